@@ -75,6 +75,7 @@ start_control_plane() {
   spawn kube-apiserver KILL env GOGC=400 kube-apiserver --etcd-servers="$etcd" \
     --bind-address=127.0.0.1 --secure-port="$api_port" --advertise-address=127.0.0.1 --endpoint-reconciler-type=none \
     --tls-cert-file=server.crt --tls-private-key-file=server.key --token-auth-file=tokens.csv \
+    --kubelet-client-certificate=server.crt --kubelet-client-key=server.key \
     --authorization-mode=RBAC --enable-admission-plugins=OwnerReferencesPermissionEnforcement \
     --service-cluster-ip-range=10.96.0.0/24 --service-account-issuer=https://kubernetes.default.svc \
     --service-account-key-file=service-accounts.key --service-account-signing-key-file=service-accounts.key \

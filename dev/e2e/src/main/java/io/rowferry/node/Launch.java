@@ -35,14 +35,15 @@ final class Launch {
         this.folders = folders;
         this.fields = fields;
         this.pod = fields.pod();
-        this.container = pod.getSpec().getContainers().get(0);
+        this.container = Sidecars.mainContainer(pod);
     }
 
     ProcessBuilder prepare(List<Image> images) throws IOException, CannotStart {
-        if (pod.getSpec().getContainers().size() > 1
+        if (pod.getSpec().getContainers().size() > 1 + Sidecars.of(pod).size()
                 || !pod.getSpec().getInitContainers().isEmpty()
                 || !container.getEnvFrom().isEmpty()) {
-            throw CannotStart.config("the local node runs one container a pod, without envFrom");
+            throw CannotStart.config(
+                    "the local node runs one container a pod besides its own sidecar, without envFrom");
         }
         Mounts mounts = mount();
         Image image = images.stream()
@@ -68,6 +69,8 @@ final class Launch {
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
         process.environment().clear();
+        // This path is the node's own, and must not be rewritten even if it lies under /tmp.
+        process.environment().put("HOME", folders.sandbox(pod).toString());
         environment.forEach((name, value) -> process.environment().put(name, mounts.rewrite(value)));
         return process;
     }
@@ -119,7 +122,6 @@ final class Launch {
         Map<String, String> environment = new LinkedHashMap<>();
         environment.put("LANG", "C.UTF-8");
         environment.put("TZ", "UTC");
-        environment.put("HOME", folders.sandbox(pod).toString());
         environment.put("HOSTNAME", pod.getMetadata().getName());
         environment.put("KUBERNETES_SERVICE_HOST", client.getMasterUrl().getHost());
         environment.put(

@@ -9,10 +9,12 @@ import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -22,6 +24,9 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Runs every pod of a cluster that has no nodes. Closing it kills their processes. */
 public final class LocalNode implements AutoCloseable {
+    /** New pods of a namespace where this label is {@code enabled} get a container {@code proxy} that never exits. */
+    public static final String SIDECAR_LABEL = "local-node-sidecar";
+
     static final String NAME = "local";
 
     private final KubernetesClient client;
@@ -30,10 +35,12 @@ public final class LocalNode implements AutoCloseable {
     private final Map<String, PodWorker> workers = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final SharedIndexInformer<Pod> pods;
+    private final NodeServer server;
 
     public LocalNode(KubernetesClient client, NodeFolders folders, List<Path> imageTars)
             throws IOException, InterruptedException {
-        if (!client.nodes().list().getItems().isEmpty()) {
+        if (client.nodes().list().getItems().stream()
+                .anyMatch(node -> !node.getMetadata().getName().equals(NAME))) {
             throw new IllegalStateException("The cluster at " + client.getMasterUrl() + " has nodes of its own.");
         }
         this.client = client;
@@ -42,6 +49,11 @@ public final class LocalNode implements AutoCloseable {
             Path folder = folders.image(images.size());
             NodeFolders.delete(folder);
             images.add(Image.unpack(tar, folder));
+        }
+        try {
+            server = new NodeServer(client, folders, new ContainerLogs(folders, workers.values()), threads);
+        } catch (GeneralSecurityException e) {
+            throw new IOException("Cannot set up TLS for the node's port", e);
         }
         pods = client.pods().inAnyNamespace().inform(new PodEvents());
     }
@@ -69,9 +81,29 @@ public final class LocalNode implements AutoCloseable {
         return Optional.ofNullable(workers.get(pod.getMetadata().getUid())).flatMap(PodWorker::process);
     }
 
+    /**
+     * Treats the pod as one whose node has lost contact with the cluster: it is marked not ready, and from then on its
+     * status stands still and a deletion is never confirmed. Its process goes on; end that with {@link #process} for a
+     * node that has died. Other pods are not affected, so tests can share the node.
+     */
+    public void silence(Pod pod) {
+        worker(pod).silence();
+    }
+
+    /** What Kubernetes does to a silent node's pod after five minutes. The pod then stays Terminating. */
+    public void evictAsUnreachable(Pod pod) {
+        worker(pod).markForEviction();
+        client.resource(pod).delete();
+    }
+
+    private PodWorker worker(Pod pod) {
+        return Objects.requireNonNull(workers.get(pod.getMetadata().getUid()), "The node does not know this pod.");
+    }
+
     @Override
     public void close() {
         pods.close();
+        server.close();
         threads.shutdownNow();
         workers.values().forEach(worker -> worker.process().ifPresent(ProcessHandle::destroyForcibly));
     }
@@ -90,6 +122,7 @@ public final class LocalNode implements AutoCloseable {
                 threads.execute(added);
                 return added;
             });
+            worker.setActiveDeadline(pod.getSpec().getActiveDeadlineSeconds());
             if (pod.getMetadata().getDeletionTimestamp() != null) {
                 worker.delete(pod.getMetadata().getDeletionGracePeriodSeconds());
             }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** Where the node keeps things. Logs outlast their pods, since {@code kubectl logs} needs a kubelet. */
+/** Where the node keeps things. Logs outlast their pods, so that a failed test can be looked into. */
 public record NodeFolders(Path home) {
 
     public Path log(Pod pod) {

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +32,9 @@ final class PodWorker implements Runnable {
     private final String address;
     private final StatusWriter status;
     private final CountDownLatch deleted = new CountDownLatch(1);
+    private final Instant startTime = Instant.now();
     private volatile long graceSeconds;
+    private volatile Instant activeDeadline = Instant.MAX;
     private volatile @Nullable RunningContainer container;
 
     PodWorker(KubernetesClient client, NodeFolders folders, List<Image> images, Pod pod, String address) {
@@ -41,6 +44,31 @@ final class PodWorker implements Runnable {
         this.pod = pod;
         this.address = address;
         this.status = new StatusWriter(client, pod, address);
+        this.graceSeconds = pod.getSpec().getTerminationGracePeriodSeconds();
+    }
+
+    Pod pod() {
+        return pod;
+    }
+
+    String namespaceAndName() {
+        return pod.getMetadata().getNamespace() + "/" + pod.getMetadata().getName();
+    }
+
+    void silence() {
+        status.silence();
+    }
+
+    boolean isSilent() {
+        return status.isSilent();
+    }
+
+    void markForEviction() {
+        status.markForEviction();
+    }
+
+    void setActiveDeadline(@Nullable Long seconds) {
+        activeDeadline = seconds == null ? Instant.MAX : startTime.plusSeconds(seconds);
     }
 
     void delete(long graceSeconds) {
@@ -84,18 +112,36 @@ final class PodWorker implements Runnable {
             return;
         }
         deleted.await();
-        client.resource(pod).withGracePeriod(0).delete();
+        if (!isSilent()) {
+            client.resource(pod).withGracePeriod(0).delete();
+        }
     }
 
     private void runToEnd(ContainerStateTerminated first) throws IOException, InterruptedException {
         ContainerStateTerminated outcome = first;
-        while (restartsAfter(outcome) && !isDeletedWithin(0)) {
+        while (restartsAfter(outcome) && !mustStop()) {
             status.restarting(outcome);
             if (!isDeletedWithin(2)) {
                 outcome = runOnce();
             }
         }
-        status.ended(outcome);
+        if (!Sidecars.of(pod).isEmpty() && !mustStop()) {
+            status.onlySidecarsLeft(outcome);
+            boolean stopped = false;
+            while (!stopped) {
+                stopped = isDeletedWithin(1) || isPastDeadline();
+            }
+        }
+        status.ended(outcome, isPastDeadline());
+    }
+
+    /** A silent node does not hear of a deletion. */
+    private boolean mustStop() throws InterruptedException {
+        return !isSilent() && (isDeletedWithin(0) || isPastDeadline());
+    }
+
+    private boolean isPastDeadline() {
+        return Instant.now().isAfter(activeDeadline);
     }
 
     private boolean schedule() throws InterruptedException {
@@ -144,14 +190,17 @@ final class PodWorker implements Runnable {
         status.running(running.startedAt, ready);
         for (int tick = 1; !running.process.waitFor(200, TimeUnit.MILLISECONDS); tick++) {
             running.killIfOverMemoryLimit();
-            if (isDeletedWithin(0)) {
+            if (mustStop()) {
                 stop(running.process);
             } else if (tick % 5 == 0 && running.passesProbes(address) != ready) {
                 ready = !ready;
                 status.running(running.startedAt, ready);
             }
         }
-        return running.outcome(folders.terminationMessage(pod), folders.log(pod));
+        return running.outcome(
+                folders.terminationMessage(pod),
+                folders.log(pod),
+                pod.getSpec().getContainers().size());
     }
 
     /** Null if the pod is deleted before it can start. */
@@ -160,9 +209,7 @@ final class PodWorker implements Runnable {
         String reported = "";
         do {
             try {
-                var started = new RunningContainer(
-                        launch.prepare(images).start(),
-                        pod.getSpec().getContainers().get(0));
+                var started = new RunningContainer(launch.prepare(images).start(), Sidecars.mainContainer(pod));
                 container = started;
                 return started;
             } catch (CannotStart cause) {

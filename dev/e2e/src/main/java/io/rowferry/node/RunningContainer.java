@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 /** A container's process, with what a kubelet and the kernel would watch: its probes, its memory and its end. */
 final class RunningContainer {
     private static final int MESSAGE_LIMIT = 4096;
+    private static final int POD_MESSAGE_LIMIT = 12 * 1024;
     private static final int LOG_TAIL_LIMIT = 2048;
 
     final Process process;
@@ -46,9 +47,10 @@ final class RunningContainer {
         }
     }
 
-    ContainerStateTerminated outcome(Path messageFile, Path log) throws IOException {
+    /** A kubelet divides the room for termination messages evenly among a pod's containers. */
+    ContainerStateTerminated outcome(Path messageFile, Path log, int containersInPod) throws IOException {
         int exitCode = process.exitValue();
-        String message = tail(messageFile, MESSAGE_LIMIT);
+        String message = tail(messageFile, Math.min(MESSAGE_LIMIT, POD_MESSAGE_LIMIT / containersInPod));
         if (message.isEmpty() && exitCode != 0 && "FallbackToLogsOnError".equals(spec.getTerminationMessagePolicy())) {
             message = tail(log, LOG_TAIL_LIMIT);
         }

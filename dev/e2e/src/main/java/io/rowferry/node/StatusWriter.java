@@ -1,8 +1,10 @@
 package io.rowferry.node;
 
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateBuilder;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -26,6 +28,7 @@ final class StatusWriter {
     private final String address;
     private final String startTime = now();
     private int restarts;
+    private boolean silent;
 
     StatusWriter(KubernetesClient client, Pod pod, String address) {
         this.client = client;
@@ -65,28 +68,93 @@ final class StatusWriter {
         restarts++;
     }
 
-    void ended(ContainerStateTerminated outcome) {
-        write(outcome.getExitCode() == 0 ? "Succeeded" : "Failed", new ContainerState(null, outcome, null), false);
+    /** The main container has ended, but the pod is running as long as a sidecar is. */
+    void onlySidecarsLeft(ContainerStateTerminated outcome) {
+        write("Running", new ContainerState(null, outcome, null), false);
+    }
+
+    /** Sidecars end only by SIGTERM, so a pod that has one never succeeds. */
+    void ended(ContainerStateTerminated outcome, boolean pastDeadline) {
+        boolean succeeded = outcome.getExitCode() == 0 && Sidecars.of(pod).isEmpty() && !pastDeadline;
+        ContainerState sidecars = new ContainerStateBuilder()
+                .withNewTerminated()
+                .withExitCode(143)
+                .withReason("Error")
+                .withStartedAt(startTime)
+                .withFinishedAt(now())
+                .endTerminated()
+                .build();
+        PodStatus status =
+                status(succeeded ? "Succeeded" : "Failed", new ContainerState(null, outcome, null), sidecars, false);
+        if (pastDeadline) {
+            status.setReason("DeadlineExceeded");
+            status.setMessage("Pod was active on the node longer than the specified deadline");
+        }
+        report(status);
+    }
+
+    /** Marks the pod not ready, as the node controller would, and drops every later report of the node. */
+    synchronized void silence() {
+        silent = true;
+        patch(new PodStatusBuilder().withConditions(condition("Ready", false)).build());
+    }
+
+    synchronized boolean isSilent() {
+        return silent;
+    }
+
+    /** The condition that the taint manager sets before it deletes a pod. */
+    void markForEviction() {
+        patch(new PodStatusBuilder()
+                .withConditions(condition("DisruptionTarget", true)
+                        .edit()
+                        .withReason("DeletionByTaintManager")
+                        .withMessage("Taint manager: deleting due to NoExecute taint")
+                        .build())
+                .build());
     }
 
     private void write(String phase, ContainerState state, boolean ready) {
-        var container = pod.getSpec().getContainers().get(0);
-        patch(new PodStatusBuilder()
+        ContainerState sidecars = state.getWaiting() != null
+                ? new ContainerStateBuilder()
+                        .withNewWaiting(null, "ContainerCreating")
+                        .build()
+                : new ContainerStateBuilder().withNewRunning(startTime).build();
+        report(status(phase, state, sidecars, ready));
+    }
+
+    private PodStatus status(String phase, ContainerState main, ContainerState sidecars, boolean ready) {
+        return new PodStatusBuilder()
                 .withPhase(phase)
                 .withStartTime(startTime)
                 .withPodIP(address)
                 .withConditions(List.of(
                         condition("Initialized", true), condition("ContainersReady", ready), condition("Ready", ready)))
-                .withContainerStatuses(new ContainerStatusBuilder()
-                        .withName(container.getName())
-                        .withImage(container.getImage())
-                        .withImageID("")
-                        .withState(state)
-                        .withStarted(state.getRunning() != null)
-                        .withReady(ready)
-                        .withRestartCount(restarts)
-                        .build())
-                .build());
+                .withContainerStatuses(pod.getSpec().getContainers().stream()
+                        .map(container -> Sidecars.isSidecar(container)
+                                ? containerStatus(container, sidecars, sidecars.getRunning() != null, 0)
+                                : containerStatus(container, main, ready, restarts))
+                        .toList())
+                .build();
+    }
+
+    private static ContainerStatus containerStatus(
+            Container container, ContainerState state, boolean ready, int restarts) {
+        return new ContainerStatusBuilder()
+                .withName(container.getName())
+                .withImage(container.getImage())
+                .withImageID("")
+                .withState(state)
+                .withStarted(state.getRunning() != null)
+                .withReady(ready)
+                .withRestartCount(restarts)
+                .build();
+    }
+
+    private synchronized void report(PodStatus status) {
+        if (!silent) {
+            patch(status);
+        }
     }
 
     private void patch(PodStatus status) {

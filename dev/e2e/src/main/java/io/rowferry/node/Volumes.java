@@ -55,7 +55,7 @@ final class Volumes {
                     requireNonNullElse(volume.getProjected().getSources(), List.<VolumeProjection>of())) {
                 project(folder, projection);
             }
-        } else if (volume.getEmptyDir() == null) {
+        } else if (volume.getEmptyDir() == null && volume.getEphemeral() == null) {
             throw CannotStart.mount(volume.getName(), "the local node does not know this kind of volume");
         }
         return folder;

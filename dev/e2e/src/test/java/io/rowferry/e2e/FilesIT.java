@@ -9,13 +9,34 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 
 @ExtendWith(Installed.class)
 class FilesIT {
+    /**
+     * The local node mounts nothing, so the claim's mount path has to be a real folder of this machine. It may not lie
+     * under /tmp, which is the pod's scratch space, and so not in the checkout either, which may be anywhere.
+     */
+    @TempDir(factory = OutsideTmp.class)
+    Path folder;
+
+    static final class OutsideTmp implements TempDirFactory {
+        @Override
+        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext context) throws IOException {
+            return Files.createTempDirectory(Path.of("/var/tmp"), "rowferry-claim");
+        }
+    }
+
     @Test
     void tablesBecomeFilesOnAClaimWhereABatchFindsThem(Tenant tenant) {
         tenant.createTable("a", 5);
@@ -96,9 +117,7 @@ class FilesIT {
         tenant.assertCopied("a");
     }
 
-    private static void connectAClaim(Tenant tenant) {
-        // The local node mounts nothing, so the claim is asked for where it already lies.
-        String folder = tenant.cluster.folders.claim(tenant.name, "drop").toString();
+    private void connectAClaim(Tenant tenant) {
         tenant.create("""
                 apiVersion: v1
                 kind: PersistentVolumeClaim

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.rowferry.node.LocalNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -220,6 +221,12 @@ final class Tenant implements AutoCloseable {
             statement.execute("LOCK TABLES " + table + " WRITE");
         }
         return connection;
+    }
+
+    /** From now on, every new pod gets a container that never exits, as in a service mesh. */
+    void injectSidecars() {
+        cluster.localNode();
+        kubectl("label", "namespace", name, LocalNode.SIDECAR_LABEL + "=enabled");
     }
 
     /** The messages of the events with this reason. */
