@@ -51,7 +51,6 @@
     <dependency>
       <groupId>org.apache.ftpserver</groupId>
       <artifactId>ftpserver-core</artifactId>
-      <version>1.2.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -61,8 +60,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
+      <groupId>io.rowferry</groupId>
+      <artifactId>rowferry-testkit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.rowferry.api.run.RunReport;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,8 +27,8 @@ class ChannelTest extends WithFiles {
         }
     }
 
-    private Ferry merge(String channel) {
-        return Ferry.of(in(), "path: '*.csv'", out(), "fileName: t.csv, mode: Overwrite")
+    private Sync merge(String channel) {
+        return Sync.of(in(), "path: '*.csv'", out(), "fileName: t.csv, mode: Overwrite")
                 .with("channel: {" + channel + "}");
     }
 
@@ -47,7 +48,7 @@ class ChannelTest extends WithFiles {
         Thread planner = Thread.currentThread();
         Set<Thread> readers = ConcurrentHashMap.newKeySet();
         merge("concurrency: " + concurrency)
-                .through(Ferry.watching(
+                .through(AlteredStores.watching(
                         call -> {
                             if (call.equals("read") && !Thread.currentThread().equals(planner)) {
                                 readers.add(Thread.currentThread());

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.files.store.Root;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.FtpServers;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.ftpserver.FtpServer;
 import org.apache.ftpserver.FtpServerFactory;
@@ -22,9 +24,6 @@ import org.apache.ftpserver.ftplet.FtpletResult;
 import org.apache.ftpserver.listener.Listener;
 import org.apache.ftpserver.listener.ListenerFactory;
 import org.apache.ftpserver.ssl.SslConfigurationFactory;
-import org.apache.ftpserver.usermanager.impl.BaseUser;
-import org.apache.ftpserver.usermanager.impl.ConcurrentLoginPermission;
-import org.apache.ftpserver.usermanager.impl.WritePermission;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -73,18 +72,9 @@ class FtpStoreIT extends StoreContract {
         tls.setKeystoreFile(home.resolve("keys").toFile());
         tls.setKeystorePassword("secret");
         ListenerFactory listening = new ListenerFactory();
-        listening.setServerAddress("127.0.0.1");
-        listening.setPort(0);
         listening.setSslConfiguration(tls.createSslConfiguration());
-        listener = listening.createListener();
-        BaseUser user = new BaseUser();
-        user.setName("user");
-        user.setPassword("right");
-        user.setHomeDirectory(home.toString());
-        user.setAuthorities(List.of(new WritePermission(), new ConcurrentLoginPermission(0, 0)));
-        FtpServerFactory factory = new FtpServerFactory();
-        factory.addListener("default", listener);
-        factory.getUserManager().save(user);
+        FtpServerFactory factory = FtpServers.withUser(listening, "user", "right", home);
+        listener = factory.getListener("default");
         factory.setFtplets(new HashMap<>(Map.of("quirks", new Quirks())));
         server = factory.createServer();
         server.start();
@@ -128,7 +118,7 @@ class FtpStoreIT extends StoreContract {
     }
 
     private Endpoint endpoint(String host, String mode, String password, boolean trusted) throws IOException {
-        Endpoint plain = Ferry.endpoint(
+        Endpoint plain = Endpoints.of(
                 "type: ftp, host: " + host + ", port: " + listener.getPort() + ", root: " + folder.getFileName()
                         + ", credentials: {secretName: s}, tls: {mode: " + mode + "}",
                 "user",
@@ -149,7 +139,7 @@ class FtpStoreIT extends StoreContract {
         refuses(endpoint("localhost", "VerifyCA", "right", true), "DatabaseMissing", "root");
         refuses(endpoint("localhost", "Require", "wrong", false), "LoginFailed", "credentials");
         given("t.csv", "a\n1\n");
-        Ferry.of(in(), "path: t.csv", endpoint("127.0.0.1", "Disable", "right", false), "mode: Overwrite")
+        Sync.of(in(), "path: t.csv", endpoint("127.0.0.1", "Disable", "right", false), "mode: Overwrite")
                 .copies();
     }
 
@@ -159,7 +149,7 @@ class FtpStoreIT extends StoreContract {
             root.put("open/t.csv", "a\n1\n");
         }
         Files.createDirectory(home.resolve(folder.getFileName()).resolve("locked"));
-        Ferry.of(fresh(), "path: '**'", out(), "fileName: t.csv, mode: Overwrite")
+        Sync.of(fresh(), "path: '**'", out(), "fileName: t.csv, mode: Overwrite")
                 .fails("PermissionDenied", "locked");
     }
 
@@ -197,7 +187,7 @@ class FtpStoreIT extends StoreContract {
         }
         offersMlsd = false;
         listing = "-rw-r--r-- 1 0 0 4 Jan 01  2024 a.csv\n-rw-r--r-- 1 0 0 4 Jan 01  2024 m\uFFFDrz.csv\n";
-        Ferry.of(fresh(), "path: '*.csv'", out(), "fileName: t.csv, mode: Overwrite")
+        Sync.of(fresh(), "path: '*.csv'", out(), "fileName: t.csv, mode: Overwrite")
                 .fails("BadFile", "not UTF-8");
     }
 }

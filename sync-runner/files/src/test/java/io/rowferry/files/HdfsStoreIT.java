@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.engine.store.Endpoint;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.Ports;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.hadoop.conf.Configuration;
@@ -45,7 +48,7 @@ class HdfsStoreIT extends StoreContract {
     }
 
     private Endpoint endpoint(String address) {
-        return Ferry.endpoint("type: hdfs, root: " + root() + ", " + address, null, null);
+        return Endpoints.of("type: hdfs, root: " + root() + ", " + address, null, null);
     }
 
     private Endpoint at(int port, String more) {
@@ -64,7 +67,7 @@ class HdfsStoreIT extends StoreContract {
                 "host: lake, properties: {dfs.ha.namenodes.lake: 'a,b', dfs.replication: '2', dfs.namenode.rpc-address.lake.a: '127.0.0.1:"
                         + cluster.getNameNodePort(0) + "', dfs.namenode.rpc-address.lake.b: '127.0.0.1:"
                         + cluster.getNameNodePort(1) + "'}");
-        Ferry.of(in(), "path: t.csv", service, "mode: Append").copies();
+        Sync.of(in(), "path: t.csv", service, "mode: Append").copies();
         assertThat(admin.getFileStatus(new org.apache.hadoop.fs.Path(root(), "t.csv"))
                         .getReplication())
                 .isEqualTo((short) 2);
@@ -73,8 +76,8 @@ class HdfsStoreIT extends StoreContract {
     @Test
     void leavesAFileThatIsStillOpenHoweverOldItLooks() throws Exception {
         var file = new org.apache.hadoop.fs.Path(root(), "t.csv");
-        Ferry load = Ferry.of(fresh(), "path: '*.csv'", database(), "table: t, mode: Append");
-        Ferry once = load.with("incremental: {files: {minAge: 1m}}");
+        Sync load = Sync.of(fresh(), "path: '*.csv'", database(), "table: t, mode: Append");
+        Sync once = load.with("incremental: {files: {minAge: 1m}}");
         sql("CREATE TABLE t (a INTEGER)");
         try (FSDataOutputStream out = admin.create(file)) {
             out.write("a\n1\n2".getBytes(UTF_8));
@@ -93,11 +96,11 @@ class HdfsStoreIT extends StoreContract {
     void namesWhatIsWrong() throws IOException {
         given("t.csv", "a\n1\n");
         Endpoint stranger = at(cluster.getNameNodePort(1), ", properties: {hadoop.user.name: stranger}");
-        Ferry.of(in(), "path: t.csv", stranger, "mode: Append").fails("PermissionDenied", "user=stranger");
-        Ferry.of(in(), "path: t.csv", fresh(), "mode: Append, fileName: 'a:b.csv'")
+        Sync.of(in(), "path: t.csv", stranger, "mode: Append").fails("PermissionDenied", "user=stranger");
+        Sync.of(in(), "path: t.csv", fresh(), "mode: Append, fileName: 'a:b.csv'")
                 .fails("InvalidSpec", "colon");
         refuses(at(cluster.getNameNodePort(0), ""), "Unreachable", "standby");
-        refuses(at(freePort(), ""), "Unreachable", "refused");
+        refuses(at(Ports.free(), ""), "Unreachable", "refused");
     }
 
     @Test

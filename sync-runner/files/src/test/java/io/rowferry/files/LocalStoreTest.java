@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.files.store.Root;
+import io.rowferry.testkit.Endpoints;
 import org.junit.jupiter.api.Test;
 
 class LocalStoreTest extends StoreContract {
     @Override
     Endpoint fresh() {
-        return Ferry.folder(folder.resolve("root"));
+        return Endpoints.folder(folder.resolve("root"));
     }
 
     @Test

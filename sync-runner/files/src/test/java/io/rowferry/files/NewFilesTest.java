@@ -2,6 +2,7 @@ package io.rowferry.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
@@ -9,9 +10,8 @@ import org.junit.jupiter.api.Test;
 
 /** {@code incremental.files}. */
 class NewFilesTest extends WithFiles {
-    private Ferry load(String target) {
-        return Ferry.of(in(), "path: '*.csv'", database(), "table: t, " + target)
-                .with("incremental: {files: {}}");
+    private Sync load(String target) {
+        return Sync.of(in(), "path: '*.csv'", database(), "table: t, " + target).with("incremental: {files: {}}");
     }
 
     private void arrived(String path, String text, int minutesAgo) throws IOException {
@@ -22,7 +22,7 @@ class NewFilesTest extends WithFiles {
 
     @Test
     void loadsEachFileOnceAndLeavesOneThatIsStillComing() throws Exception {
-        Ferry task = load("mode: Append");
+        Sync task = load("mode: Append");
         arrived("a.csv", "id\n1\n", 9);
         given("b.csv", "id\n\"2");
         assertThat(task.succeeds().rowsWritten()).isEqualTo(1);

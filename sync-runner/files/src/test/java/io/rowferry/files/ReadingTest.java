@@ -8,6 +8,9 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.Endpoint;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.Sql;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -112,7 +115,7 @@ class ReadingTest extends WithFiles {
 
     @Test
     void readsDuckDbsParquetWithItsFoldersAndNestedValues() throws Exception {
-        Ferry.duckDb(
+        Sql.duckDb(
                 "COPY (SELECT 'a/b' AS p, 18446744073709551615::UBIGINT AS u, -1.50::DECIMAL(4,2) AS d, TIMESTAMP_NS '1969-12-31 23:59:59.123456789' AS t, [1, NULL] AS l, {'k': MAP {1: 'x'}} AS s) TO '"
                         + folder.resolve("in") + "' (FORMAT parquet, PARTITION_BY p)");
         assertThat(rows("path: '**/*.parquet'"))
@@ -125,7 +128,7 @@ class ReadingTest extends WithFiles {
         given("a.csv", "id,day,note\n9,2027-01-04,x\n10,2027-01-04,it's\n11,2027-01-05,y\n");
         given("b.csv", "NOTE,ID,day\n,12,2027-01-04\n");
         given(".c.csv", "hidden");
-        Ferry.of(
+        Sync.of(
                         in(),
                         "path: '*.csv', where: \"id > 9 AND day = '${slot-1d:yyyy-MM-dd}' AND (note IS NULL OR NOT note IN ('x', 'y'))\"",
                         database(),
@@ -153,10 +156,10 @@ class ReadingTest extends WithFiles {
     void aStringGainsNoQuotesFromAnotherRowsArray() throws Exception {
         given("t.jsonl", "{\"v\":\"a\"}\n{\"v\":[\"b\"]}\n");
         sql("CREATE TABLE t (v TEXT)");
-        Ferry.of(in(), "path: t.jsonl", database(), "mode: Append").copies();
+        Sync.of(in(), "path: t.jsonl", database(), "mode: Append").copies();
         assertThat(sql("SELECT v FROM t")).containsExactly("a", "[\"b\"]");
         assertThat(rows("path: t.jsonl")).isEqualTo("{\"v\":\"a\"}\n{\"v\":[\"b\"]}\n");
-        Ferry.of(out(), "path: t.jsonl", out(), "fileName: again.jsonl, mode: Overwrite")
+        Sync.of(out(), "path: t.jsonl", out(), "fileName: again.jsonl, mode: Overwrite")
                 .copies();
         assertThat(folder.resolve("out/again.jsonl")).hasSameTextualContentAs(folder.resolve("in/t.jsonl"));
     }
@@ -164,11 +167,11 @@ class ReadingTest extends WithFiles {
     @Test
     void anInstantOfParquetKeepsItsOffsetBesideText() throws Exception {
         given("a.csv", "at\n2026-03-08 02:30:00+00:00\n");
-        Ferry.duckDb(
+        Sql.duckDb(
                 "COPY (SELECT TIMESTAMPTZ '2026-03-08 02:30:00+00' AS at) TO '" + folder.resolve("in/b.parquet") + "'");
         Endpoint east =
-                Ferry.endpoint("type: file, timeZone: Asia/Shanghai, root: '" + folder.resolve("in") + "'", null, null);
-        Ferry.of(east, "path: '*'", out(), "fileName: t.csv, mode: Overwrite").copies();
+                Endpoints.of("type: file, timeZone: Asia/Shanghai, root: '" + folder.resolve("in") + "'", null, null);
+        Sync.of(east, "path: '*'", out(), "fileName: t.csv, mode: Overwrite").copies();
         assertThat(folder.resolve("out/t.csv")).hasContent("at\n" + "2026-03-08 02:30:00+00:00\n".repeat(2));
     }
 
@@ -176,7 +179,7 @@ class ReadingTest extends WithFiles {
     @ValueSource(strings = {"'caf~'", "['caf~']"})
     void aStringOfParquetThatIsNotUtf8IsRefused(String value) throws Exception {
         Path file = given("t.parquet", "");
-        Ferry.duckDb("COPY (SELECT " + value + " AS v) TO '" + file + "' (COMPRESSION uncompressed)");
+        Sql.duckDb("COPY (SELECT " + value + " AS v) TO '" + file + "' (COMPRESSION uncompressed)");
         Files.writeString(file, Files.readString(file, ISO_8859_1).replace("caf~", "caf\u00e9"), ISO_8859_1);
         read("path: t.parquet").fails("BadFile", "not UTF-8");
     }
@@ -185,7 +188,7 @@ class ReadingTest extends WithFiles {
     void aFileThatIsReplacedByOneOfItsSizeWithinASecondFailsTheRun() throws IOException {
         Path file = Files.setLastModifiedTime(given("t.csv", "a\n1\n"), FileTime.fromMillis(1100));
         read("path: t.csv")
-                .through(Ferry.watching(
+                .through(AlteredStores.watching(
                         call -> {
                             if (call.equals("read")) {
                                 assertThat(file.toFile().setLastModified(1200)).isTrue();
@@ -209,13 +212,13 @@ class ReadingTest extends WithFiles {
     void theTargetsColumnSaysWhatIsANumber() throws Exception {
         given("t.csv", "n;s\n1,5;1,5\n");
         sql("CREATE TABLE t (n REAL, s TEXT)");
-        Ferry.of(in(), "path: t.csv, format: {delimiter: ';'}", database(), "mode: Append")
+        Sync.of(in(), "path: t.csv, format: {delimiter: ';'}", database(), "mode: Append")
                 .fails("DirtyRows", "format.decimalSeparator");
-        Ferry.of(in(), "path: t.csv, format: {delimiter: ';', decimalSeparator: ','}", database(), "mode: Append")
+        Sync.of(in(), "path: t.csv, format: {delimiter: ';', decimalSeparator: ','}", database(), "mode: Append")
                 .copies();
         assertThat(sql("SELECT * FROM t")).containsExactly("1.5|1,5");
         given("t.csv", "n,s\nn/a,x\n");
-        Ferry.of(in(), "path: t.csv", database(), "mode: Append").fails("DirtyRows", "format.nullValue");
+        Sync.of(in(), "path: t.csv", database(), "mode: Append").fails("DirtyRows", "format.nullValue");
     }
 
     @Test

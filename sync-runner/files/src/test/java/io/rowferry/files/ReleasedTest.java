@@ -3,6 +3,7 @@ package io.rowferry.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.run.RunReport;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,8 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReleasedTest extends WithFiles {
     private static final String FIRST_SLOT = "2027-01-02T00:00:00Z";
 
-    private Ferry append() {
-        return Ferry.of(in(), "path: '*.csv'", out(), "mode: Append, fileName: all.csv, partitionBy: [region]")
+    private Sync append() {
+        return Sync.of(in(), "path: '*.csv'", out(), "mode: Append, fileName: all.csv, partitionBy: [region]")
                 .with("incremental: {files: {minAge: 0s}}");
     }
 
@@ -37,12 +38,12 @@ class ReleasedTest extends WithFiles {
         restore(release);
         given("b.csv", "id,region,amount,at,note\n3,eu,7.25,2027-01-02 08:00:00,new\n");
         assertThat(append().slot(FIRST_SLOT).result()).isEqualTo(RunReport.Result.ALREADY_DONE);
-        assertThat(Ferry.succeeded(append().slot("2027-01-03T00:00:00Z")).rowsWritten())
+        assertThat(Sync.succeeded(append().slot("2027-01-03T00:00:00Z")).rowsWritten())
                 .isEqualTo(1);
         assertThat(written()).containsExactly("region=eu/all.csv", "region=eu/all_000002.csv", "region=us/all.csv");
         assertThat(own("runs.log").lines()).hasSize(2);
         // Without the manifest, the note 42 would be taken for a number.
-        Ferry.of(out(), "path: region=us/all.csv", in(), "mode: Overwrite, fileName: us.jsonl")
+        Sync.of(out(), "path: region=us/all.csv", in(), "mode: Overwrite, fileName: us.jsonl")
                 .succeeds();
         assertThat(folder.resolve("in/us.jsonl"))
                 .hasContent("{\"id\":2,\"amount\":20.00,\"at\":null,\"note\":\"42\",\"region\":\"us\"}");

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.engine.store.Endpoint;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.Sql;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.sql.SQLException;
@@ -22,13 +25,13 @@ class RoundTripIT extends WithFiles {
     private static final String PORT = System.getenv("ROWFERRY_TEST_PG_PORT");
 
     private final String schema = "rf_" + UUID.randomUUID().toString().substring(0, 8);
-    private final Endpoint postgres = Ferry.endpoint(
+    private final Endpoint postgres = Endpoints.of(
             "type: postgresql, host: 127.0.0.1, port: " + PORT + ", database: postgres, tls: {mode: Disable}",
             USER,
             PASSWORD);
 
     private List<String> postgres(String... script) throws SQLException {
-        return Ferry.sql(
+        return Sql.script(
                 "jdbc:postgresql://127.0.0.1:" + PORT + "/postgres?sslmode=disable&currentSchema=" + schema + "&user="
                         + USER + "&password=" + URLEncoder.encode(PASSWORD, UTF_8),
                 script);
@@ -50,10 +53,10 @@ class RoundTripIT extends WithFiles {
     }
 
     private void roundTrip(String target) throws SQLException {
-        Ferry.of(postgres, "table: t, schema: " + schema, out(), "mode: Overwrite, " + target)
+        Sync.of(postgres, "table: t, schema: " + schema, out(), "mode: Overwrite, " + target)
                 .with("check: Checksum")
                 .copies();
-        Ferry.of(out(), "path: 't.*'", postgres, "table: back, mode: Overwrite, schema: " + schema)
+        Sync.of(out(), "path: 't.*'", postgres, "table: back, mode: Overwrite, schema: " + schema)
                 .copies();
         assertThat(postgres("SELECT back::text FROM back ORDER BY 1"))
                 .isEqualTo(postgres("SELECT t::text FROM t ORDER BY 1"));
@@ -82,10 +85,10 @@ class RoundTripIT extends WithFiles {
                         ? "read_json(" + file
                                 + ", columns = {id: 'INT', exact: 'VARCHAR', wall: 'TIMESTAMP', 'a,\"b': 'VARCHAR'})"
                         : file;
-        assertThat(Ferry.duckDb("SELECT wall::VARCHAR, length(\"a,\"\"b\") FROM " + table + " ORDER BY id"))
+        assertThat(Sql.duckDb("SELECT wall::VARCHAR, length(\"a,\"\"b\") FROM " + table + " ORDER BY id"))
                 .containsExactly("2026-03-08 02:30:00.370371|12", "null|0", "null|null");
         if (!name.contains("json")) {
-            assertThat(Ferry.duckDb("SELECT exact::VARCHAR FROM " + table + " ORDER BY id"))
+            assertThat(Sql.duckDb("SELECT exact::VARCHAR FROM " + table + " ORDER BY id"))
                     .startsWith("1234567890123456789012345678.0123456789", "-0.5000000000");
         }
     }
@@ -96,17 +99,17 @@ class RoundTripIT extends WithFiles {
                 "INSERT INTO t (id, \"a,\"\"b\", day, instant) VALUES (4, 'NULL', 'infinity', '0044-03-15 12:00:00+00 BC')");
         roundTrip(
                 "fileName: t.csv, format: {delimiter: ';', quote: \"'\", header: false, nullValue: 'NULL', decimalSeparator: ',', encoding: UTF-16}");
-        Ferry.of(postgres, "table: t, schema: " + schema, out(), "mode: Overwrite, fileName: x.parquet")
+        Sync.of(postgres, "table: t, schema: " + schema, out(), "mode: Overwrite, fileName: x.parquet")
                 .fails("DirtyRows", "'day'");
-        Ferry.of(postgres, "table: t, schema: " + schema, out(), "mode: Overwrite, format: {encoding: US-ASCII}")
+        Sync.of(postgres, "table: t, schema: " + schema, out(), "mode: Overwrite, format: {encoding: US-ASCII}")
                 .fails("DirtyRows", "format.encoding");
     }
 
     @Test
     void aRowOfNullsIsARow() throws SQLException {
-        Ferry.of(postgres, "query: SELECT big FROM " + schema + ".t", out(), "mode: Overwrite, fileName: t.csv")
+        Sync.of(postgres, "query: SELECT big FROM " + schema + ".t", out(), "mode: Overwrite, fileName: t.csv")
                 .copies();
-        assertThat(Ferry.of(out(), "path: t.csv", database(), "mode: Overwrite")
+        assertThat(Sync.of(out(), "path: t.csv", database(), "mode: Overwrite")
                         .copies()
                         .rowsWritten())
                 .isEqualTo(3);
@@ -118,7 +121,7 @@ class RoundTripIT extends WithFiles {
         given(
                 "j.jsonl",
                 "{\"id\": \"1\", \"v\": \"12\", \"w\": \"a\"}\n{\"id\": 2, \"v\": 12, \"w\": 1}\n{\"id\": 3, \"v\": \"\"}\n");
-        Ferry.of(in(), "path: j.jsonl", postgres, "table: j, mode: Append, schema: " + schema)
+        Sync.of(in(), "path: j.jsonl", postgres, "table: j, mode: Append, schema: " + schema)
                 .copies();
         assertThat(postgres("SELECT * FROM j ORDER BY id")).containsExactly("1|\"12\"|a", "2|12|1", "3|\"\"|null");
     }

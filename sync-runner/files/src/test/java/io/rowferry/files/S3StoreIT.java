@@ -8,15 +8,14 @@ import com.sun.net.httpserver.HttpServer;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.files.store.FileStore;
 import io.rowferry.files.store.Root;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.S3Server;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.util.Properties;
 import java.util.stream.IntStream;
-import org.gaul.s3proxy.BlobStores;
-import org.gaul.s3proxy.S3Proxy;
-import org.gaul.s3proxy.auth.AuthenticationType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -27,26 +26,19 @@ import software.amazon.awssdk.services.s3.S3Client;
 
 /** Against S3Proxy, always with static credentials. */
 class S3StoreIT extends StoreContract {
-    private static S3Proxy server;
+    private static S3Server server;
     private static S3Client s3;
 
     @BeforeAll
     static void start() throws Exception {
-        server = S3Proxy.builder()
-                .blobStore(BlobStores.create("transient", new Properties()))
-                .endpoint(URI.create("http://127.0.0.1:0"))
-                .awsAuthentication(AuthenticationType.AWS_V4, "id", "right")
-                .ignoreUnknownHeaders(true)
-                .build();
-        server.start();
+        server = new S3Server();
         s3 = S3Client.builder()
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
                 .region(Region.US_EAST_1)
                 .endpointOverride(URI.create("http://127.0.0.1:" + server.getPort()))
                 .forcePathStyle(true)
-                .credentialsProvider(() -> AwsBasicCredentials.create("id", "right"))
+                .credentialsProvider(() -> AwsBasicCredentials.create(S3Server.ACCESS_KEY, "right"))
                 .build();
-        s3.createBucket(bucket -> bucket.bucket("bucket"));
     }
 
     @AfterAll
@@ -56,12 +48,8 @@ class S3StoreIT extends StoreContract {
     }
 
     private Endpoint endpoint(String type, String bucket, String secret) {
-        return Ferry.endpoint(
-                "type: " + type + ", region: ap-guangzhou, endpoint: 'http://127.0.0.1:" + server.getPort()
-                        + "', pathStyle: true, tls: {mode: Disable}, credentials: {secretName: s}, root: " + bucket
-                        + "/" + folder.getFileName(),
-                "id",
-                secret);
+        return server.endpoint(
+                "type: " + type + ", region: ap-guangzhou, root: " + bucket + "/" + folder.getFileName(), secret);
     }
 
     @Override
@@ -83,7 +71,7 @@ class S3StoreIT extends StoreContract {
     @Test
     void writesAsCos() throws IOException {
         given("t.csv", "a\n1\n");
-        Ferry.of(in(), "path: t.csv", endpoint("cos", "bucket", "right"), "mode: Append")
+        Sync.of(in(), "path: t.csv", endpoint("cos", "bucket", "right"), "mode: Append")
                 .copies();
     }
 
@@ -125,7 +113,7 @@ class S3StoreIT extends StoreContract {
             }
         });
         mock.start();
-        try (Root root = Root.open(Ferry.endpoint(
+        try (Root root = Root.open(Endpoints.of(
                 "type: s3, region: r, endpoint: 'http://127.0.0.1:"
                         + mock.getAddress().getPort()
                         + "', pathStyle: true, tls: {mode: Disable}, credentials: {secretName: s}, root: bucket",

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.rowferry.engine.store.Endpoint;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.Ports;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +45,7 @@ class SftpStoreIT extends StoreContract {
                     "-f",
                     home.resolve(key).toString());
         }
-        port = freePort();
+        port = Ports.free();
         Path config = Files.writeString(
                 home.resolve("config"),
                 String.join(
@@ -87,7 +90,7 @@ class SftpStoreIT extends StoreContract {
     }
 
     private Endpoint endpoint(int at, String hostKey, String credentials, String secret) throws IOException {
-        return Ferry.endpoint(
+        return Endpoints.of(
                 "type: sftp, host: 127.0.0.1, port: " + at + ", root: '" + root() + "', hostKey: '"
                         + Files.readString(home.resolve(hostKey + ".pub")).strip() + "', credentials: {secretName: s"
                         + credentials + "}",
@@ -136,7 +139,7 @@ class SftpStoreIT extends StoreContract {
             server.start();
             movesOnce(endpoint(server.getPort(), "rsa-host", "", "right"));
             given("t.csv", "a\n1\n");
-            Ferry.of(in(), "path: t.csv", endpoint(server.getPort(), "rsa-host", "", "right"), "mode: Overwrite")
+            Sync.of(in(), "path: t.csv", endpoint(server.getPort(), "rsa-host", "", "right"), "mode: Overwrite")
                     .copies();
             refuses(endpoint(server.getPort(), "rsa-host", "", "wrong"), "LoginFailed", "credentials");
         }

@@ -8,10 +8,8 @@ import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.files.store.FileStore;
 import io.rowferry.files.store.Root;
-import java.io.IOException;
+import io.rowferry.testkit.Sync;
 import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Arrays;
@@ -72,12 +70,11 @@ abstract class StoreContract extends WithFiles {
 
     @Test
     void aMissingRootIsNotTakenForOneWithoutFiles() throws Exception {
-        Ferry.of(absent(), "path: t.csv, ifMissing: Skip", out(), "mode: Append")
-                .fails("DatabaseMissing", "root");
+        Sync.of(absent(), "path: t.csv, ifMissing: Skip", out(), "mode: Append").fails("DatabaseMissing", "root");
         try (Root root = Root.open(fresh())) {
             root.put("other", "");
         }
-        Ferry.of(fresh(), "path: t.csv, ifMissing: Skip", out(), "mode: Append").succeeds();
+        Sync.of(fresh(), "path: t.csv, ifMissing: Skip", out(), "mode: Append").succeeds();
     }
 
     @Test
@@ -97,12 +94,12 @@ abstract class StoreContract extends WithFiles {
         sql(
                 "CREATE TABLE t (id INTEGER PRIMARY KEY, part TEXT, v TEXT)",
                 "INSERT INTO t VALUES (1, 'a', ''), (2, 'b', NULL), (3, 'c', 'x')");
-        Ferry export = Ferry.of(
+        Sync export = Sync.of(
                 database(), "table: t", store, "mode: Overwrite, path: out, fileName: t.parquet, partitionBy: [part]");
         export.succeeds();
         sql("DELETE FROM t WHERE id = 3");
         export.copies();
-        Ferry.of(store, "path: 'out/*/*.parquet'", database(), "table: back, mode: Append")
+        Sync.of(store, "path: 'out/*/*.parquet'", database(), "table: back, mode: Append")
                 .with("incremental: {files: {minAge: 0s}}")
                 .succeeds();
         assertThat(sql("SELECT id, part, v FROM back ORDER BY 1")).containsExactly("1|a|", "2|b|null");
@@ -115,9 +112,9 @@ abstract class StoreContract extends WithFiles {
         new Random(1).nextBytes(large);
         given("d/large.gz", large);
         given("empty", "");
-        Ferry.of(in(), "path: '**', format: {type: Binary}", store, "mode: Overwrite, path: copy")
+        Sync.of(in(), "path: '**', format: {type: Binary}", store, "mode: Overwrite, path: copy")
                 .copies();
-        Ferry.of(store, "path: 'copy/**', format: {type: Binary}", out(), "mode: Overwrite")
+        Sync.of(store, "path: 'copy/**', format: {type: Binary}", out(), "mode: Overwrite")
                 .with("check: Checksum")
                 .succeeds();
         assertThat(written()).containsExactly("d/large.gz", "empty");
@@ -126,14 +123,8 @@ abstract class StoreContract extends WithFiles {
     }
 
     void refuses(Endpoint endpoint, String reason, String words) {
-        Ferry.of(endpoint, "path: '*.csv'", out(), "fileName: t.csv, mode: Append")
+        Sync.of(endpoint, "path: '*.csv'", out(), "fileName: t.csv, mode: Append")
                 .fails(reason, words);
-    }
-
-    static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
     }
 
     static void exec(String... command) throws Exception {

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowferry.engine.store.Endpoint;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.Sql;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,19 +25,19 @@ abstract class WithFiles {
     Path folder;
 
     Endpoint in() {
-        return Ferry.folder(folder.resolve("in"));
+        return Endpoints.folder(folder.resolve("in"));
     }
 
     Endpoint out() {
-        return Ferry.folder(folder.resolve("out"));
+        return Endpoints.folder(folder.resolve("out"));
     }
 
     Endpoint database() {
-        return Ferry.endpoint("type: sqlite, database: '" + folder.resolve("db") + "'", null, null);
+        return Endpoints.of("type: sqlite, database: '" + folder.resolve("db") + "'", null, null);
     }
 
     List<String> sql(String... script) throws SQLException {
-        return Ferry.sql("jdbc:sqlite:" + folder.resolve("db"), script);
+        return Sql.script("jdbc:sqlite:" + folder.resolve("db"), script);
     }
 
     Path given(String path, String text) throws IOException {
@@ -70,8 +73,8 @@ abstract class WithFiles {
     }
 
     /** A copy to JSON Lines, which shows types and NULLs. */
-    Ferry read(String source) {
-        return Ferry.of(in(), source, out(), "fileName: t.jsonl, mode: Overwrite");
+    Sync read(String source) {
+        return Sync.of(in(), source, out(), "fileName: t.jsonl, mode: Overwrite");
     }
 
     String rows(String source) throws IOException {

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.Sql;
+import io.rowferry.testkit.Sync;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -18,8 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a target of files holds after runs that succeed, fail or are cut short. */
 class WritingTest extends WithFiles {
-    private Ferry export(String target) {
-        return Ferry.of(database(), "table: orders", out(), target);
+    private Sync export(String target) {
+        return Sync.of(database(), "table: orders", out(), target);
     }
 
     @BeforeEach
@@ -49,7 +52,7 @@ class WritingTest extends WithFiles {
 
     @Test
     void withoutQuotesAValueIsWrittenBareOrNotAtAll() throws Exception {
-        Ferry task = export("mode: Overwrite, format: {quote: None, delimiter: '||', nullValue: '\\N', header: false}");
+        Sync task = export("mode: Overwrite, format: {quote: None, delimiter: '||', nullValue: '\\N', header: false}");
         sql("UPDATE orders SET at = NULL", "UPDATE orders SET region = '\"N|\uD800\uDC00\"' WHERE id = 1");
         task.copies();
         String bare = "1||\"N|\uD800\uDC00\"||\\N\n2||\\N||\\N\n3||||\\N\n";
@@ -62,7 +65,7 @@ class WritingTest extends WithFiles {
 
     @Test
     void partitionsAreFoldersAndThoseThatEndGo() throws Exception {
-        Ferry task = export("mode: Overwrite, fileName: o.parquet, partitionBy: [region, day(at)]")
+        Sync task = export("mode: Overwrite, fileName: o.parquet, partitionBy: [region, day(at)]")
                 .with("check: Checksum");
         task.copies();
         assertThat(written())
@@ -72,7 +75,7 @@ class WritingTest extends WithFiles {
                         "region=__HIVE_DEFAULT_PARTITION__/at_day=2026-03-09/o.parquet");
         sql("DELETE FROM orders WHERE id > 1");
         task.copies();
-        assertThat(Ferry.duckDb("SELECT id, region FROM '" + folder + "/out/**/*.parquet'"))
+        assertThat(Sql.duckDb("SELECT id, region FROM '" + folder + "/out/**/*.parquet'"))
                 .containsExactly("1|../eu");
         assertThat(folder.resolve("out/region=")).doesNotExist();
     }
@@ -87,13 +90,13 @@ class WritingTest extends WithFiles {
 
     @Test
     void aCursorCarriesOnFromOneDaysFilesToTheNext() throws Exception {
-        Ferry task = export("mode: Append, path: 'dt=${bizdate}'").with("incremental: {cursor: id}");
-        Ferry.succeeded(task.slot("2027-01-02T00:00:00Z"));
+        Sync task = export("mode: Append, path: 'dt=${bizdate}'").with("incremental: {cursor: id}");
+        Sync.succeeded(task.slot("2027-01-02T00:00:00Z"));
         sql("INSERT INTO orders VALUES (4, 'x', NULL)");
         assertThat(task.slot("2027-01-02T00:00:00Z").result()).isEqualTo(RunReport.Result.ALREADY_DONE);
-        Ferry.succeeded(task.slot("2027-01-02T01:00:00Z"));
+        Sync.succeeded(task.slot("2027-01-02T01:00:00Z"));
         sql("INSERT INTO orders VALUES (5, 'y', NULL)", "ALTER TABLE orders ADD COLUMN more TEXT");
-        Ferry.succeeded(task.slot("2027-01-03T00:00:00Z"));
+        Sync.succeeded(task.slot("2027-01-03T00:00:00Z"));
         assertThat(written())
                 .containsExactly("dt=20270101/orders.csv", "dt=20270101/orders_000002.csv", "dt=20270102/orders.csv");
         assertThat(task.differences()).isEmpty();
@@ -103,7 +106,7 @@ class WritingTest extends WithFiles {
     void aFullRefreshOfAnAppendReplacesOnlyItsOwnFiles() throws Exception {
         Path theirs =
                 Files.writeString(Files.createDirectories(folder.resolve("out")).resolve("orders.csv"), "mine");
-        Ferry task = export("mode: Append").with("incremental: {cursor: id}");
+        Sync task = export("mode: Append").with("incremental: {cursor: id}");
         task.copies();
         task.refresh();
         assertThat(theirs).hasContent("mine");
@@ -115,18 +118,18 @@ class WritingTest extends WithFiles {
     void whereCaseIsIgnoredNoFileTakesAnothersPlace() throws Exception {
         String target = "mode: Overwrite, partitionBy: [region]";
         sql("UPDATE orders SET region = 'eu'");
-        export(target).through(Ferry.ignoringCase()).succeeds();
+        export(target).through(AlteredStores.ignoringCase()).succeeds();
         sql("UPDATE orders SET region = 'EU'");
-        export(target).through(Ferry.ignoringCase()).succeeds();
+        export(target).through(AlteredStores.ignoringCase()).succeeds();
         assertThat(Files.readString(folder.resolve("out/region=eu/orders.csv"))).hasLineCount(4);
         sql("UPDATE orders SET region = 'eu' WHERE id = 1");
-        export(target).through(Ferry.ignoringCase()).fails("TargetUnsafe", "case");
+        export(target).through(AlteredStores.ignoringCase()).fails("TargetUnsafe", "case");
         export(target + ", path: exact").copies();
     }
 
     @Test
     void aValueTooLongForAFolderFailsBeforeTheCommitAndStaysOutOfTheMessage() throws Exception {
-        Ferry task = export("mode: Append, partitionBy: [day(at), region]");
+        Sync task = export("mode: Append, partitionBy: [day(at), region]");
         sql("UPDATE orders SET region = 'a secret" + "x".repeat(250) + "' WHERE id = 1");
         task.fails("InvalidSpec", "255 bytes");
         sql("UPDATE orders SET region = 'a secret' WHERE id = 1");
@@ -140,7 +143,7 @@ class WritingTest extends WithFiles {
     @Test
     void noNameAndNoLinkLeadsOutOfTheRoot() throws Exception {
         sql("CREATE TABLE \"../x\" AS SELECT 1 AS one");
-        Ferry.of(database(), "table: ../x", out(), "mode: Overwrite, path: '${table}'")
+        Sync.of(database(), "table: ../x", out(), "mode: Overwrite, path: '${table}'")
                 .copies();
         assertThat(written()).containsExactly("..%2Fx/..%2Fx.csv");
         assertThat(export("mode: Overwrite, path: a/../..").problems()).contains("root");
@@ -165,13 +168,13 @@ class WritingTest extends WithFiles {
 
     @Test
     void refusesToReadItsOwnFilesBack() {
-        assertThat(Ferry.of(in(), "path: '*.csv'", in(), "mode: Overwrite, fileName: all.csv")
+        assertThat(Sync.of(in(), "path: '*.csv'", in(), "mode: Overwrite, fileName: all.csv")
                         .problems())
                 .contains("this task writes");
-        assertThat(Ferry.of(Ferry.folder(folder), "path: '**', format: {type: Binary}", out(), "mode: Append")
+        assertThat(Sync.of(Endpoints.folder(folder), "path: '**', format: {type: Binary}", out(), "mode: Append")
                         .problems())
                 .contains("this task writes");
-        assertThat(Ferry.of(in(), "path: '*.csv'", in(), "mode: Overwrite, path: merged, fileName: all.csv")
+        assertThat(Sync.of(in(), "path: '*.csv'", in(), "mode: Overwrite, path: merged, fileName: all.csv")
                         .problems())
                 .isEmpty();
     }
@@ -182,9 +185,9 @@ class WritingTest extends WithFiles {
         String slot = "2027-01-02T00:00:00Z";
         int step = 0;
         for (AtomicInteger left = new AtomicInteger(-1); left.get() < 0; step++) {
-            Ferry task = export("mode: Append, partitionBy: [day(at)], path: s" + step);
+            Sync task = export("mode: Append, partitionBy: [day(at)], path: s" + step);
             left.set(step);
-            task.through(Ferry.watching(call -> {}, call -> {
+            task.through(AlteredStores.watching(call -> {}, call -> {
                         int now = left.getAndDecrement();
                         if (overtaken && now == 0) {
                             task.slot(slot);

@@ -2,13 +2,13 @@ package io.rowferry.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
-import io.rowferry.jdbc.fixture.OnEachEngine;
-import io.rowferry.jdbc.fixture.OnEachServer;
-import io.rowferry.jdbc.fixture.Sql;
-import io.rowferry.jdbc.fixture.Sync;
-import io.rowferry.jdbc.fixture.WithDatabases;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.OnEachEngine;
+import io.rowferry.testkit.OnEachServer;
+import io.rowferry.testkit.Sql;
+import io.rowferry.testkit.Sync;
+import io.rowferry.testkit.WithDatabases;
 import org.junit.jupiter.api.Test;
 
 /** Mapping columns, and following a source whose columns change. */

@@ -3,12 +3,12 @@ package io.rowferry.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
-import io.rowferry.jdbc.fixture.OnEachEngine;
-import io.rowferry.jdbc.fixture.Sql;
-import io.rowferry.jdbc.fixture.Sync;
-import io.rowferry.jdbc.fixture.WithDatabases;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.OnEachEngine;
+import io.rowferry.testkit.Sql;
+import io.rowferry.testkit.Sync;
+import io.rowferry.testkit.WithDatabases;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

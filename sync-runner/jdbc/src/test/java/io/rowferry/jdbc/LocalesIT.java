@@ -2,11 +2,11 @@ package io.rowferry.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
-import io.rowferry.jdbc.fixture.OwnServer;
-import io.rowferry.jdbc.fixture.Sync;
-import io.rowferry.jdbc.fixture.WithDatabases;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.OwnServer;
+import io.rowferry.testkit.Sync;
+import io.rowferry.testkit.WithDatabases;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;

@@ -3,12 +3,12 @@ package io.rowferry.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.run.RunReport;
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
-import io.rowferry.jdbc.fixture.OnEachEngine;
-import io.rowferry.jdbc.fixture.OnEachPath;
-import io.rowferry.jdbc.fixture.Sync;
-import io.rowferry.jdbc.fixture.WithDatabases;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.OnEachEngine;
+import io.rowferry.testkit.OnEachPath;
+import io.rowferry.testkit.Sync;
+import io.rowferry.testkit.WithDatabases;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;

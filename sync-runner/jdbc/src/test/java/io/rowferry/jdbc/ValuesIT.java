@@ -6,11 +6,11 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.rowferry.api.run.RunReport;
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
-import io.rowferry.jdbc.fixture.OnEachPath;
-import io.rowferry.jdbc.fixture.Sync;
-import io.rowferry.jdbc.fixture.WithDatabases;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.OnEachPath;
+import io.rowferry.testkit.Sync;
+import io.rowferry.testkit.WithDatabases;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.rowferry.jdbc;
 
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
-import io.rowferry.jdbc.fixture.WithDatabases;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.WithDatabases;
 import java.util.List;
 
 /** The tables that the tests of cursors share. */

@@ -5,12 +5,12 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.rowferry.api.run.RunReport;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
-import io.rowferry.jdbc.fixture.Relay;
-import io.rowferry.jdbc.fixture.Sql;
-import io.rowferry.jdbc.fixture.Sync;
-import io.rowferry.jdbc.fixture.WithDatabases;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.Relay;
+import io.rowferry.testkit.Sql;
+import io.rowferry.testkit.Sync;
+import io.rowferry.testkit.WithDatabases;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;

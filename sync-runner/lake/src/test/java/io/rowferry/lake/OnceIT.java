@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -26,12 +27,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run commits once, whoever else is at work on the table. */
 class OnceIT extends WithLake {
-    private Task task;
+    private Sync task;
 
     @BeforeEach
     void source() {
         sql("CREATE TABLE t (at bigserial, note text); INSERT INTO t (note) VALUES ('a'), ('b')");
-        task = load("mode: Append").and("incremental: {cursor: at}");
+        task = load("mode: Append").with("incremental: {cursor: at}");
     }
 
     private void insert(String note) {
@@ -45,8 +46,8 @@ class OnceIT extends WithLake {
 
     @Test
     void theSnapshotCarriesTheRunAndItsCursor() {
-        assertThat(task.attempt("first").result()).isEqualTo(RunReport.Result.SUCCEEDED);
-        assertThat(task.attempt("first").result()).isEqualTo(RunReport.Result.ALREADY_DONE);
+        assertThat(task.run("first").result()).isEqualTo(RunReport.Result.SUCCEEDED);
+        assertThat(task.run("first").result()).isEqualTo(RunReport.Result.ALREADY_DONE);
         assertThat(table().snapshots()).hasSize(1);
         assertThat(table().currentSnapshot().summary())
                 .containsEntry("rowferry.run-id", "first")
@@ -56,13 +57,13 @@ class OnceIT extends WithLake {
 
     @Test
     void stateOutlivesItsSnapshot() {
-        task.attempt("first");
+        task.run("first");
         commitAsAnother();
         table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
         assertThat(table().snapshots())
                 .singleElement()
                 .matches(snapshot -> !snapshot.summary().containsKey("rowferry.pair"));
-        assertThat(task.attempt("first").result()).isEqualTo(RunReport.Result.ALREADY_DONE);
+        assertThat(task.run("first").result()).isEqualTo(RunReport.Result.ALREADY_DONE);
         insert("c");
         assertThat(task.syncs()).startsWith("+1 -0");
     }
@@ -83,9 +84,9 @@ class OnceIT extends WithLake {
         assertThat(task.syncs()).as("state outlives its snapshot").startsWith("+0 -0");
         long first = table().currentSnapshot().snapshotId();
         insert("c");
-        task.attempt("second");
+        task.run("second");
         table().manageSnapshots().rollbackTo(first).commit();
-        assertThat(task.attempt("second").rowsWritten()).isEqualTo(1);
+        assertThat(task.run("second").rowsWritten()).isEqualTo(1);
         assertThat(rows()).containsExactly("1|a", "2|b", "3|c");
 
         // Back to a snapshot whose own past has expired, no cursor is known to suit the rows.
@@ -116,7 +117,7 @@ class OnceIT extends WithLake {
     void stateStaysSmallHoweverManyRunsAndRememberedRowsThereAre() {
         sql(
                 "ALTER TABLE t ADD changed timestamptz DEFAULT now(); INSERT INTO t (note) SELECT n FROM generate_series(1, 2000) n");
-        Task timed = load("mode: Append").and("incremental: {cursor: changed}");
+        Sync timed = load("mode: Append").with("incremental: {cursor: changed}");
         assertThat(timed.counts()).isEqualTo("+2002 -0");
         for (int i = 0; i < 22; i++) {
             assertThat(timed.counts()).isEqualTo("+0 -0 skipped 2002");
@@ -132,11 +133,11 @@ class OnceIT extends WithLake {
         // The first pair races to create the table, and the second to add to it.
         for (String run : List.of("first", "second")) {
             insert(run);
-            assertThat(task.before(step, () -> task.attempt(run)).attempt(run).result())
+            assertThat(task.before(step, () -> task.run(run)).run(run).result())
                     .isEqualTo(RunReport.Result.ALREADY_DONE);
         }
         insert("third");
-        assertThat(task.before(step, () -> task.attempt("other")).failure()).startsWith("Superseded");
+        assertThat(task.before(step, () -> task.run("other")).failure()).startsWith("Superseded");
         assertThat(task.differences()).isEmpty();
         assertThat(table().snapshots()).hasSize(3);
         assertThat(files(home, ".parquet")).hasSize(3);
@@ -145,11 +146,11 @@ class OnceIT extends WithLake {
     @Test
     void anotherWritersRowsAreSeenByTheCommit() {
         sql("CREATE TABLE u AS SELECT 2::bigint AS at, 'theirs' AS note UNION ALL SELECT 3, 'theirs'");
-        Task ours = load("mode: Upsert, key: [at], shared: true");
-        Task theirs = load("table: u", "mode: Upsert, key: [at], shared: true");
+        Sync ours = load("mode: Upsert, key: [at], shared: true");
+        Sync theirs = load("table: u", "mode: Upsert, key: [at], shared: true");
         ours.before("commit", theirs::counts).counts();
         assertThat(rows()).containsExactly("1|a", "2|b", "3|theirs");
-        Task theirNewKey = load("query: \"SELECT 4::bigint AS at, 'theirs' AS note\"", "mode: Append, shared: true");
+        Sync theirNewKey = load("query: \"SELECT 4::bigint AS at, 'theirs' AS note\"", "mode: Append, shared: true");
         assertThat(load("query: SELECT 4::bigint AS at", "mode: Append")
                         .before("commit", theirNewKey::counts)
                         .failure())
@@ -158,21 +159,21 @@ class OnceIT extends WithLake {
 
     @Test
     void eachTaskOfASharedTableThatWasEmptiedLoadsItsRowsAgain() {
-        List<Task> tasks = Stream.of("at = 1", "at = 2")
+        List<Sync> tasks = Stream.of("at = 1", "at = 2")
                 .map(where -> load("table: t, where: " + where, "mode: Upsert, key: [at], shared: true")
-                        .and("incremental: {cursor: at}"))
+                        .with("incremental: {cursor: at}"))
                 .toList();
-        tasks.forEach(Task::counts);
+        tasks.forEach(Sync::counts);
         table().newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
-        assertThat(tasks.stream().map(Task::counts).toList()).containsOnly("+1 -0");
-        assertThat(tasks.stream().map(Task::counts).toList()).allMatch(counts -> counts.startsWith("+0 -0"));
+        assertThat(tasks.stream().map(Sync::counts).toList()).containsOnly("+1 -0");
+        assertThat(tasks.stream().map(Sync::counts).toList()).allMatch(counts -> counts.startsWith("+0 -0"));
     }
 
     @Test
     void tasksThatShareATableRunSideBySide() {
         IntStream.range(0, 4)
                 .mapToObj(shard -> load("mode: Overwrite, shared: true, overwriteWhere: \"shard = '" + shard + "'\"")
-                        .and("columns: {map: [{value: '" + shard + "', to: shard}]}"))
+                        .with("columns: {map: [{value: '" + shard + "', to: shard}]}"))
                 .map(each -> CompletableFuture.runAsync(
                         () -> List.of(each.counts(), each.syncs())
                                 .forEach(counts -> assertThat(counts).isEqualTo("+2 -0")),
@@ -198,9 +199,9 @@ class OnceIT extends WithLake {
         Runnable kill = () -> {
             throw new Failure(Reason.TERMINATED, "killed");
         };
-        task.before("commit|close", kill).attempt("killed before its commit");
+        task.before("commit|close", kill).run("killed before its commit");
         assertThat(files(home, ".parquet")).hasSize(1);
-        task.before("close", kill).attempt("killed after it");
+        task.before("close", kill).run("killed after it");
         assertThat(files(home, ".parquet")).hasSize(1);
         insert("c");
         task.syncs();

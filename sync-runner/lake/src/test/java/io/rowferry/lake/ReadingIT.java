@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.store.SourceStore;
+import io.rowferry.testkit.AnyConnector;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -187,7 +189,11 @@ class ReadingIT extends WithLake {
                         .plan()
                         .path())
                 .anyMatch(line -> line.startsWith("Reads 1 of the 15 files"));
-        assertThat(read("", "mode: Overwrite").plan().path()).anyMatch(line -> line.endsWith("with 3 readers."));
+        assertThat(read("", "mode: Overwrite")
+                        .with("channel: {concurrency: 3}")
+                        .plan()
+                        .path())
+                .anyMatch(line -> line.endsWith("with 3 readers."));
         assertThat(read(", where: nope = 1", "mode: Overwrite").failure())
                 .startsWith("InvalidSql")
                 .contains("'nope'");
@@ -207,7 +213,7 @@ class ReadingIT extends WithLake {
                             .mapToObj(i -> "{}\",\\ |N|".substring(i, i + 1))
                             .collect(joining()) + "', '|', 'N'))");
         }
-        load("mode: Overwrite").and("check: Checksum").syncs();
+        load("mode: Overwrite").with("check: Checksum").syncs();
         assertThat(table().schema().columns().stream().map(field -> field.type().toString()))
                 .containsExactly(
                         "int",
@@ -221,15 +227,17 @@ class ReadingIT extends WithLake {
                         "string");
         assertThat(duckDb("SELECT w[2], w[3], w[4], i[1] FROM t WHERE id = 1"))
                 .containsExactly("NULL|null|a,\"b\\|-2147483648");
-        read("", "mode: Overwrite").and("check: Checksum").syncs();
+        read("", "mode: Overwrite").with("check: Checksum").syncs();
         assertThat(sql("SELECT back::text FROM back ORDER BY id")).isEqualTo(sql("SELECT t::text FROM t ORDER BY id"));
 
         sql("INSERT INTO t (id, i) VALUES (100, '{{1},{2}}'), (101, '[0:1]={1,2}')");
-        assertThat(load("mode: Overwrite").and("channel: {dirtyRows: {max: 2}}").counts())
+        assertThat(load("mode: Overwrite")
+                        .with("channel: {dirtyRows: {max: 2}}")
+                        .counts())
                 .endsWith("rejected 2");
         sql("TRUNCATE back; ALTER TABLE back ALTER n TYPE numeric(38,2)[]");
         assertThat(read("", "mode: Append")
-                        .and("channel: {dirtyRows: {max: 1}}")
+                        .with("channel: {dirtyRows: {max: 1}}")
                         .counts())
                 .endsWith("rejected 1");
     }
@@ -263,8 +271,8 @@ class ReadingIT extends WithLake {
                 .containsExactly(
                         "[\"a\\\"\", \"\", null]|{\"1\": \"NaN\", \"2\": 0.1}|{\"x\": 1234567890123456789012345678.0123456789, \"on\": \"2027-01-01 00:00:00+00:00\", \"raw\": \"\\\\x00ff\"}",
                         "[]|null|null");
-        Task.of(lake(), "table: t, schema: " + home, lake(), "mode: Overwrite, table: copy, schema: " + home)
-                .and("check: Checksum")
+        Sync.of(lake(), "table: t, schema: " + home, lake(), "mode: Overwrite, table: copy, schema: " + home)
+                .with("check: Checksum")
                 .syncs();
         assertThat(catalog.loadTable(TableIdentifier.of(home, "copy")).schema().asStruct())
                 .isEqualTo(table().schema().asStruct());
@@ -273,7 +281,7 @@ class ReadingIT extends WithLake {
         sql(
                 "ALTER TABLE back ALTER list TYPE json USING to_json(list); INSERT INTO back (list) VALUES ('[1]'), ('{}'), ('null'); INSERT INTO back (point) VALUES ('{\"x\": 1e-11}'), ('{\"x\": 1, \"y\": 2}'), ('{}')");
         assertThat(load("table: back", "mode: Overwrite")
-                        .and("channel: {dirtyRows: {max: 6}}")
+                        .with("channel: {dirtyRows: {max: 6}}")
                         .counts())
                 .isEqualTo("+2 -0 rejected 6");
         assertThat(rows()).isEqualTo(before);
@@ -291,7 +299,7 @@ class ReadingIT extends WithLake {
         assertThat(read("", "mode: Upsert").failure())
                 .as("identifier fields that repeat")
                 .startsWith("DuplicateKey");
-        Task task = read("", "mode: Upsert").and("incremental: {cursor: at}");
+        Sync task = read("", "mode: Upsert").with("incremental: {cursor: at}");
         assertThat(task.syncs()).isEqualTo("+3 -0");
         append(
                 FileFormat.PARQUET,
@@ -308,7 +316,7 @@ class ReadingIT extends WithLake {
     void anIntegerCursorGoesInStepsAndFindsAGap() throws IOException {
         catalog.createTable(name(), PLAIN);
         append(FileFormat.PARQUET, row(5, "", null), row(1, "", null), row(4, "", null), row(2, "", null));
-        Task task = read("", "mode: Append").and("incremental: {cursor: id, maxRowsPerRun: 3}");
+        Sync task = read("", "mode: Append").with("incremental: {cursor: id, maxRowsPerRun: 3}");
         assertThat(task.counts()).isEqualTo("+3 -0");
         append(FileFormat.PARQUET, row(3, "", null));
         assertThat(task.syncs()).startsWith("+2 -0");
@@ -320,18 +328,18 @@ class ReadingIT extends WithLake {
         catalog.createTable(name(), PLAIN);
         Path file =
                 Path.of(URI.create(append(FileFormat.PARQUET, row(1, "", null)).location()));
-        try (SourceStore source = Task.CONNECTORS.source(lake(), 1)) {
+        try (SourceStore source = new AnyConnector().source(lake(), 1)) {
             assertThat(source.tables()).contains(new SourceStore.Listed(new TableName(home, "t"), true));
         }
         String both = "table: t, schema: " + home;
-        assertThat(Task.of(
+        assertThat(Sync.of(
                                 lake(),
                                 both,
                                 lake(JDBC.replace("'}", "', name: theirs}"), folder(warehouse)),
                                 both + ", mode: Append")
                         .failure())
                 .startsWith("SameTable");
-        assertThat(Task.of(lake(JDBC, folder(warehouse.resolve("other"))), both, postgres, both + ", mode: Append")
+        assertThat(Sync.of(lake(JDBC, folder(warehouse.resolve("other"))), both, postgres, both + ", mode: Append")
                         .failure())
                 .startsWith("PermissionDenied")
                 .contains("is not in the lake's storage");

@@ -7,6 +7,8 @@ import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.SourceStore;
+import io.rowferry.testkit.AnyConnector;
+import io.rowferry.testkit.Sync;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -49,8 +51,8 @@ class RestIT extends WithLake {
         return rest("127.0.0.1", "VerifyFull", server.ca, "client", "right");
     }
 
-    private Task into(Endpoint lake) {
-        return Task.of(postgres, "table: t, schema: " + home, lake, "mode: Overwrite, schema: " + home);
+    private Sync into(Endpoint lake) {
+        return Sync.of(postgres, "table: t, schema: " + home, lake, "mode: Overwrite, schema: " + home);
     }
 
     @Test
@@ -62,7 +64,7 @@ class RestIT extends WithLake {
         assertThat(rows()).containsExactly("1|a|null", "2|b|7", "3|c|null");
         assertThat(table().spec().isPartitioned()).isTrue();
         assertThat(read("", "mode: Overwrite").syncs()).isEqualTo("+3 -0");
-        try (SourceStore source = Task.CONNECTORS.source(lake(), 1)) {
+        try (SourceStore source = new AnyConnector().source(lake(), 1)) {
             assertThat(source.tables()).contains(new SourceStore.Listed(new TableName(home, "t"), true));
         }
     }
@@ -82,11 +84,9 @@ class RestIT extends WithLake {
 
     @Test
     void ofTwoAttemptsAtOnceOneCommits() {
-        Task task = load("mode: Overwrite");
+        Sync task = load("mode: Overwrite");
         for (String run : List.of("first", "second")) {
-            assertThat(task.before("commit", () -> task.attempt(run))
-                            .attempt(run)
-                            .result())
+            assertThat(task.before("commit", () -> task.run(run)).run(run).result())
                     .isEqualTo(RunReport.Result.ALREADY_DONE);
         }
         assertThat(table().snapshots()).hasSize(2);

@@ -5,19 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.files.store.Root;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.S3Server;
+import io.rowferry.testkit.Sql;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Properties;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
-import org.gaul.s3proxy.BlobStores;
-import org.gaul.s3proxy.S3Proxy;
-import org.gaul.s3proxy.auth.AuthenticationType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,33 +25,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
-import software.amazon.awssdk.regions.Region;
-import software.amazon.awssdk.services.s3.S3Client;
 
 /** The other places for a lake's files, and for its catalog. */
 class StoresIT extends WithLake {
-    private static S3Proxy server;
+    private static S3Server server;
 
     @BeforeAll
     static void startBucket() throws Exception {
-        server = S3Proxy.builder()
-                .blobStore(BlobStores.create("transient", new Properties()))
-                .endpoint(URI.create("http://127.0.0.1:0"))
-                .awsAuthentication(AuthenticationType.AWS_V4, "key", "right")
-                .ignoreUnknownHeaders(true)
-                .build();
-        server.start();
-        try (S3Client s3 = S3Client.builder()
-                .httpClientBuilder(UrlConnectionHttpClient.builder())
-                .credentialsProvider(() -> AwsBasicCredentials.create("key", "right"))
-                .region(Region.EU_WEST_1)
-                .endpointOverride(URI.create("http://127.0.0.1:" + server.getPort()))
-                .forcePathStyle(true)
-                .build()) {
-            s3.createBucket(bucket -> bucket.bucket("bucket"));
-        }
+        server = new S3Server();
     }
 
     @AfterAll
@@ -61,13 +41,7 @@ class StoresIT extends WithLake {
     }
 
     private static Endpoint bucket(String type, String secret) {
-        return connection(
-                "type: " + type
-                        + ", root: bucket/lake, region: eu-west-1, pathStyle: true, tls: {mode: Disable}, credentials: {secretName: s},"
-                        + " endpoint: 'http://127.0.0.1:" + server.getPort() + "'",
-                "key",
-                secret,
-                null);
+        return server.endpoint("type: " + type + ", root: bucket/lake, region: eu-west-1", secret);
     }
 
     @BeforeEach
@@ -79,12 +53,12 @@ class StoresIT extends WithLake {
     private void writesAndReads(Endpoint lake) {
         String both = "table: t, schema: " + home;
         String target = both + ", mode: Upsert, key: [id], partitionBy: [part]";
-        assertThat(Task.of(postgres, both, lake, target).plan().problems()).isEmpty();
-        Task.of(postgres, both, lake, target).counts();
+        assertThat(Sync.of(postgres, both, lake, target).plan().problems()).isEmpty();
+        Sync.of(postgres, both, lake, target).counts();
         sql("UPDATE t SET note = NULL WHERE id < 5");
-        assertThat(Task.of(postgres, both + ", where: id < 5", lake, target).counts())
+        assertThat(Sync.of(postgres, both + ", where: id < 5", lake, target).counts())
                 .isEqualTo("+4 -0");
-        assertThat(Task.of(postgres, both, lake, target).differences()).isEmpty();
+        assertThat(Sync.of(postgres, both, lake, target).differences()).isEmpty();
     }
 
     private List<String> location() {
@@ -100,7 +74,7 @@ class StoresIT extends WithLake {
                 .singleElement()
                 .asString()
                 .startsWith(scheme + "://bucket/lake/tables/" + home + "/t/metadata/");
-        Task wrong = Task.of(
+        Sync wrong = Sync.of(
                 postgres,
                 "table: t, schema: " + home,
                 lake(catalog, bucket(type, "wrong")),
@@ -118,16 +92,16 @@ class StoresIT extends WithLake {
     void goesOnFromAReleasesTable(String release, @TempDir Path folder) throws IOException {
         Path released = Path.of("src/test/released", release);
         String source = "jdbc:sqlite:" + folder + "/db";
-        query(source, "CREATE TABLE t (id INTEGER, at DATETIME)");
-        query(
+        Sql.script(source, "CREATE TABLE t (id INTEGER, at DATETIME)");
+        Sql.script(
                 source,
                 "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1200) INSERT INTO t SELECT i, '2020-01-01 10:00:00' FROM n");
-        Task task = Task.of(
-                        connection("type: sqlite, database: '" + folder + "/db'", null, null, null),
+        Sync task = Sync.of(
+                        Endpoints.of("type: sqlite, database: '" + folder + "/db'", null, null, null),
                         "table: t",
                         lake(JDBC, bucket("s3", "right")),
                         "mode: Append, schema: released")
-                .and("incremental: {cursor: at}");
+                .with("incremental: {cursor: at}");
         try (Root root = Root.open(bucket("s3", "right"));
                 Stream<Path> files = Files.walk(released)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -141,8 +115,8 @@ class StoresIT extends WithLake {
                     "INSERT INTO public.iceberg_tables (catalog_name, table_namespace, table_name, metadata_location) VALUES ('theirs', 'released', 't', 's3://bucket/lake/"
                             + root.find("released/t/metadata/*.json").get(0).path() + "')");
         }
-        assertThat(task.attempt("first").result()).isEqualTo(RunReport.Result.ALREADY_DONE);
-        query(source, "INSERT INTO t VALUES (0, '2020-01-01 10:01:00')");
+        assertThat(task.run("first").result()).isEqualTo(RunReport.Result.ALREADY_DONE);
+        Sql.script(source, "INSERT INTO t VALUES (0, '2020-01-01 10:01:00')");
         assertThat(task.syncs()).startsWith("+1 -0");
     }
 
@@ -153,7 +127,7 @@ class StoresIT extends WithLake {
         try (MiniDFSCluster cluster = new MiniDFSCluster.Builder(open, folder.toFile()).build()) {
             writesAndReads(lake(
                     JDBC,
-                    connection(
+                    Endpoints.of(
                             "type: hdfs, root: /lake, host: 127.0.0.1, port: " + cluster.getNameNodePort(),
                             null,
                             null,
@@ -168,7 +142,7 @@ class StoresIT extends WithLake {
         String catalog = "catalog: {type: Jdbc, uri: 'jdbc:sqlite:" + folder + "/catalog.db'";
         writesAndReads(lake(catalog + "}", folder(folder)));
         writesAndReads(lake(catalog + ", name: second, warehouse: second}", folder(folder)));
-        assertThat(Task.of(postgres, "table: t, schema: " + home, lake(catalog + "}", folder(folder)), "mode: Append")
+        assertThat(Sync.of(postgres, "table: t, schema: " + home, lake(catalog + "}", folder(folder)), "mode: Append")
                         .failure())
                 .startsWith("InvalidSpec")
                 .contains("'rowferry', 'second'", "catalog.name");
@@ -178,12 +152,12 @@ class StoresIT extends WithLake {
     void withACatalogInMysql() {
         String server = "jdbc:mysql://127.0.0.1:" + System.getenv("ROWFERRY_TEST_MYSQL_PORT") + "/";
         String settings = "?sslMode=DISABLED&allowPublicKeyRetrieval=true";
-        query(server + settings, "CREATE DATABASE " + home);
+        Sql.script(server + settings, "CREATE DATABASE " + home);
         try {
             Endpoint lake = lake(
                     "catalog: {type: Jdbc, uri: '" + server + home + "'}, tls: {mode: Disable}", folder(warehouse));
             writesAndReads(lake);
-            assertThat(Task.of(
+            assertThat(Sync.of(
                                     postgres,
                                     "table: t, schema: " + home,
                                     lake,
@@ -192,14 +166,14 @@ class StoresIT extends WithLake {
                     .startsWith("InvalidSpec")
                     .contains("cannot tell");
         } finally {
-            query(server + settings, "DROP DATABASE " + home);
+            Sql.script(server + settings, "DROP DATABASE " + home);
         }
     }
 
     @Test
     void namesACatalogThatRefuses() {
         Endpoint wrong = new Endpoint("lake", lake().spec(), USER, "wrong", null, folder(warehouse));
-        assertThat(Task.of(postgres, "table: t, schema: " + home, wrong, "mode: Append")
+        assertThat(Sync.of(postgres, "table: t, schema: " + home, wrong, "mode: Append")
                         .failure())
                 .startsWith("LoginFailed")
                 .contains("The catalog of");

@@ -2,17 +2,15 @@ package io.rowferry.lake;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.engine.store.Endpoint;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.Sql;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +30,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A PostgreSQL database that holds each test's source tables and the catalog, and Iceberg's own client to look with. */
 abstract class WithLake {
-    static final String USER = System.getenv("ROWFERRY_TEST_USER");
-    static final String PASSWORD = System.getenv("ROWFERRY_TEST_PASSWORD");
+    static final String USER = Database.USER;
+    static final String PASSWORD = Database.PASSWORD;
     static final String PORT = System.getenv("ROWFERRY_TEST_PG_PORT");
     static final String DATABASE = "lake_" + UUID.randomUUID().toString().substring(0, 8);
     static final String URL = "jdbc:postgresql://127.0.0.1:" + PORT + "/" + DATABASE;
@@ -48,7 +46,7 @@ abstract class WithLake {
     /** The name of this test's schema, and of its namespace. */
     final String home = "t" + UUID.randomUUID().toString().substring(0, 8);
 
-    final Endpoint postgres = connection(
+    final Endpoint postgres = Endpoints.of(
             "type: postgresql, host: 127.0.0.1, port: " + PORT + ", database: " + DATABASE + ", tls: {mode: Disable}",
             USER,
             PASSWORD,
@@ -56,7 +54,7 @@ abstract class WithLake {
 
     @BeforeAll
     static void createDatabase() {
-        query(URL.replace(DATABASE, "postgres"), "CREATE DATABASE " + DATABASE);
+        Sql.script(URL.replace(DATABASE, "postgres"), "CREATE DATABASE " + DATABASE);
         catalog = new JdbcCatalog();
         catalog.setConf(new org.apache.hadoop.conf.Configuration());
         catalog.initialize(
@@ -70,7 +68,7 @@ abstract class WithLake {
     @AfterAll
     static void dropDatabase() {
         catalog.close();
-        query(URL.replace(DATABASE, "postgres"), "DROP DATABASE " + DATABASE + " WITH (FORCE)");
+        Sql.script(URL.replace(DATABASE, "postgres"), "DROP DATABASE " + DATABASE + " WITH (FORCE)");
     }
 
     @BeforeEach
@@ -78,22 +76,12 @@ abstract class WithLake {
         sql("CREATE SCHEMA " + home);
     }
 
-    static Endpoint connection(String spec, String username, String password, Endpoint storage) {
-        return new Endpoint(
-                "test",
-                Task.yaml("access: ReadWrite, " + spec, ConnectionSpec.class),
-                username,
-                password,
-                null,
-                storage);
-    }
-
     static Endpoint folder(Path root) {
-        return connection("type: file, root: '" + root + "'", null, null, null);
+        return Endpoints.folder(root);
     }
 
     static Endpoint lake(String spec, Endpoint storage) {
-        return connection("type: iceberg, storage: files, " + spec, USER, PASSWORD, storage);
+        return Endpoints.of("type: iceberg, storage: files, " + spec, USER, PASSWORD, storage);
     }
 
     Endpoint lake() {
@@ -101,18 +89,18 @@ abstract class WithLake {
     }
 
     /** From the table t into the lake's table t. */
-    Task load(String target) {
+    Sync load(String target) {
         return load("table: t", target);
     }
 
-    Task load(String source, String target) {
-        return Task.of(
-                postgres, "schema: " + home + ", " + source, lake(), "schema: " + home + ", table: t, " + target);
+    Sync load(String source, String target) {
+        return Sync.of(postgres, "schema: " + home + ", " + source, lake(), "schema: " + home + ", table: t, " + target)
+                .named("t" + Integer.toHexString((source + target).hashCode()));
     }
 
     /** From the lake's table t into the table back. */
-    Task read(String source, String target) {
-        return Task.of(
+    Sync read(String source, String target) {
+        return Sync.of(
                 lake(),
                 "schema: " + home + ", table: t" + source,
                 postgres,
@@ -120,28 +108,7 @@ abstract class WithLake {
     }
 
     List<String> sql(String script) {
-        return query(URL + "?currentSchema=" + home, script);
-    }
-
-    /** The rows of a script's last result, with a bar between values. */
-    static List<String> query(String url, String script) {
-        boolean embedded = url.startsWith("jdbc:duckdb");
-        try (Connection connection =
-                        embedded ? DriverManager.getConnection(url) : DriverManager.getConnection(url, USER, PASSWORD);
-                Statement statement = connection.createStatement()) {
-            List<String> lines = new ArrayList<>();
-            for (ResultSet rows = statement.execute(script) ? statement.getResultSet() : null;
-                    rows != null && rows.next(); ) {
-                List<String> values = new ArrayList<>();
-                while (values.size() < rows.getMetaData().getColumnCount()) {
-                    values.add(rows.getString(values.size() + 1));
-                }
-                lines.add(String.join("|", values));
-            }
-            return lines;
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
-        }
+        return Sql.script(URL + "?currentSchema=" + home, script);
     }
 
     TableIdentifier name() {
@@ -175,7 +142,7 @@ abstract class WithLake {
                     .forEach(file -> deletes.add(
                             "SELECT file_path, pos FROM '" + file.location().substring("file://".length()) + "'"));
         });
-        return query(
+        return Sql.script(
                 "jdbc:duckdb:;autoinstall_known_extensions=false",
                 "WITH t AS (FROM read_parquet(" + data
                         + ", filename = true, file_row_number = true, hive_partitioning = false) ANTI JOIN ("

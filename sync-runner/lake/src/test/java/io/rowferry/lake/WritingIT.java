@@ -3,6 +3,7 @@ package io.rowferry.lake;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.engine.run.Preview;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ class WritingIT extends WithLake {
                 INSERT INTO t (id, exact, free, f, d, "a.""b 订单", bytes, wall) VALUES (2, -0.5, 'NaN', '-Infinity', 'NaN', '', '', '9999-12-31 23:59:59.999999');
                 INSERT INTO t (id) VALUES (3)""");
         assertThat(load("mode: Overwrite, partitionBy: " + partitions)
-                        .and("check: Checksum")
+                        .with("check: Checksum")
                         .syncs())
                 .isEqualTo("+3 -0");
         assertThat(table().schema().identifierFieldNames()).containsExactly("id");
@@ -56,7 +57,7 @@ class WritingIT extends WithLake {
     void planShowsTheTableAndCreatesNothing() {
         orders();
         Preview plan = load("mode: Overwrite, partitionBy: [month(day)]")
-                .and("columns: {map: [{from: id, type: bigint}]}")
+                .with("columns: {map: [{from: id, type: bigint}]}")
                 .plan();
         assertThat(plan.problems()).isEmpty();
         assertThat(plan.ddl())
@@ -66,7 +67,7 @@ class WritingIT extends WithLake {
                 .startsWith("ColumnMismatch")
                 .contains("hour(day)", "date");
         assertThat(load("mode: Overwrite")
-                        .and("columns: {map: [{from: id, type: serial}]}")
+                        .with("columns: {map: [{from: id, type: serial}]}")
                         .failure())
                 .startsWith("InvalidSpec")
                 .contains("'serial'");
@@ -125,7 +126,7 @@ class WritingIT extends WithLake {
     @Test
     void aTableWithoutAKeyKeepsEqualRowsAndANameStaysOneName() {
         sql("CREATE TABLE t (a int); INSERT INTO t VALUES (1), (1), (NULL)");
-        Task task = Task.of(
+        Sync task = Sync.of(
                 postgres,
                 "table: t, schema: " + home,
                 lake(),
@@ -150,8 +151,8 @@ class WritingIT extends WithLake {
                 Map.of("format-version", version, "write.merge.mode", way));
         sql(
                 "CREATE TABLE t (id int PRIMARY KEY, part int, at bigserial); INSERT INTO t SELECT n, n % 3 FROM generate_series(1, 300) n");
-        Task task = load("mode: Upsert, key: [id], deleteMissing: true, partitionBy: [part]")
-                .and("incremental: {cursor: at}");
+        Sync task = load("mode: Upsert, key: [id], deleteMissing: true, partitionBy: [part]")
+                .with("incremental: {cursor: at}");
         task.syncs();
         Random random = new Random(7);
         for (int round = 0; round < 2; round++) {
@@ -174,7 +175,7 @@ class WritingIT extends WithLake {
     @Test
     void triggersBringUpdatesDeletesAndChangedKeys() {
         orders();
-        Task task = load("mode: Upsert").and("incremental: {triggers: {}}");
+        Sync task = load("mode: Upsert").with("incremental: {triggers: {}}");
         task.syncs();
         sql("DELETE FROM t WHERE id < 3; INSERT INTO t VALUES (2, NULL, 'again'); UPDATE t SET id = 4 WHERE id = 3");
         assertThat(task.syncs()).isEqualTo("+2 -2");
@@ -186,7 +187,7 @@ class WritingIT extends WithLake {
         load("mode: Upsert").syncs();
         sql(
                 "CREATE TABLE log (id int, day date, note text, op text); INSERT INTO log VALUES (1, NULL, NULL, 'D'), (2, NULL, 'b', 'U'), (9, NULL, 'c', 'I')");
-        Task task = load("table: log", "mode: Upsert, operation: {column: op}");
+        Sync task = load("table: log", "mode: Upsert, operation: {column: op}");
         assertThat(task.counts()).isEqualTo("+2 -1");
         assertThat(rows()).containsExactly("2|null|b", "3|null|null", "9|null|c");
         sql("INSERT INTO log VALUES (2, NULL, NULL, 'D')");
@@ -220,7 +221,7 @@ class WritingIT extends WithLake {
                 .startsWith("DirtyRows")
                 .contains("'clock'", "24:00:00");
         assertThat(load("mode: Overwrite")
-                        .and("check: Checksum, channel: {dirtyRows: {max: 2}}")
+                        .with("check: Checksum, channel: {dirtyRows: {max: 2}}")
                         .counts())
                 .isEqualTo("+1 -0 rejected 2");
         assertThat(rows()).containsExactly("1|null|null", "2|02:00|null", "3|03:00|null");

@@ -3,6 +3,7 @@ package io.rowferry.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowferry.testkit.Ports;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -21,15 +22,15 @@ import org.apache.kafka.common.utils.Time;
 final class Broker implements AutoCloseable {
     static final String PASSWORD = "p\"a\\ss;wörd";
 
-    final int port = IntoPostgres.freePort();
-    final int securePort = IntoPostgres.freePort();
+    final int port = Ports.free();
+    final int securePort = Ports.free();
     final Certificate certificate;
     final Admin admin;
     private final KafkaRaftServer server;
 
     Broker(Path folder) throws Exception {
         certificate = Certificate.in(folder);
-        int controller = IntoPostgres.freePort();
+        int controller = Ports.free();
         Path file = Files.writeString(folder.resolve("server.properties"), """
         process.roles=broker,controller
         node.id=1

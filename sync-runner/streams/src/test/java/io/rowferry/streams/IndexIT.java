@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.engine.store.Endpoint;
+import io.rowferry.testkit.Sync;
+import io.rowferry.testkit.Yaml;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -46,7 +49,7 @@ class IndexIT extends IntoPostgres {
     private static Endpoint endpoint(String spec, String password, String ca) {
         return new Endpoint(
                 "from",
-                Sync.connection("type: elasticsearch, " + spec),
+                Yaml.parse("type: elasticsearch, " + spec, ConnectionSpec.class),
                 password == null ? null : "reader",
                 password,
                 ca);
@@ -97,7 +100,7 @@ class IndexIT extends IntoPostgres {
                 "{'ok': '', 'count': '', 'tags': 'x', 'time': 1700000000123, 'user.name': 'm', 'none': null, 'empty': []}");
         put("c", "{'time': '2026-03-08T02:30'}");
         Sync sync = sync("mode: Overwrite")
-                .through(endpoint(
+                .from(endpoint(
                         "host: 127.0.0.1, tls: {mode: Disable}, timeZone: Asia/Shanghai, port: " + node.port,
                         null,
                         null))
@@ -245,17 +248,16 @@ class IndexIT extends IntoPostgres {
         proxy.start();
         try {
             String port = "port: " + proxy.getAddress().getPort();
-            Sync sync =
-                    sync("mode: Overwrite").through(endpoint(port + ", host: localhost", "wörd", certificate.pem()));
+            Sync sync = sync("mode: Overwrite").from(endpoint(port + ", host: localhost", "wörd", certificate.pem()));
             sync.succeeds();
-            sync.through(endpoint(port + ", host: 127.0.0.1, tls: {mode: VerifyCA}", "wörd", certificate.pem()))
+            sync.from(endpoint(port + ", host: 127.0.0.1, tls: {mode: VerifyCA}", "wörd", certificate.pem()))
                     .succeeds();
-            sync.through(endpoint(port + ", host: 127.0.0.1", "wörd", certificate.pem()))
+            sync.from(endpoint(port + ", host: 127.0.0.1", "wörd", certificate.pem()))
                     .fails("TlsFailed", "host");
-            sync.through(endpoint(port + ", host: localhost", "wörd", null)).fails("TlsFailed", "tls.ca");
-            sync.through(endpoint(port + ", host: localhost, tls: {mode: Require}", "wrong", null))
+            sync.from(endpoint(port + ", host: localhost", "wörd", null)).fails("TlsFailed", "tls.ca");
+            sync.from(endpoint(port + ", host: localhost, tls: {mode: Require}", "wrong", null))
                     .fails("LoginFailed", "Secret");
-            sync.through(endpoint("host: localhost, port: " + node.port, null, null))
+            sync.from(endpoint("host: localhost, port: " + node.port, null, null))
                     .fails("TlsFailed", "Disable");
 
             spoil.set(page -> page.replace("\"failed\":0", "\"failed\":1"));

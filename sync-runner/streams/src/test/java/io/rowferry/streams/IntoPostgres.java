@@ -2,10 +2,10 @@ package io.rowferry.streams;
 
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.SourceStore;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Endpoints;
+import io.rowferry.testkit.Sql;
+import io.rowferry.testkit.Sync;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
@@ -13,16 +13,25 @@ import org.junit.jupiter.api.AfterEach;
 
 /** Gives each test a name, for its topic or index and for its schema. */
 abstract class IntoPostgres {
+    private static final int PORT = Database.variable("PG");
+    private static final Endpoint POSTGRES = Endpoints.of(
+            "type: postgresql, host: 127.0.0.1, port: " + PORT + ", database: postgres, tls: {mode: Disable}",
+            Database.USER,
+            Database.PASSWORD);
+
     final String name = "rf_" + UUID.randomUUID().toString().substring(0, 8);
 
     abstract Endpoint source();
 
     Sync sync(String target) {
-        return new Sync(source(), name, "table: " + name, target, "", snapshot -> snapshot);
+        return Sync.of(source(), "table: " + name, POSTGRES, "schema: " + name + ", table: t, " + target);
     }
 
     List<String> sql(String statement) throws SQLException {
-        return Sync.sql(name, statement);
+        return Sql.script(
+                "jdbc:postgresql://127.0.0.1:" + PORT + "/postgres?sslmode=disable&currentSchema=" + name,
+                "SET timezone = 'UTC'",
+                statement);
     }
 
     List<String> columns() throws SQLException {
@@ -43,14 +52,6 @@ abstract class IntoPostgres {
     /** JSON with apostrophes for quotes. */
     static String json(String text) {
         return text == null ? null : text.replace('\'', '"');
-    }
-
-    static int freePort() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     @AfterEach

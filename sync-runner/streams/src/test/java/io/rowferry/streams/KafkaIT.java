@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.rowferry.engine.run.Preview;
+import io.rowferry.testkit.Sync;
 import java.util.List;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
@@ -87,7 +88,7 @@ class KafkaIT extends WithBroker {
 
         sql("INSERT INTO t VALUES ('stray', 0, 0, now())");
         assertThat(sync.differences()).containsExactly("EXTRA {\"_key\":\"stray\"}");
-        assertThat(sync.refreshes().rowsDeleted()).isEqualTo(1);
+        assertThat(sync.refresh().rowsDeleted()).isEqualTo(1);
         send(0, null, "{'n': 8}");
         sync.fails("DirtyRows", "'_key'");
     }
@@ -210,27 +211,27 @@ class KafkaIT extends WithBroker {
         Sync sync = sync("mode: Overwrite");
         String ca = broker.certificate.pem();
         String secure = "port: " + broker.securePort + ", credentials: {secretName: s}, saslMechanism: ";
-        sync.through(endpoint(secure + "PLAIN, host: localhost", "plain", "secret", ca))
+        sync.from(endpoint(secure + "PLAIN, host: localhost", "plain", "secret", ca))
                 .succeeds();
-        sync.through(endpoint(
+        sync.from(endpoint(
                         secure + "SCRAM-SHA-512, host: 127.0.0.1, tls: {mode: VerifyCA}", "scram", Broker.PASSWORD, ca))
                 .succeeds();
-        sync.through(endpoint(secure + "PLAIN, host: localhost, tls: {mode: Require}", "plain", "secret", null))
+        sync.from(endpoint(secure + "PLAIN, host: localhost, tls: {mode: Require}", "plain", "secret", null))
                 .succeeds();
 
-        sync.through(endpoint(secure + "PLAIN, host: localhost", "plain", "wrong", ca))
+        sync.from(endpoint(secure + "PLAIN, host: localhost", "plain", "wrong", ca))
                 .fails("LoginFailed", "saslMechanism");
-        sync.through(endpoint(secure + "PLAIN, host: 127.0.0.1", "plain", "secret", ca))
+        sync.from(endpoint(secure + "PLAIN, host: 127.0.0.1", "plain", "secret", ca))
                 .fails("TlsFailed", "host");
-        sync.through(endpoint(secure + "PLAIN, host: localhost", "plain", "secret", null))
+        sync.from(endpoint(secure + "PLAIN, host: localhost", "plain", "secret", null))
                 .fails("TlsFailed", "tls.ca");
-        sync.through(endpoint(secure + "PLAIN, host: localhost, tls: {mode: Disable}", "plain", "secret", null))
+        sync.from(endpoint(secure + "PLAIN, host: localhost, tls: {mode: Disable}", "plain", "secret", null))
                 .fails("TlsFailed", "speaks TLS");
         String open = "host: 127.0.0.1, port: " + broker.port;
-        sync.through(endpoint(open, null, null, null)).fails("TlsFailed", "Disable");
-        sync.through(endpoint(open + ", tls: {mode: Disable}, properties: {isolation.level: x}", null, null, null))
+        sync.from(endpoint(open, null, null, null)).fails("TlsFailed", "Disable");
+        sync.from(endpoint(open + ", tls: {mode: Disable}, properties: {isolation.level: x}", null, null, null))
                 .fails("InvalidSpec", "not allowed");
-        sync.through(endpoint(open + ", tls: {mode: Disable}, properties: {fetch.max.bytes: x}", null, null, null))
+        sync.from(endpoint(open + ", tls: {mode: Disable}, properties: {fetch.max.bytes: x}", null, null, null))
                 .fails("InvalidSpec", "fetch.max.bytes");
 
         broker.admin
@@ -239,9 +240,9 @@ class KafkaIT extends WithBroker {
                         new AccessControlEntry("User:scram", "*", AclOperation.READ, AclPermissionType.ALLOW))))
                 .all()
                 .get();
-        await().untilAsserted(() -> sync.through(endpoint(secure + "PLAIN, host: localhost", "plain", "secret", ca))
+        await().untilAsserted(() -> sync.from(endpoint(secure + "PLAIN, host: localhost", "plain", "secret", ca))
                 .fails("PermissionDenied", name));
-        sync.through(endpoint(secure + "SCRAM-SHA-512, host: localhost", "scram", Broker.PASSWORD, ca))
+        sync.from(endpoint(secure + "SCRAM-SHA-512, host: localhost", "scram", Broker.PASSWORD, ca))
                 .succeeds();
     }
 }

@@ -3,6 +3,7 @@ package io.rowferry.streams;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rowferry.testkit.Sync;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -123,7 +124,7 @@ class OffsetsIT extends WithBroker {
         sync.fails("FullRefreshNeeded", "made again");
         sync.with("incremental: {initialValue: '2020-01-01'}").copies();
         assertThat(numbers()).containsExactly("1 2 3");
-        sync.refreshes();
+        sync.refresh();
         assertThat(numbers()).containsExactly("2 3");
     }
 
@@ -144,7 +145,7 @@ class OffsetsIT extends WithBroker {
         send(0, "b", "{'n': 2}");
         Sync sync = sync("mode: Upsert");
         sync.copies();
-        Sync byField = new Sync(source(), name + "_2", sync.source(), "mode: Upsert, key: [n]", "", sync.snapshots());
+        Sync byField = sync("mode: Upsert, key: [n]").with("target", "schema", name + "_2");
         try {
             byField.copies();
             send(0, "a", null);
@@ -187,8 +188,7 @@ class OffsetsIT extends WithBroker {
         send(producer, 0, 1000L, "a", "{'n': 1, 'price': 1.5}");
         send(producer, 0, 2000L, "b", "{'n': 2}");
         send(producer, 1, 3000L, "c", "{'n': 3}");
-        Sync sync = new Sync(source(), name, "table: released", "mode: Append", "", snapshot -> snapshot)
-                .where("price IS NULL OR price > 0");
+        Sync sync = sync("mode: Append").with("source: {table: released}").where("price IS NULL OR price > 0");
         sql("CREATE SCHEMA " + name + "; " + Files.readString(Path.of("src/test/released", release + ".sql")));
         // A broker chooses a topic's id.
         Uuid id = broker.admin

@@ -2,6 +2,7 @@ package io.rowferry.streams;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowferry.testkit.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -18,7 +19,7 @@ import org.opensearch.transport.Netty4Plugin;
 
 /** A real OpenSearch node on loopback. */
 final class SearchNode implements AutoCloseable {
-    final int port = IntoPostgres.freePort();
+    final int port = Ports.free();
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Node node;

@@ -3,9 +3,11 @@ package io.rowferry.streams;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.api.validation.TaskValidation;
+import io.rowferry.testkit.Yaml;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -14,7 +16,10 @@ class ValidationTest {
     private static final String POSTGRES = "type: postgresql, host: h, database: d, access: ReadWrite";
 
     private static String problems(String task, String from, String to) {
-        return TaskValidation.problems(Sync.parse(task, TaskSpec.class), Sync.connection(from), Sync.connection(to))
+        return TaskValidation.problems(
+                        Yaml.parse(task, TaskSpec.class),
+                        Yaml.parse(from, ConnectionSpec.class),
+                        Yaml.parse(to, ConnectionSpec.class))
                 .stream()
                 .map(Problem::message)
                 .collect(joining(" "));

@@ -1,6 +1,8 @@
 package io.rowferry.streams;
 
+import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.engine.store.Endpoint;
+import io.rowferry.testkit.Yaml;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -41,7 +43,7 @@ abstract class WithBroker extends IntoPostgres {
     }
 
     static Endpoint endpoint(String spec, String user, String password, String ca) {
-        return new Endpoint("from", Sync.connection("type: kafka, " + spec), user, password, ca);
+        return new Endpoint("from", Yaml.parse("type: kafka, " + spec, ConnectionSpec.class), user, password, ca);
     }
 
     void topic(int partitions, Map<String, String> settings) throws Exception {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowferry.cli.command.PlanCommand;
 import io.rowferry.cli.command.RunCommand;
 import io.rowferry.cli.running.Shutdown;
+import io.rowferry.testkit.FtpServers;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -22,9 +23,6 @@ import java.util.UUID;
 import org.apache.ftpserver.FtpServer;
 import org.apache.ftpserver.FtpServerFactory;
 import org.apache.ftpserver.listener.ListenerFactory;
-import org.apache.ftpserver.usermanager.impl.BaseUser;
-import org.apache.ftpserver.usermanager.impl.ConcurrentLoginPermission;
-import org.apache.ftpserver.usermanager.impl.WritePermission;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.junit.jupiter.api.AfterEach;
@@ -174,17 +172,7 @@ class ImportIT {
 
     @Test
     void anFtpJobWritesAFileAndAnotherReadsIt() throws Exception {
-        ListenerFactory port = new ListenerFactory();
-        port.setServerAddress("127.0.0.1");
-        port.setPort(0);
-        FtpServerFactory factory = new FtpServerFactory();
-        factory.addListener("default", port.createListener());
-        BaseUser user = new BaseUser();
-        user.setName(USER);
-        user.setPassword(PASSWORD);
-        user.setHomeDirectory(folder.toString());
-        user.setAuthorities(List.of(new WritePermission(), new ConcurrentLoginPermission(0, 0)));
-        factory.getUserManager().save(user);
+        FtpServerFactory factory = FtpServers.withUser(new ListenerFactory(), USER, PASSWORD, folder);
         FtpServer server = factory.createServer();
         server.start();
         try {

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.run.RunReport;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,9 +49,8 @@ class ConfinementIT {
                 Map.of());
     }
 
-    private Trip in(Subject subject) {
-        return Trip.of(
-                subject,
+    private Sync in(Subject subject) {
+        return subject.sync(
                 other.endpoint("from"),
                 new TableName(other.schema, "t"),
                 subject.endpoint,
@@ -58,9 +58,8 @@ class ConfinementIT {
                 "Append");
     }
 
-    private Trip out(Subject subject) {
-        return Trip.of(
-                subject,
+    private Sync out(Subject subject) {
+        return subject.sync(
                 subject.endpoint,
                 new TableName(subject.schema(), "t"),
                 other.endpoint("to"),
@@ -104,7 +103,7 @@ class ConfinementIT {
             in(subject).succeeds();
             RunReport report = out(subject)
                     .with("source: {table: null}")
-                    .withSql(
+                    .with(
                             "source",
                             "query",
                             "SELECT " + value.replace("FILE'", secret + "'") + " AS v FROM " + subject.quoted("t"))
@@ -128,7 +127,7 @@ class ConfinementIT {
                 ? new Subject(EnginesIT.plainLogin(type, folder.resolve("db")), Map.of())
                 : owner(type)) {
             RunReport report = in(subject)
-                    .withSql("target", "ddl", ddl.replace("FILE", secret.toString()))
+                    .with("target", "ddl", ddl.replace("FILE", secret.toString()))
                     .run("test:ddl");
             assertThat(report.result()).isEqualTo(RunReport.Result.FAILED);
             assertThat(report.message()).contains(words);

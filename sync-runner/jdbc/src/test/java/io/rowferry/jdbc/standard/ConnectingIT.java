@@ -11,8 +11,9 @@ import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.TargetStore;
 import io.rowferry.jdbc.JdbcConnector;
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,8 +123,7 @@ class ConnectingIT {
                                 null),
                         Map.of())) {
             h2.run("CREATE TABLE t AS SELECT 1 AS id, TIMESTAMP '2026-03-08 02:30:00.5' AS at, ROW(1, 2) AS pair");
-            Trip trip = Trip.of(
-                    h2,
+            Sync trip = h2.sync(
                     h2.endpoint,
                     new TableName("PUBLIC", "T"),
                     target.endpoint("to"),

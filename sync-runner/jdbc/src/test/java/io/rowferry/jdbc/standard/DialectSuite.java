@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.run.Preview;
 import io.rowferry.engine.store.SourceStore;
-import io.rowferry.jdbc.fixture.Sync;
+import io.rowferry.testkit.Sync;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -39,7 +37,7 @@ abstract class DialectSuite extends SuiteFixture {
         }
         assertThat(tables).as("tables in the default schema").isNotEmpty();
         for (TableName name : tables) {
-            Trip trip = out(name, "copy" + tables.indexOf(name), "Overwrite");
+            Sync trip = out(name, "copy" + tables.indexOf(name), "Overwrite");
             assertThat(trip.succeeds().rowsWritten())
                     .isEqualTo(subject.session().number("SELECT count(*) FROM " + subject.quoted(name.name())));
             assertThat(trip.differences()).isEmpty();
@@ -63,7 +61,7 @@ abstract class DialectSuite extends SuiteFixture {
         if (subject.sheet.has("accepts.bigint")) {
             reference.run("UPDATE t SET id = id - 2 * sign(id::numeric)");
         }
-        Trip there = in(subject.sheet.is("transactions", "wary") ? "Upsert" : "Overwrite")
+        Sync there = in(subject.sheet.is("transactions", "wary") ? "Upsert" : "Overwrite")
                 .with("check: Checksum");
         there.succeeds();
         there.succeeds();
@@ -172,8 +170,8 @@ abstract class DialectSuite extends SuiteFixture {
     void anOverwriteStaysInsideItsCondition() {
         threeRows();
         reference.run("DELETE FROM t WHERE id = 3", "UPDATE t SET v = 'new'");
-        Trip part = in("Overwrite").withSql("target", "overwriteWhere", "[id] > 1");
-        part.fails("OutsideOverwriteWhere", "DuplicateKey");
+        Sync part = in("Overwrite").with("target", "overwriteWhere", subject.sql("[id] > 1"));
+        part.failsAsOneOf("OutsideOverwriteWhere", "DuplicateKey");
         part.with("source: {where: id > 1}").succeeds();
         holds("1:a", "2:new");
     }
@@ -198,12 +196,12 @@ abstract class DialectSuite extends SuiteFixture {
         threeRows();
         reference.run("UPDATE t SET v = 'new'");
         in("Overwrite")
-                .withSql("target", "postSql", "DELETE FROM @target_tbl_nm_full WHERE [absent] = missing")
+                .with("target", "postSql", subject.sql("DELETE FROM @target_tbl_nm_full WHERE [absent] = missing"))
                 .fails("InvalidSql");
         holds("1:a", "2:b", "3:c");
         if (!subject.isNative()) {
             in("Overwrite")
-                    .withSql("target", "postSql", "CREATE INDEX i ON @target_tbl_nm_full ([v])")
+                    .with("target", "postSql", subject.sql("CREATE INDEX i ON @target_tbl_nm_full ([v])"))
                     .fails("TargetUnsafe");
             assertThat(subject.session()
                             .dialect()
@@ -212,10 +210,11 @@ abstract class DialectSuite extends SuiteFixture {
                     .isEmpty();
         }
         in("Upsert")
-                .withSql(
+                .with(
                         "target",
                         "postSql",
-                        "DELETE FROM @target_tbl_nm_full WHERE [id] = (SELECT max([id]) FROM @temp_tbl_nm_full)")
+                        subject.sql(
+                                "DELETE FROM @target_tbl_nm_full WHERE [id] = (SELECT max([id]) FROM @temp_tbl_nm_full)"))
                 .succeeds();
         holds("1:new", "2:new");
     }
@@ -224,7 +223,7 @@ abstract class DialectSuite extends SuiteFixture {
     void aRunCommitsOnceAndAnOvertakenAttemptChangesNothing() {
         threeRows();
         reference.run("UPDATE t SET id = id + 3");
-        Trip trip = in("Append");
+        Sync trip = in("Append");
         AtomicBoolean overtaken = new AtomicBoolean();
         RunReport first = trip.watched(step -> {
                     if (step.equals("begin") && !overtaken.getAndSet(true)) {
@@ -245,7 +244,7 @@ abstract class DialectSuite extends SuiteFixture {
         assumeFalse(subject.sheet.is("keys", "declared"), "It enforces no constraint");
         subject.run("CREATE TABLE " + subject.quoted(table) + " ([id] INTEGER CHECK ([id] <> 2), [v] VARCHAR(9))");
         reference.run("CREATE TABLE t (id int, v text)", "INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'c')");
-        Trip tolerant = in("Append").with("channel: {dirtyRows: {max: 1}}");
+        Sync tolerant = in("Append").with("channel: {dirtyRows: {max: 1}}");
         if (subject.sheet.is("savepoints", "true")) {
             assertThat(tolerant.succeeds().rowsRejected()).isEqualTo(1);
             holds("1:a", "3:c");
@@ -261,9 +260,9 @@ abstract class DialectSuite extends SuiteFixture {
         reference.run(
                 "CREATE TABLE t (id int PRIMARY KEY, at timestamp(3), day date)",
                 "INSERT INTO t VALUES (1, '2026-03-08 02:10', '2026-03-08'), (3, '2026-03-08 02:30:00.5', '2026-03-08')");
-        Trip fill = in("Upsert").with("incremental: {cursor: id}");
+        Sync fill = in("Upsert").with("incremental: {cursor: id}");
         fill.succeeds();
-        List<Trip> trips = Stream.of("id", "at", "day")
+        List<Sync> trips = Stream.of("id", "at", "day")
                 .map(cursor -> out(
                                 new TableName(subject.schema(), table),
                                 "by_" + cursor,
@@ -276,11 +275,11 @@ abstract class DialectSuite extends SuiteFixture {
             assertThat(trips.get(0).fails("InvalidSpec").message()).contains("needs a snapshot");
             return;
         }
-        trips.forEach(Trip::succeeds);
+        trips.forEach(Sync::succeeds);
         reference.run(
                 "INSERT INTO t VALUES (2, '2026-03-08 02:20', '2026-03-08'), (4, '2026-03-08 02:40', '2026-03-09')");
         assertThat(fill.succeeds().rowsWritten()).isEqualTo(2);
-        trips.forEach(Trip::succeeds);
+        trips.forEach(Sync::succeeds);
         Stream.of("id", "at", "day")
                 .forEach(cursor -> assertThat(reference.rows("SELECT id FROM by_" + cursor + " ORDER BY 1"))
                         .as(cursor)
@@ -296,20 +295,18 @@ abstract class DialectSuite extends SuiteFixture {
         for (String key : List.of("n", "at")) {
             out("Overwrite")
                     .with("source: {splitBy: " + key + ", snapshot: PerSplit}")
-                    .withSql("source", "where", "[id] <= 200")
+                    .with("source", "where", subject.sql("[id] <= 200"))
                     .succeeds();
             assertThat(reference.one("SELECT count(*) || ':' || sum(id) FROM back"))
                     .isEqualTo("200:20100");
         }
-        Trip query = out(new TableName("", ""), "sums", "Append")
+        Sync query = out(new TableName("", ""), "sums", "Append")
                 .with("source: {table: null}")
-                .withSql("source", "query", "SELECT count(*) AS [all] FROM " + subject.quoted(table));
-        assertThat(Preview.of(subject, query.request("plan", Admission.Action.SYNC), 1)
-                        .problems())
-                .isEmpty();
+                .with("source", "query", subject.sql("SELECT count(*) AS [all] FROM " + subject.quoted(table)));
+        assertThat(query.preview(1).problems()).isEmpty();
         query.succeeds();
         assertThat(reference.one("SELECT \"all\"::int FROM sums")).isEqualTo("300");
-        query.withSql("source", "query", "SELECT nothing FROM nowhere").fails("InvalidSql", "PermissionDenied");
+        query.with("source", "query", "SELECT nothing FROM nowhere").failsAsOneOf("InvalidSql", "PermissionDenied");
         out(new TableName(subject.schema(), "absent"), "none", "Append").fails("SourceMissing");
     }
 }

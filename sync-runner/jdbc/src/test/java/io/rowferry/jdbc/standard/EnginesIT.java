@@ -1,11 +1,7 @@
 package io.rowferry.jdbc.standard;
 
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.rowferry.api.run.Json;
-import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.engine.store.Endpoint;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.rowferry.testkit.Endpoints;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -20,17 +16,7 @@ class EnginesIT {
     static Path folder;
 
     static Endpoint endpoint(String yaml, String user, String password) {
-        try {
-            return new Endpoint(
-                    "subject",
-                    Json.MAPPER.convertValue(
-                            new YAMLMapper().readTree("{access: ReadWrite, " + yaml + "}"), ConnectionSpec.class),
-                    user,
-                    password,
-                    null);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Endpoints.of(yaml, user, password);
     }
 
     abstract static class Embedded extends DialectSuite {

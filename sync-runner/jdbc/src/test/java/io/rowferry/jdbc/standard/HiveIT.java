@@ -3,7 +3,8 @@ package io.rowferry.jdbc.standard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.jdbc.fixture.Database;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Sync;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -75,7 +76,7 @@ class HiveIT extends DialectSuite {
     void aWindowAndSplitsReadEachRowOnce() {
         String rows =
                 "SELECT i + 1 AS i, TIMESTAMP '2026-03-08 00:00:00' + INTERVAL (i) MINUTE AS at FROM (SELECT posexplode(split(space(299), ' ')) AS (i, x)) n";
-        Trip window = query("SELECT * FROM (" + rows + ") w WHERE at >= '${lastTime}' AND at < '${currentTime}'");
+        Sync window = query("SELECT * FROM (" + rows + ") w WHERE at >= '${lastTime}' AND at < '${currentTime}'");
         window.succeeds();
         window.succeeds();
         query(rows)

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.run.RunReport;
 import io.rowferry.api.spec.ConnectionType;
-import io.rowferry.jdbc.fixture.Steps;
-import io.rowferry.jdbc.fixture.Sync;
+import io.rowferry.testkit.Steps;
+import io.rowferry.testkit.Sync;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -94,7 +94,7 @@ class OneChangeIT extends SuiteFixture {
 
     @Test
     void anAttemptThatIsOvertakenAtItsCommitLeavesNeitherRowsNorEntries() {
-        Trip trip = in("Upsert");
+        Sync trip = in("Upsert");
         RunReport overtaken = trip.watched(Steps.once(
                         "commit",
                         () -> subject.run("UPDATE [rowferry_state] SET [epoch] = [epoch] + 1 WHERE [entry] = 'fence'")))
@@ -108,7 +108,7 @@ class OneChangeIT extends SuiteFixture {
     @Test
     void twoFirstAttemptsShareOneFence() {
         table = subject.table("");
-        Trip trip = in("Append");
+        Sync trip = in("Append");
         RunReport first = trip.watched(Steps.once("claim", () -> Sync.succeeded(trip.run("test:once"))))
                 .run("test:once");
         assertThat(first.result()).isEqualTo(RunReport.Result.ALREADY_DONE);
@@ -120,7 +120,7 @@ class OneChangeIT extends SuiteFixture {
         table = subject.table("");
         subject.run("CREATE TABLE " + subject.quoted(table) + " ([id] INT, [v] INT)");
         reference.run("UPDATE t SET v = '7' WHERE id = 1");
-        Trip trip = in("Append").with("incremental: {cursor: id}, channel: {dirtyRows: {max: 2}}");
+        Sync trip = in("Append").with("incremental: {cursor: id}, channel: {dirtyRows: {max: 2}}");
         for (int id : List.of(4, 5, 6)) {
             trip.succeeds();
             reference.run("INSERT INTO t VALUES (" + id + ", '8')");

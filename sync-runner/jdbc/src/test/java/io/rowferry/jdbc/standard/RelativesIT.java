@@ -6,8 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.Databases;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.Sync;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -110,25 +111,24 @@ class RelativesIT {
                     .containsExactly(
                             "(1,1234567890123456789012345678.0123456789,😀,2026-03-08,\"2026-03-08 02:30:00.370371\")",
                             "(2,,,,)");
-            Trip window = Trip.of(
-                            subject,
+            Sync window = subject.sync(
                             subject.endpoint,
                             new TableName("", ""),
                             reference.endpoint("to"),
                             new TableName(reference.schema, "recent"),
                             "Append")
                     .with("source: {table: null}")
-                    .withSql(
+                    .with(
                             "source",
                             "query",
-                            "SELECT [id] FROM " + subject.quoted("a b")
-                                    + " WHERE [at] >= '${lastTime}' AND [at] < '${currentTime}'");
+                            subject.sql("SELECT [id] FROM " + subject.quoted("a b")
+                                    + " WHERE [at] >= '${lastTime}' AND [at] < '${currentTime}'"));
             window.succeeds();
             window.succeeds();
             assertThat(reference.rows("SELECT id FROM recent")).containsExactly("1");
             if (subject.sheet.is("snapshot", "none")) {
                 assertThat(window.with("incremental: {cursor: id}, target: {table: other}")
-                                .withSql("source", "query", "SELECT [id] FROM " + subject.quoted("a b"))
+                                .with("source", "query", subject.sql("SELECT [id] FROM " + subject.quoted("a b")))
                                 .fails("InvalidSpec")
                                 .message())
                         .contains("needs a snapshot");

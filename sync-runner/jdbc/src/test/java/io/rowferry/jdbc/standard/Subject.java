@@ -16,6 +16,7 @@ import io.rowferry.jdbc.mysql.MysqlDialect;
 import io.rowferry.jdbc.postgresql.PostgresDialect;
 import io.rowferry.jdbc.source.JdbcSource;
 import io.rowferry.jdbc.sqlite.SqliteDialect;
+import io.rowferry.testkit.Sync;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -81,6 +82,18 @@ final class Subject implements Connector, AutoCloseable {
     public TargetStore target(Endpoint of, boolean readOnly) {
         return new JdbcTarget(
                 new Pool(dialect(of), of, readOnly ? Role.PREVIEW : Role.TARGET, Databases.mostWriters(of.spec())));
+    }
+
+    /** A task with the subject at one end. A test is skipped if it needs more changes of a table than the server allows. */
+    Sync sync(Endpoint from, TableName source, Endpoint to, TableName target, String mode) {
+        return Sync.of(from, "", to, "mode: " + mode)
+                .with("source", "schema", source.schema().isEmpty() ? null : source.schema())
+                .with("source", "table", source.name())
+                .with("target", "schema", target.schema())
+                .with("target", "table", target.name())
+                .using(this)
+                .skippedIf((spec, report) -> spec.matches(".*(Overwrite|deleteMissing|postSql).*")
+                        && String.valueOf(report.message()).contains("several times in one transaction"));
     }
 
     Session session() {

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.jdbc.fixture.Database;
-import io.rowferry.jdbc.fixture.Engine;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.Sync;
 import java.nio.file.Path;
 import java.util.TimeZone;
 import org.junit.jupiter.api.AfterAll;
@@ -46,13 +47,12 @@ abstract class SuiteFixture {
         reference.close();
     }
 
-    Trip in(String mode) {
+    Sync in(String mode) {
         return in("t", table, mode);
     }
 
-    Trip in(String from, String to, String mode) {
-        return Trip.of(
-                subject,
+    Sync in(String from, String to, String mode) {
+        return subject.sync(
                 reference.endpoint("from"),
                 new TableName(reference.schema, from),
                 subject.endpoint,
@@ -60,18 +60,18 @@ abstract class SuiteFixture {
                 mode);
     }
 
-    Trip out(TableName from, String to, String mode) {
-        return Trip.of(
-                subject, subject.endpoint, from, reference.endpoint("to"), new TableName(reference.schema, to), mode);
+    Sync out(TableName from, String to, String mode) {
+        return subject.sync(
+                subject.endpoint, from, reference.endpoint("to"), new TableName(reference.schema, to), mode);
     }
 
-    Trip query(String sql) {
+    Sync query(String sql) {
         return out(new TableName("", ""), table, "Append")
                 .with("source: {table: null}")
-                .withSql("source", "query", sql);
+                .with("source", "query", sql);
     }
 
-    Trip out(String mode) {
+    Sync out(String mode) {
         return out(new TableName(subject.schema(), table), "back", mode);
     }
 

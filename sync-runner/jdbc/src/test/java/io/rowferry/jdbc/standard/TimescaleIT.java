@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.store.SourceStore;
-import io.rowferry.jdbc.fixture.Database;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Sync;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -44,7 +45,7 @@ class TimescaleIT extends DialectSuite {
         assertThat(in("Overwrite").succeeds().rowsDeleted()).isEqualTo(1);
         holds("2:b", "3:a", "4:c");
 
-        Trip back = out("Upsert").with("incremental: {cursor: at}");
+        Sync back = out("Upsert").with("incremental: {cursor: at}");
         back.succeeds();
         subject.run("INSERT INTO " + table + " VALUES (5, '2025-07-01', 'd')");
         back.succeeds();

@@ -2,7 +2,8 @@ package io.rowferry.jdbc.standard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowferry.jdbc.fixture.Database;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Sync;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -53,7 +54,7 @@ class TrinoIT extends DialectSuite {
     void aWindowAndSplitsReadEachRowOnce() {
         String rows =
                 "SELECT i, TIMESTAMP '2026-03-08 00:00:00' + i * INTERVAL '1' MINUTE AS at FROM UNNEST(sequence(1, 300)) n (i)";
-        Trip window = query(
+        Sync window = query(
                 "SELECT * FROM (" + rows + ") WHERE at >= TIMESTAMP '${lastTime}' AND at < TIMESTAMP '${currentTime}'");
         window.succeeds();
         window.succeeds();
