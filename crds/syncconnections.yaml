@@ -36,6 +36,18 @@ spec:
       name: Ready
       priority: 0
       type: string
+    - jsonPath: ".status.conditions[?(@.type==\"Connected\")].reason"
+      name: Login
+      priority: 0
+      type: string
+    - jsonPath: .status.permits.inUse
+      name: In Use
+      priority: 0
+      type: integer
+    - jsonPath: .status.pausedUntil
+      name: Paused Until
+      priority: 0
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       priority: 0
@@ -237,7 +249,7 @@ spec:
           status:
             properties:
               conditions:
-                description: "Ready says that the spec is valid. The operator never connects, so only a run shows that a login works."
+                description: "Ready says that the spec is valid. Connected says how the latest login of a run or a planning pod went, since the operator itself never connects."
                 items:
                   properties:
                     lastTransitionTime:
@@ -264,6 +276,34 @@ spec:
               observedGeneration:
                 description: The generation of the spec that this status is about.
                 type: integer
+              pausedUntil:
+                description: "The value of rowferry.io/pause-until, while it holds runs back."
+                type: string
+              permits:
+                description: "The use of maxConnections, sampled every 20 seconds. Use that is over by the next sample is not shown."
+                properties:
+                  holders:
+                    description: "Who holds them: the 20 largest holders."
+                    items:
+                      properties:
+                        job:
+                          description: The Job that holds the permits.
+                          type: string
+                        owner:
+                          description: "The task or the batch, as SyncTask/NAME or BatchSyncTask/NAME."
+                          type: string
+                        permits:
+                          description: How many it holds.
+                          type: integer
+                      type: object
+                    type: array
+                  inUse:
+                    description: The sessions that running pods may have open.
+                    type: integer
+                  limit:
+                    description: The connection's maxConnections.
+                    type: integer
+                type: object
             type: object
             description: What the operator has seen and done.
             default:

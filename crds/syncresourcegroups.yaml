@@ -377,12 +377,32 @@ spec:
                         type: array
                     type: object
                 type: object
+              env:
+                description: "Environment variables for each pod. The values are plain text that every reader of this group can see, so put no secret here."
+                items:
+                  properties:
+                    name:
+                      description: The variable's name.
+                      type: string
+                    value:
+                      description: "Its value, exactly as written. A reference such as $(OTHER) is not expanded."
+                      type: string
+                  type: object
+                  required:
+                  - name
+                  - value
+                type: array
               fsGroup:
                 description: "A group that may write to the volumes. Pods do not run as root, so a new volume usually needs one."
                 type: integer
                 format: int32
                 minimum: -2147483648
                 maximum: 2147483647
+              jobLabels:
+                additionalProperties:
+                  type: string
+                description: Labels for each Job.
+                type: object
               maxConcurrentRuns:
                 description: "The most runs at once, of all the tasks in this group. Default: no limit but the connections'."
                 type: integer
@@ -427,9 +447,38 @@ spec:
                     description: "As in a container's spec, such as {cpu: 1, memory: 2Gi}."
                     type: object
                 type: object
+              runAsUser:
+                description: "The user that pods run as. It cannot be root. Default 65532, unless the cluster assigns one."
+                type: integer
+                format: int32
+                minimum: -2147483648
+                maximum: 2147483647
+              scratch:
+                description: "The room for a run's temporary files, at /tmp. Default: the node's disk, with no limit."
+                properties:
+                  size:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: "The most that a run may use, such as 50Gi."
+                    x-kubernetes-int-or-string: true
+                  storageClassName:
+                    description: "Gives each run a volume of this StorageClass, in place of the node's disk."
+                    type: string
+                type: object
+                required:
+                - size
               serviceAccountName:
                 description: "The account of run pods, for a cloud identity. They get no API token. A planning pod has an account of its own."
                 type: string
+              supplementalGroups:
+                description: "More groups for the pods' user, such as the one that owns the files on a shared volume. Unlike fsGroup, they never change a file."
+                items:
+                  type: integer
+                  format: int32
+                  minimum: -2147483648
+                  maximum: 2147483647
+                type: array
               tolerations:
                 description: As in a pod's spec.
                 items:
@@ -445,6 +494,58 @@ spec:
                     value:
                       type: string
                   type: object
+                type: array
+              topologySpreadConstraints:
+                description: As in a pod's spec.
+                items:
+                  properties:
+                    labelSelector:
+                      properties:
+                        matchExpressions:
+                          items:
+                            properties:
+                              key:
+                                type: string
+                              operator:
+                                type: string
+                              values:
+                                items:
+                                  type: string
+                                type: array
+                            type: object
+                          type: array
+                        matchLabels:
+                          additionalProperties:
+                            type: string
+                          type: object
+                      type: object
+                    matchLabelKeys:
+                      items:
+                        type: string
+                      type: array
+                    maxSkew:
+                      type: integer
+                      format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    minDomains:
+                      type: integer
+                      format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    nodeAffinityPolicy:
+                      type: string
+                    nodeTaintsPolicy:
+                      type: string
+                    topologyKey:
+                      type: string
+                    whenUnsatisfiable:
+                      type: string
+                  type: object
+                  required:
+                  - maxSkew
+                  - topologyKey
+                  - whenUnsatisfiable
                 type: array
               volumes:
                 description: "Claims to mount in each pod, for connections that are files."
@@ -469,7 +570,7 @@ spec:
           status:
             properties:
               conditions:
-                description: "Ready says that the spec is valid. The operator never connects, so only a run shows that a login works."
+                description: Ready says that the spec is valid.
                 items:
                   properties:
                     lastTransitionTime:

@@ -48,6 +48,10 @@ spec:
       name: Next Run
       priority: 0
       type: string
+    - jsonPath: .status.progress.summary
+      name: Progress
+      priority: 0
+      type: string
     - jsonPath: .status.cursor
       name: Cursor
       priority: 1
@@ -1037,6 +1041,28 @@ spec:
               observedGeneration:
                 description: The generation of the spec that this status is about.
                 type: integer
+              progress:
+                description: How far the running attempt is. It is refreshed every 20 seconds.
+                properties:
+                  attempt:
+                    description: "Which of the run's attempts this is, from 1."
+                    type: integer
+                  blockedOn:
+                    description: "The table whose lock the run waits for, and the session that holds it."
+                    type: string
+                  job:
+                    description: "The attempt's Job, whose pod has the log."
+                    type: string
+                  rowsExpected:
+                    description: "The source's estimate of the rows to read, if it has one."
+                    type: integer
+                  rowsRead:
+                    description: Rows read so far. It appears once the pod has run for about 15 seconds.
+                    type: integer
+                  summary:
+                    description: The other fields in a few words.
+                    type: string
+                type: object
               reason:
                 description: "Why the task is failed, retrying or waiting, in one word."
                 type: string

@@ -20,28 +20,28 @@ tests:
   - name: a failure alerts across a change of leader, unless a retry cures it
     interval: 1m
     input_series:
-      - {series: 'rowferry_task_last_run_failed{pod="a", namespace="n", batch="b", task="cured"}', values: 1x6 0x30}
-      - {series: 'rowferry_task_last_run_failed{pod="a", namespace="n", batch="b", task="t"}', values: 1x7 stale}
-      - {series: 'rowferry_task_last_run_failed{pod="b", namespace="n", batch="b", task="t"}', values: _x8 1x30}
+      - {series: 'rowferry_task_last_run_failed{pod="a", namespace="n", resource_namespace="n", batch="b", task="cured"}', values: 1x6 0x30}
+      - {series: 'rowferry_task_last_run_failed{pod="a", namespace="n", resource_namespace="n", batch="b", task="t"}', values: 1x7 stale}
+      - {series: 'rowferry_task_last_run_failed{pod="b", namespace="n", resource_namespace="n", batch="b", task="t"}', values: _x8 1x30}
     alert_rule_test:
       - {eval_time: 10m, alertname: RowferryTaskFailing}
       - eval_time: 15m
         alertname: RowferryTaskFailing
         exp_alerts:
-          - exp_labels: {severity: warning, namespace: "n", batch: b, task: t}
+          - exp_labels: {severity: warning, namespace: "n", resource_namespace: "n", batch: b, task: t}
             exp_annotations: {summary: The task n/t fails., description: kubectl -n n describe synctask t}
 
   - name: a task is overdue after two hours, and one that is always a little behind is not
     interval: 5m
     input_series:
-      - {series: 'rowferry_task_overdue_seconds{namespace="n", task="t"}', values: 0+300x40}
-      - {series: 'rowferry_task_overdue_seconds{namespace="n", task="busy"}', values: 90x40}
+      - {series: 'rowferry_task_overdue_seconds{namespace="n", resource_namespace="n", task="t"}', values: 0+300x40}
+      - {series: 'rowferry_task_overdue_seconds{namespace="n", resource_namespace="n", task="busy"}', values: 90x40}
     alert_rule_test:
       - {eval_time: 2h, alertname: RowferryTaskOverdue}
       - eval_time: 3h
         alertname: RowferryTaskOverdue
         exp_alerts:
-          - exp_labels: {severity: warning, namespace: "n", task: t}
+          - exp_labels: {severity: warning, namespace: "n", resource_namespace: "n", task: t}
             exp_annotations:
               summary: The task n/t has owed a run for 3h 0m 0s.
               description: kubectl -n n get synctask t -o wide
@@ -49,14 +49,14 @@ tests:
   - name: a failed slot alerts once later ones succeed
     interval: 5m
     input_series:
-      - {series: 'rowferry_task_oldest_failed_slot_timestamp_seconds{namespace="n", task="t"}', values: 7200x50}
-      - {series: 'rowferry_task_last_run_failed{namespace="n", task="t"}', values: 1x24 0x25}
+      - {series: 'rowferry_task_oldest_failed_slot_timestamp_seconds{namespace="n", resource_namespace="n", task="t"}', values: 7200x50}
+      - {series: 'rowferry_task_last_run_failed{namespace="n", resource_namespace="n", task="t"}', values: 1x24 0x25}
     alert_rule_test:
       - {eval_time: 2h, alertname: RowferrySlotMissing}
       - eval_time: 4h
         alertname: RowferrySlotMissing
         exp_alerts:
-          - exp_labels: {severity: warning, namespace: "n", task: t}
+          - exp_labels: {severity: warning, namespace: "n", resource_namespace: "n", task: t}
             exp_annotations:
               summary: The task n/t runs again, but lacks the slot 1970-01-01 02:00:00 +0000 UTC.
               description: Ask for rowferry.io/retry-failed, or give the slot up with rowferry.io/skip-slot.
@@ -64,16 +64,16 @@ tests:
   - name: a long queue is fine while it shrinks
     interval: 5m
     input_series:
-      - {series: 'rowferry_connection_runs{namespace="n", connection="slow", state="Queued"}', values: 0x11 500-5x40}
-      - {series: 'rowferry_connection_runs{namespace="n", connection="stuck", state="Queued"}', values: 0x11 7x40}
-      - {series: 'rowferry_connection_runs{namespace="n", connection="idle", state="Queued"}', values: 0x52}
-      - {series: 'rowferry_connection_runs{namespace="n", connection="idle", state="Running"}', values: 3x52}
+      - {series: 'rowferry_connection_runs{namespace="n", resource_namespace="n", connection="slow", state="Queued"}', values: 0x11 500-5x40}
+      - {series: 'rowferry_connection_runs{namespace="n", resource_namespace="n", connection="stuck", state="Queued"}', values: 0x11 7x40}
+      - {series: 'rowferry_connection_runs{namespace="n", resource_namespace="n", connection="idle", state="Queued"}', values: 0x52}
+      - {series: 'rowferry_connection_runs{namespace="n", resource_namespace="n", connection="idle", state="Running"}', values: 3x52}
     alert_rule_test:
       - {eval_time: 1h50m, alertname: RowferryQueueNotDraining}
       - eval_time: 2h
         alertname: RowferryQueueNotDraining
         exp_alerts:
-          - exp_labels: {severity: warning, namespace: "n", connection: stuck}
+          - exp_labels: {severity: warning, namespace: "n", resource_namespace: "n", connection: stuck}
             exp_annotations:
               summary: 7 runs wait for the connection n/stuck, and get no fewer.
               description: kubectl -n n get synctasks -o wide --field-selector status.state=Queued
@@ -81,21 +81,21 @@ tests:
   - name: dirty rows alert when they multiply or first appear, not when they are steady
     interval: 1h
     input_series:
-      - {series: 'rowferry_rows_total{namespace="n", task="steady", outcome="rejected"}', values: 0+10x80}
-      - {series: 'rowferry_rows_total{namespace="n", task="clean", outcome="rejected"}', values: 0x80}
-      - {series: 'rowferry_rows_total{namespace="n", task="clean", outcome="written"}', values: 0x70 900x10}
-      - {series: 'rowferry_rows_total{namespace="n", task="worse", outcome="rejected"}', values: 0+1x70 900x10}
-      - {series: 'rowferry_rows_total{namespace="n", task="new", outcome="rejected"}', values: _x70 0 3x10}
+      - {series: 'rowferry_rows_total{namespace="n", resource_namespace="n", task="steady", outcome="rejected"}', values: 0+10x80}
+      - {series: 'rowferry_rows_total{namespace="n", resource_namespace="n", task="clean", outcome="rejected"}', values: 0x80}
+      - {series: 'rowferry_rows_total{namespace="n", resource_namespace="n", task="clean", outcome="written"}', values: 0x70 900x10}
+      - {series: 'rowferry_rows_total{namespace="n", resource_namespace="n", task="worse", outcome="rejected"}', values: 0+1x70 900x10}
+      - {series: 'rowferry_rows_total{namespace="n", resource_namespace="n", task="new", outcome="rejected"}', values: _x70 0 3x10}
     alert_rule_test:
       - {eval_time: 69h, alertname: RowferryDirtyRowsRising}
       - eval_time: 75h
         alertname: RowferryDirtyRowsRising
         exp_alerts:
-          - exp_labels: {severity: warning, namespace: "n", task: worse}
+          - exp_labels: {severity: warning, namespace: "n", resource_namespace: "n", task: worse}
             exp_annotations:
               summary: The task n/worse rejects more rows than it used to.
               description: By default, the table rowferry_rejects in the target has each row and its reason.
-          - exp_labels: {severity: warning, namespace: "n", task: new}
+          - exp_labels: {severity: warning, namespace: "n", resource_namespace: "n", task: new}
             exp_annotations:
               summary: The task n/new rejects more rows than it used to.
               description: By default, the table rowferry_rejects in the target has each row and its reason.
@@ -103,13 +103,54 @@ tests:
   - name: a difference alerts until a comparison finds none
     interval: 1m
     input_series:
-      - {series: 'rowferry_task_last_verify_failed{namespace="n", task="t"}', values: 1x12 0x10}
+      - {series: 'rowferry_task_last_verify_failed{namespace="n", resource_namespace="n", task="t"}', values: 1x12 0x10}
     alert_rule_test:
       - eval_time: 10m
         alertname: RowferryTargetDiffers
         exp_alerts:
-          - exp_labels: {severity: warning, namespace: "n", task: t}
+          - exp_labels: {severity: warning, namespace: "n", resource_namespace: "n", task: t}
             exp_annotations:
               summary: The latest comparison of n/t failed or found a difference.
               description: kubectl -n n describe synctask t
       - {eval_time: 15m, alertname: RowferryTargetDiffers}
+
+  - name: tasks of one name stay apart where the scraper overwrites the label namespace
+    interval: 5m
+    input_series:
+      - {series: 'rowferry_task_last_run_failed{namespace="rowferry", resource_namespace="a", task="t"}', values: 0x6}
+      - {series: 'rowferry_task_last_run_failed{namespace="rowferry", resource_namespace="b", task="t"}', values: 1x6}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: RowferryTaskFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: rowferry, resource_namespace: b, task: t}
+            exp_annotations: {summary: The task b/t fails., description: kubectl -n b describe synctask t}
+
+  - name: a batch without tasks alerts when it is stalled, even if the reason changes
+    interval: 1m
+    input_series:
+      - {series: 'rowferry_resource_stalled{resource_namespace="n", kind="BatchSyncTask", name="b", reason="Unreachable"}', values: 1x9 stale}
+      - {series: 'rowferry_resource_stalled{resource_namespace="n", kind="BatchSyncTask", name="b", reason="LoginFailed"}', values: _x10 1x20}
+      - {series: 'rowferry_resource_stalled{resource_namespace="n", kind="SyncConnection", name="fine"}', values: 0x30}
+      - {series: 'rowferry_resource_stalled{resource_namespace="n", kind="SyncTask", name="t"}', values: 1x30}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: RowferryResourceStalled}
+      - eval_time: 15m
+        alertname: RowferryResourceStalled
+        exp_alerts:
+          - exp_labels: {severity: warning, resource_namespace: "n", kind: BatchSyncTask, name: b}
+            exp_annotations: {summary: The BatchSyncTask n/b is stalled., description: kubectl -n n describe BatchSyncTask b}
+
+  - name: a missing namespace alerts
+    interval: 5m
+    input_series:
+      - {series: 'rowferry_namespace_missing{namespace="rowferry", resource_namespace="gone"}', values: 1x6}
+      - {series: 'rowferry_namespace_missing{namespace="rowferry", resource_namespace="there"}', values: 0x6}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: RowferryNamespaceMissing
+        exp_alerts:
+          - exp_labels: {severity: warning, resource_namespace: gone}
+            exp_annotations:
+              summary: The operator cannot read the namespace gone, so nothing runs there.
+              description: Create it and run helm upgrade, or take it out of watchNamespaces.

@@ -3,6 +3,8 @@ image:
   registry: ""
   # Empty: the chart's appVersion.
   tag: ""
+  # Each as sha256:HEX. A digest pins its image, whatever the tag comes to mean.
+  digests: {operator: "", runner: ""}
   pullPolicy: IfNotPresent
   # Names of Secrets. They must exist in this namespace and in each namespace that has tasks.
   pullSecrets: []
@@ -19,6 +21,22 @@ startTimeout: 10m
 
 # text or json, for the operator and for runs.
 logFormat: text
+
+# The operator asks the pods of long runs for their progress, on their port 8080, and shows it in status.
+runProgress: true
+
+# For every run and planning pod, where its SyncResourceGroup is silent. It takes the fields of a SyncResourceGroup's
+# spec, apart from volumes and maxConcurrentRuns: {scratch: {size: 20Gi}, podLabels: {team: data}}.
+runDefaults: {}
+
+# Authorities that every connection without a tls.ca trusts, besides the public ones. The ConfigMap is read in each
+# task's own namespace, where trust-manager or OpenShift can put it.
+caBundle:
+  configMapName: ""
+  key: ca.crt
+
+# For every object of this chart. The labels of runs are in runDefaults.
+commonLabels: {}
 
 # One leads; the others stand by. No run starts while there is no leader.
 replicas: 1
@@ -55,7 +73,7 @@ userRoles:
   # Adds them to Kubernetes' own roles: the viewer to view, the task editor to edit, the connection editor to admin.
   aggregate: false
 
-# Closes the operator's pods to all but scrapes, DNS and the API server.
+# Closes the operator's pods to all but scrapes, DNS, the API server and the progress of runs.
 networkPolicy:
   enabled: false
   # Who may scrape, as a NetworkPolicy's peers. Empty: anyone.

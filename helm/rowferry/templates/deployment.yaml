@@ -21,7 +21,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: operator
-          image: {{ include "rowferry.image" (list . "rowferry-operator") | quote }}
+          image: {{ include "rowferry.image" (list . "operator") | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           env:
             - name: ROWFERRY_NAMESPACE
@@ -29,7 +29,7 @@ spec:
             - name: ROWFERRY_POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: ROWFERRY_RUNNER_IMAGE
-              value: {{ include "rowferry.image" (list . "rowferry-runner") | quote }}
+              value: {{ include "rowferry.image" (list . "runner") | quote }}
             - name: ROWFERRY_RUNNER_PULL_POLICY
               value: {{ .Values.image.pullPolicy }}
             - name: ROWFERRY_START_TIMEOUT
@@ -39,6 +39,19 @@ spec:
             {{- if and .Values.monitoring.enabled .Values.monitoring.runs }}
             - name: ROWFERRY_RUNNER_METRICS
               value: "true"
+            {{- end }}
+            - name: ROWFERRY_RUNNER_PROGRESS
+              value: {{ include "rowferry.runProgress" . | quote }}
+            {{- with .Values.runDefaults }}
+            - name: ROWFERRY_RUN_DEFAULTS
+              {{- /* Kubernetes would expand $(NAME), and reads $$ as one dollar sign. */}}
+              value: {{ toJson . | replace "$" "$$" | quote }}
+            {{- end }}
+            {{- if (.Values.caBundle).configMapName }}
+            - name: ROWFERRY_CA_BUNDLE_CONFIG_MAP
+              value: {{ .Values.caBundle.configMapName | quote }}
+            - name: ROWFERRY_CA_BUNDLE_KEY
+              value: {{ .Values.caBundle.key | quote }}
             {{- end }}
             {{- with .Values.image.pullSecrets }}
             - name: ROWFERRY_RUNNER_PULL_SECRETS

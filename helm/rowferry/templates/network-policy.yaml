@@ -23,4 +23,11 @@ spec:
       {{- with .Values.networkPolicy.apiServerTo }}
       to: {{ toJson . }}
       {{- end }}
+    {{- if eq (include "rowferry.runProgress" .) "true" }}
+    - ports: [{port: 8080}]
+      to:
+        - namespaceSelector: {}
+          podSelector:
+            matchLabels: {app.kubernetes.io/managed-by: rowferry}
+    {{- end }}
 {{- end }}

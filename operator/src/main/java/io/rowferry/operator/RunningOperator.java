@@ -32,12 +32,15 @@ import io.rowferry.operator.cluster.Refusal;
 import io.rowferry.operator.cluster.Store;
 import io.rowferry.operator.cluster.StrayAnnotations;
 import io.rowferry.operator.cluster.Wakeups;
+import io.rowferry.operator.cluster.WatchedNamespaces;
 import io.rowferry.operator.connection.ConnectionReconciler;
 import io.rowferry.operator.group.GroupReconciler;
 import io.rowferry.operator.metrics.Endpoints;
+import io.rowferry.operator.metrics.HealthMetrics;
 import io.rowferry.operator.metrics.StatusMetrics;
 import io.rowferry.operator.pods.JobReader;
 import io.rowferry.operator.pods.Templates;
+import io.rowferry.operator.progress.ProgressTracker;
 import io.rowferry.operator.task.TaskReconciler;
 import java.io.IOException;
 import java.time.Clock;
@@ -59,6 +62,9 @@ final class RunningOperator implements AutoCloseable {
     private final Settings settings;
     private final Clock clock;
     private final Cluster cluster;
+    private final WatchedNamespaces namespaces;
+    private final Wakeups<SyncTask> tasks = new Wakeups<>();
+    private final ProgressTracker progress;
     private final Operator operator;
     private final Endpoints endpoints;
     private final ExecutorService writers = Executors.newFixedThreadPool(TASK_WRITERS);
@@ -71,6 +77,8 @@ final class RunningOperator implements AutoCloseable {
         this.settings = settings;
         this.clock = clock;
         this.cluster = new Cluster(client, settings.watched());
+        this.namespaces = new WatchedNamespaces(client, settings.watched());
+        this.progress = new ProgressTracker(clock, tasks::wake);
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         new JvmMemoryMetrics().bindTo(registry);
         new ProcessorMetrics().bindTo(registry);
@@ -78,6 +86,7 @@ final class RunningOperator implements AutoCloseable {
                 .description("1 in the operator that leads, 0 in a standby.")
                 .register(registry);
         registry.getPrometheusRegistry().register(new StatusMetrics(cluster, clock));
+        registry.getPrometheusRegistry().register(new HealthMetrics(cluster, namespaces));
 
         LeaderCallbacks callbacks = new LeaderCallbacks(
                 () -> upkeep.execute(() -> lead(onFailure)),
@@ -90,6 +99,9 @@ final class RunningOperator implements AutoCloseable {
                 leader -> {});
         operator = new Operator(options -> options.withKubernetesClient(client)
                 .withCloseClientOnStop(false)
+                // One missing namespace must not stop or delay the others. The SDK then keeps trying in the background.
+                .withStopOnInformerErrorDuringStartup(settings.watched().isEmpty())
+                .withCacheSyncTimeout(settings.watched().isEmpty() ? Duration.ofMinutes(2) : Duration.ofSeconds(5))
                 .withConcurrentReconciliationThreads(RECONCILERS)
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5))
                 .withMetrics(MicrometerMetrics.withoutPerResourceMetrics(registry))
@@ -113,11 +125,10 @@ final class RunningOperator implements AutoCloseable {
     }
 
     private void registerReconcilers(KubernetesClient client) {
-        Wakeups<SyncTask> tasks = new Wakeups<>();
         Wakeups<BatchSyncTask> batches = new Wakeups<>();
         Events events = new Events(client, clock);
         StrayAnnotations.watch(cluster, events);
-        Templates templates = new Templates(settings.image(), settings.startTimeout());
+        Templates templates = new Templates(settings.pods(), settings.startTimeout());
         Jobs jobs = new Jobs(cluster, new JobReader(settings.startTimeout(), events::latestWarning), owner -> {
             Key key = owner.sibling(owner.name().substring(owner.name().indexOf('/') + 1));
             (owner.name().startsWith("BatchSyncTask/") ? batches : tasks).wake(key);
@@ -133,7 +144,7 @@ final class RunningOperator implements AutoCloseable {
                 SyncTask.class,
                 cluster.tasks,
                 tasks,
-                new TaskReconciler(cluster, jobs, templates, events, clock, tasks::wake));
+                new TaskReconciler(cluster, jobs, templates, events, progress, clock, tasks::wake));
         register(
                 BatchSyncTask.class,
                 cluster.batches,
@@ -181,7 +192,11 @@ final class RunningOperator implements AutoCloseable {
         try {
             cluster.fill();
             LOG.info("Leading, with {} tasks.", cluster.tasks.all().size());
-            var unused = upkeep.scheduleWithFixedDelay(this::confirmWrites, 1, 1, TimeUnit.MINUTES);
+            repeat(cluster::confirmWrites, Duration.ofMinutes(1));
+            repeat(namespaces::check, Duration.ofSeconds(30));
+            if (settings.pods().progress()) {
+                repeat(() -> progress.poll(cluster.pods.all()), ProgressTracker.POLL_INTERVAL);
+            }
         } catch (RuntimeException e) {
             if (!closing) {
                 LOG.error("Cannot read the cluster.", e);
@@ -190,12 +205,18 @@ final class RunningOperator implements AutoCloseable {
         }
     }
 
-    private void confirmWrites() {
-        try {
-            cluster.confirmWrites();
-        } catch (KubernetesClientException e) {
-            LOG.warn("Cannot reach the API server: {}", Refusal.cause(e));
-        }
+    /** Runs the work now, and then again and again. An exception would end the repetition, so each is only logged. */
+    private void repeat(Runnable work, Duration interval) {
+        Runnable guarded = () -> {
+            try {
+                work.run();
+            } catch (KubernetesClientException e) {
+                LOG.warn("Cannot reach the API server: {}", Refusal.cause(e));
+            } catch (RuntimeException e) {
+                LOG.error("Periodic work has failed, and will be tried again.", e);
+            }
+        };
+        var unused = upkeep.scheduleWithFixedDelay(guarded, 0, interval.toSeconds(), TimeUnit.SECONDS);
     }
 
     /** The SDK releases it in the background, which the end of the process would cut short. */

@@ -1,7 +1,12 @@
 package io.rowferry.operator;
 
+import io.rowferry.api.resource.ResourceGroupSpec;
+import io.rowferry.api.run.Json;
 import io.rowferry.api.run.LogLine;
 import io.rowferry.api.spec.Durations;
+import io.rowferry.api.validation.Problem;
+import io.rowferry.operator.group.GroupValidation;
+import io.rowferry.operator.pods.PodSettings;
 import io.rowferry.operator.pods.RunnerImage;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -20,7 +25,7 @@ import java.util.function.Function;
  * @param watched the namespaces that it serves; none means all
  */
 record Settings(
-        RunnerImage image,
+        PodSettings pods,
         String namespace,
         String identity,
         Set<String> watched,
@@ -33,17 +38,39 @@ record Settings(
         int port = parse(set, "ROWFERRY_PORT", "8080", Integer::parseInt);
         String bind = set.get("ROWFERRY_BIND_ADDRESS");
         return new Settings(
-                new RunnerImage(
-                        required(set, "ROWFERRY_RUNNER_IMAGE"),
-                        set.get("ROWFERRY_RUNNER_PULL_POLICY"),
-                        list(set, "ROWFERRY_RUNNER_PULL_SECRETS"),
-                        "json".equals(set.get(LogLine.FORMAT)),
-                        "true".equals(set.get("ROWFERRY_RUNNER_METRICS"))),
+                pods(set),
                 required(set, "ROWFERRY_NAMESPACE"),
                 set.getOrDefault("ROWFERRY_POD_NAME", "operator") + "_" + UUID.randomUUID(),
                 Set.copyOf(list(set, "ROWFERRY_WATCH_NAMESPACES")),
                 parse(set, "ROWFERRY_START_TIMEOUT", "10m", Durations::parse),
                 bind == null ? new InetSocketAddress(port) : new InetSocketAddress(bind, port));
+    }
+
+    private static PodSettings pods(Map<String, String> set) {
+        String caBundle = set.get("ROWFERRY_CA_BUNDLE_CONFIG_MAP");
+        return new PodSettings(
+                new RunnerImage(
+                        required(set, "ROWFERRY_RUNNER_IMAGE"),
+                        set.get("ROWFERRY_RUNNER_PULL_POLICY"),
+                        list(set, "ROWFERRY_RUNNER_PULL_SECRETS")),
+                "json".equals(set.get(LogLine.FORMAT)),
+                "true".equals(set.get("ROWFERRY_RUNNER_METRICS")),
+                !"false".equals(set.get("ROWFERRY_RUNNER_PROGRESS")),
+                caBundle == null
+                        ? null
+                        : new PodSettings.CaBundle(caBundle, set.getOrDefault("ROWFERRY_CA_BUNDLE_KEY", "ca.crt")),
+                parse(set, "ROWFERRY_RUN_DEFAULTS", "{}", Settings::runDefaults));
+    }
+
+    /** The chart's schema has checked which fields are there. This checks their values, as for any resource group. */
+    private static ResourceGroupSpec runDefaults(String json) {
+        ResourceGroupSpec defaults = Json.read(json, ResourceGroupSpec.class);
+        List<Problem> problems = GroupValidation.problems(defaults);
+        if (!problems.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "In the chart's runDefaults, " + problems.get(0).message());
+        }
+        return defaults;
     }
 
     private static String required(Map<String, String> set, String name) {

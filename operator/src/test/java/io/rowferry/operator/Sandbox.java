@@ -29,12 +29,9 @@ import io.rowferry.api.status.TaskStatus;
 import io.rowferry.operator.cluster.Clients;
 import io.rowferry.operator.cluster.Conditions;
 import io.rowferry.operator.pods.Marks;
-import io.rowferry.operator.pods.RunnerImage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -48,7 +45,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -151,13 +147,12 @@ final class Sandbox implements AutoCloseable {
     }
 
     RunningOperator newOperator(KubernetesClient with) throws IOException {
-        Settings settings = new Settings(
-                new RunnerImage("runner:test", null, List.of(), false, false),
-                namespace,
-                UUID.randomUUID().toString(),
-                Set.of(namespace),
-                Duration.ofMinutes(10),
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        Settings settings = Settings.from(Map.of(
+                "ROWFERRY_RUNNER_IMAGE", "runner:test",
+                "ROWFERRY_NAMESPACE", namespace,
+                "ROWFERRY_WATCH_NAMESPACES", namespace,
+                "ROWFERRY_BIND_ADDRESS", "127.0.0.1",
+                "ROWFERRY_PORT", "0"));
         Clock clock = new Clock() {
             @Override
             public Instant instant() {

@@ -7,8 +7,12 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Toleration;
+import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
+import io.rowferry.api.run.Json;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Where runs execute. Unlike the other specs it holds Kubernetes' own types, and no runner reads it. */
@@ -28,6 +32,9 @@ public record ResourceGroupSpec(
         @JsonPropertyDescription("As in a pod's spec.") @Nullable
         List<Toleration> tolerations,
 
+        @JsonPropertyDescription("As in a pod's spec.") @Nullable
+        List<TopologySpreadConstraint> topologySpreadConstraints,
+
         @JsonPropertyDescription("The pods' PriorityClass.") @Nullable
         String priorityClassName,
 
@@ -36,11 +43,34 @@ public record ResourceGroupSpec(
         @Nullable
         String serviceAccountName,
 
+        @JsonPropertyDescription("Labels for each Job.") @Nullable
+        Map<String, String> jobLabels,
+
         @JsonPropertyDescription("Labels for each pod.") @Nullable
         Map<String, String> podLabels,
 
         @JsonPropertyDescription("Annotations for each pod.") @Nullable
         Map<String, String> podAnnotations,
+
+        @JsonPropertyDescription(
+                "Environment variables for each pod. The values are plain text that every reader of this group can see, so put no secret here.")
+        @Nullable
+        List<Variable> env,
+
+        @JsonPropertyDescription(
+                "The room for a run's temporary files, at /tmp. Default: the node's disk, with no limit.")
+        @Nullable
+        Scratch scratch,
+
+        @JsonPropertyDescription(
+                "The user that pods run as. It cannot be root. Default 65532, unless the cluster assigns one.")
+        @Nullable
+        Integer runAsUser,
+
+        @JsonPropertyDescription(
+                "More groups for the pods' user, such as the one that owns the files on a shared volume. Unlike fsGroup, they never change a file.")
+        @Nullable
+        List<Integer> supplementalGroups,
 
         @JsonPropertyDescription("Claims to mount in each pod, for connections that are files.") @Nullable
         List<Claim> volumes,
@@ -56,8 +86,7 @@ public record ResourceGroupSpec(
         Integer maxConcurrentRuns) {
 
     /** What holds for a task that has no group. */
-    public static final ResourceGroupSpec NONE =
-            new ResourceGroupSpec(null, null, null, null, null, null, null, null, null, null, null);
+    public static final ResourceGroupSpec NONE = Json.read("{}", ResourceGroupSpec.class);
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Resources(
@@ -77,6 +106,73 @@ public record ResourceGroupSpec(
 
             @JsonPropertyDescription("Default false.") @Nullable
             Boolean readOnly) {}
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Variable(
+            @JsonPropertyDescription("The variable's name.") String name,
+
+            @JsonPropertyDescription("Its value, exactly as written. A reference such as $(OTHER) is not expanded.")
+            String value) {}
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Scratch(
+            @JsonPropertyDescription("The most that a run may use, such as 50Gi.")
+            Quantity size,
+
+            @JsonPropertyDescription("Gives each run a volume of this StorageClass, in place of the node's disk.")
+            @Nullable
+            String storageClassName) {}
+
+    /**
+     * This group, with the chart's defaults where it is silent. Maps are merged key by key and {@code env} name by
+     * name. Every other field is taken whole from one side, so that two valid specs always give a valid one.
+     */
+    public ResourceGroupSpec withDefaults(ResourceGroupSpec defaults) {
+        Map<String, Variable> variables = new LinkedHashMap<>();
+        defaults.envOrDefault().forEach(variable -> variables.put(variable.name(), variable));
+        envOrDefault().forEach(variable -> variables.put(variable.name(), variable));
+        return new ResourceGroupSpec(
+                either(resources, defaults.resources),
+                merged(nodeSelector, defaults.nodeSelector),
+                either(affinity, defaults.affinity),
+                either(tolerations, defaults.tolerations),
+                either(topologySpreadConstraints, defaults.topologySpreadConstraints),
+                either(priorityClassName, defaults.priorityClassName),
+                either(serviceAccountName, defaults.serviceAccountName),
+                merged(jobLabels, defaults.jobLabels),
+                merged(podLabels, defaults.podLabels),
+                merged(podAnnotations, defaults.podAnnotations),
+                List.copyOf(variables.values()),
+                either(scratch, defaults.scratch),
+                either(runAsUser, defaults.runAsUser),
+                either(supplementalGroups, defaults.supplementalGroups),
+                volumes,
+                either(fsGroup, defaults.fsGroup),
+                maxConcurrentRuns);
+    }
+
+    private static <T> @Nullable T either(@Nullable T own, @Nullable T otherwise) {
+        return own != null ? own : otherwise;
+    }
+
+    private static Map<String, String> merged(
+            @Nullable Map<String, String> own, @Nullable Map<String, String> defaults) {
+        Map<String, String> merged = new TreeMap<>(requireNonNullElse(defaults, Map.of()));
+        merged.putAll(requireNonNullElse(own, Map.of()));
+        return merged;
+    }
+
+    public List<Variable> envOrDefault() {
+        return requireNonNullElse(env, List.of());
+    }
+
+    public List<Integer> supplementalGroupsOrDefault() {
+        return requireNonNullElse(supplementalGroups, List.of());
+    }
+
+    public Map<String, String> jobLabelsOrDefault() {
+        return requireNonNullElse(jobLabels, Map.of());
+    }
 
     public Map<String, Quantity> requestsOrDefault() {
         return resources == null || resources.requests() == null ? Map.of() : resources.requests();

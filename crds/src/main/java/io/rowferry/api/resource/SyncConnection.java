@@ -10,7 +10,7 @@ import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.rowferry.api.spec.ConnectionSpec;
-import io.rowferry.api.status.Readiness;
+import io.rowferry.api.status.ConnectionStatus;
 
 /** See {@link ConnectionSpec}. */
 @JsonClassDescription("A place that holds data, and how to log in to it.")
@@ -24,10 +24,16 @@ import io.rowferry.api.status.Readiness;
 @AdditionalPrinterColumn(name = "Database", jsonPath = ".spec.database")
 @AdditionalPrinterColumn(name = "Access", jsonPath = ".spec.access")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
+@AdditionalPrinterColumn(name = "Login", jsonPath = ".status.conditions[?(@.type==\"Connected\")].reason")
+@AdditionalPrinterColumn(
+        name = "In Use",
+        jsonPath = ".status.permits.inUse",
+        type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(name = "Paused Until", jsonPath = ".status.pausedUntil")
 @AdditionalPrinterColumn(
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class SyncConnection extends CustomResource<ConnectionSpec, Readiness> implements Namespaced {
+public final class SyncConnection extends CustomResource<ConnectionSpec, ConnectionStatus> implements Namespaced {
     private static final long serialVersionUID = 1L;
 }

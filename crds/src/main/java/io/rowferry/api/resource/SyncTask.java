@@ -38,6 +38,7 @@ import io.rowferry.api.status.TaskStatus;
         jsonPath = ".status.lastSuccessTime",
         type = AdditionalPrinterColumn.Type.DATE)
 @AdditionalPrinterColumn(name = "Next Run", jsonPath = ".status.nextSlots[0]")
+@AdditionalPrinterColumn(name = "Progress", jsonPath = ".status.progress.summary")
 @AdditionalPrinterColumn(name = "Cursor", jsonPath = ".status.cursor", priority = 1)
 @AdditionalPrinterColumn(name = "Waiting For", jsonPath = ".status.waitingFor", priority = 1)
 @AdditionalPrinterColumn(

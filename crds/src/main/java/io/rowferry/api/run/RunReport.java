@@ -25,7 +25,11 @@ public record RunReport(
         double seconds,
         @Nullable String cursor) {
 
-    private static final int TERMINATION_MESSAGE_BYTES = 4096;
+    /** The kubelet divides 12 KiB among all of a pod's containers, so this fits a pod that has six. */
+    private static final int TERMINATION_MESSAGE_BYTES = 2048;
+
+    /** In characters. A cursor is only shown, so a shortened one does no harm. */
+    private static final int MAX_CURSOR_LENGTH = 150;
 
     public enum Result {
         @JsonProperty("Succeeded")
@@ -46,14 +50,17 @@ public record RunReport(
         return new RunReport(task, Result.SUCCEEDED, null, message, null, 0, 0, 0, 0, 0, 0, 0, null);
     }
 
-    /** The report as JSON that Kubernetes will not cut: a long message is shortened instead. */
+    /** The report as JSON that Kubernetes will not cut: a long message or cursor is shortened instead. */
     public String toTerminationMessage() {
-        String json = Json.write(this);
+        ObjectNode fields = Json.MAPPER.valueToTree(this);
+        if (cursor != null && cursor.codePointCount(0, cursor.length()) > MAX_CURSOR_LENGTH) {
+            fields.put("cursor", cursor.substring(0, cursor.offsetByCodePoints(0, MAX_CURSOR_LENGTH)) + "...");
+        }
+        String json = Json.write(fields);
         String text = requireNonNullElse(message, "");
         while (json.getBytes(StandardCharsets.UTF_8).length > TERMINATION_MESSAGE_BYTES && !text.isEmpty()) {
-            text = text.substring(0, text.offsetByCodePoints(0, text.codePointCount(0, text.length()) * 3 / 4));
-            ObjectNode shorter = Json.MAPPER.valueToTree(this);
-            json = Json.write(shorter.put("message", text + "..."));
+            text = text.substring(0, text.offsetByCodePoints(0, text.codePointCount(0, text.length()) * 9 / 10));
+            json = Json.write(fields.put("message", text + "..."));
         }
         return json;
     }

@@ -11,7 +11,5 @@ public record Readiness(
         @JsonPropertyDescription("The generation of the spec that this status is about.")
         long observedGeneration,
 
-        @JsonPropertyDescription(
-                "Ready says that the spec is valid. The operator never connects, so only a run shows that a login works.")
-        @Nullable
+        @JsonPropertyDescription("Ready says that the spec is valid.") @Nullable
         List<Condition> conditions) {}

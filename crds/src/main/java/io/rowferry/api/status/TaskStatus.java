@@ -32,6 +32,9 @@ public record TaskStatus(
         @JsonPropertyDescription("What the next run, or a pod that has not started, waits for.") @Nullable
         String waitingFor,
 
+        @JsonPropertyDescription("How far the running attempt is. It is refreshed every 20 seconds.") @Nullable
+        AttemptProgress progress,
+
         @JsonPropertyDescription("The source's schema and table.") @Nullable
         String source,
 

@@ -19,7 +19,8 @@ final class ApiReference {
             Durations read `90s`, `5m`, `1h30m` or `7d`. `kubectl explain` shows the same text as this page, which
             `./mvnw -pl crds test -Dcrds.update` generates from the CRDs.
             """;
-    private static final Set<String> KUBERNETES_TYPES = Set.of("affinity", "tolerations", "conditions");
+    private static final Set<String> KUBERNETES_TYPES =
+            Set.of("affinity", "tolerations", "topologySpreadConstraints", "conditions");
 
     private ApiReference() {}
 

@@ -69,6 +69,13 @@ final class CrdManifests {
         }
         if (kind == SyncResourceGroup.class) {
             require((ObjectNode) field(spec, "volumes").get("items"), "claimName", "mountPath");
+            require((ObjectNode) field(spec, "env").get("items"), "name", "value");
+            require(field(spec, "scratch"), "size");
+            ObjectNode spread =
+                    (ObjectNode) field(spec, "topologySpreadConstraints").get("items");
+            require(spread, "maxSkew", "topologyKey", "whenUnsatisfiable");
+            boundIntegers(Integer.class, field(spread, "maxSkew"));
+            boundIntegers(Integer.class, field(spread, "minDomains"));
             field(spec, "affinity")
                     .findValues("weight")
                     .forEach(weight -> boundIntegers(Integer.class, (ObjectNode) weight));

@@ -26,7 +26,10 @@ class CrdManifestsTest {
     @MethodSource("kinds")
     void theCommittedManifestIsWhatTheTypesGenerate(Class<? extends HasMetadata> kind, @TempDir File scratch)
             throws IOException {
-        assertCurrent(file(kind), CrdManifests.generate(kind, scratch));
+        String manifest = CrdManifests.generate(kind, scratch);
+        assertCurrent(file(kind), manifest);
+        // The chart has a copy, because Helm warns of every symbolic link.
+        assertCurrent(Path.of("../helm/rowferry/files").resolve(file(kind)), manifest);
     }
 
     @Test
@@ -59,7 +62,7 @@ class CrdManifestsTest {
                 .at("/spec/versions/0/schema/openAPIV3Schema");
         assertThat(undescribed("", root))
                 .as("but for Kubernetes' own types")
-                .allMatch(path -> path.matches("\\.spec\\.(affinity|tolerations)\\..*"));
+                .allMatch(path -> path.matches("\\.spec\\.(affinity|tolerations|topologySpreadConstraints)\\..*"));
         assertThat(root.at("/properties/spec").findValues("default")).isEmpty();
     }
 

@@ -14,8 +14,32 @@ class RunReportTest {
     void aLongMessageIsShortenedSoThatTheReportStaysWhole(String piece) {
         String json =
                 RunReport.failed("orders", "DirtyRows", piece.repeat(20_000)).toTerminationMessage();
-        assertThat(json.getBytes(StandardCharsets.UTF_8).length).isBetween(2500, 4096);
+        assertThat(json.getBytes(StandardCharsets.UTF_8).length).isBetween(1700, 2048);
         assertThat(Json.read(json, RunReport.class).message()).startsWith(piece).endsWith(piece + "...");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x", "😀", "\u0001"})
+    void theLongestNameWithALongCursorStillFits(String piece) {
+        long most = Long.MAX_VALUE;
+        String text = piece.repeat(5000);
+        String json = new RunReport(
+                        "t".repeat(253),
+                        RunReport.Result.SUCCEEDED,
+                        null,
+                        text,
+                        "2027-01-05T02:00:00+08:00",
+                        most,
+                        most,
+                        most,
+                        most,
+                        most,
+                        most,
+                        1.5,
+                        text)
+                .toTerminationMessage();
+        assertThat(json.getBytes(StandardCharsets.UTF_8)).hasSizeLessThanOrEqualTo(2048);
+        assertThat(Json.read(json, RunReport.class).rowsWritten()).isEqualTo(most);
     }
 
     @ParameterizedTest

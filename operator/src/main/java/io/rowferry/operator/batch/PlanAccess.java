@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
@@ -19,6 +20,9 @@ import java.util.Optional;
 
 /** The ConfigMap that takes a batch's plan, and the account that may patch it and do nothing else. */
 final class PlanAccess {
+    /** A user sets this to "true" on an account that they create for a batch, such as one with a cloud role. */
+    private static final String OPT_IN = "rowferry.io/planning-account";
+
     private PlanAccess() {}
 
     static String name(BatchSyncTask batch) {
@@ -62,6 +66,10 @@ final class PlanAccess {
                 HasMetadata stored = client.resource(wanted).get();
                 if (stored == null) {
                     client.resource(wanted).create();
+                } else if (stored instanceof ServiceAccount
+                        && "true".equals(stored.getMetadata().getLabels().get(OPT_IN))) {
+                    // The account stays its user's: it gets no owner, and outlives the batch.
+                    continue;
                 } else if (!Marks.ownedBy(stored, batch)) {
                     return Optional.of(Refusal.nameTaken(wanted.getKind(), name(batch)));
                 } else if (stored instanceof ConfigMap

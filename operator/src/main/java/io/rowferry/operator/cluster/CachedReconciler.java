@@ -63,6 +63,10 @@ public final class CachedReconciler<T extends HasMetadata> implements Reconciler
                     .execute(() -> store.get(key).ifPresent(again -> wakeups.wake(key)));
             return control;
         }
+        if (!cluster.isFilled(primary.getMetadata().getNamespace())) {
+            // The namespace was missing when this operator began to lead, and its caches are still catching up.
+            return control.rescheduleAfter(Duration.ofSeconds(2));
+        }
         try {
             return store.get(Key.of(primary))
                     .filter(object -> !object.isMarkedForDeletion() || step.outlivesDeletion(object))

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -37,6 +38,7 @@ public final class Cluster implements AutoCloseable {
     public static final long PAGE = 500;
 
     private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
+    private static final String ALL_NAMESPACES = "";
     private static final Set<String> JOB_OWNERS = Set.of("CronJob", "SyncTask", "BatchSyncTask");
 
     public final KubernetesClient client;
@@ -58,6 +60,7 @@ public final class Cluster implements AutoCloseable {
     });
 
     private final Set<String> namespaces;
+    private final Set<String> filledNamespaces = ConcurrentHashMap.newKeySet();
     private final List<SharedIndexInformer<?>> informers = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> filled = new CompletableFuture<>();
 
@@ -82,50 +85,58 @@ public final class Cluster implements AutoCloseable {
                 : Optional.empty();
     }
 
-    /** Returns once every cache is full and every listener has been told. */
+    /**
+     * Returns once every cache is full and every listener has been told. It does not wait for a watched namespace that
+     * the operator may not read, as when it has been deleted. That one is filled whenever it can be read again.
+     */
     public void fill() {
-        watch(SyncConnection.class, connections, Map.of());
-        watch(SyncResourceGroup.class, groups, Map.of());
-        watch(BatchSyncTask.class, batches, Map.of());
-        watch(SyncTask.class, tasks, Map.of());
-        Map<String, String> ours = Map.of(Marks.MANAGED_BY, Marks.ROWFERRY);
-        watch(ConfigMap.class, plans, ours);
-        watch(CronJob.class, cronJobs, ours);
-        watch(Job.class, jobs, ours);
-        watch(Pod.class, pods, ours);
+        for (String namespace : namespaces.isEmpty() ? Set.of(ALL_NAMESPACES) : namespaces) {
+            CompletableFuture<Boolean> forbidden = new CompletableFuture<>();
+            CompletableFuture.anyOf(fill(namespace, forbidden), forbidden).join();
+        }
         filled.complete(true);
     }
 
-    private <T extends HasMetadata> void watch(Class<T> kind, Store<T> store, Map<String, String> labels) {
-        if (namespaces.isEmpty()) {
-            run(
-                    client.resources(kind)
-                            .inAnyNamespace()
-                            .withLabels(labels)
-                            .withLimit(PAGE)
-                            .runnableInformer(0),
-                    store);
-        }
-        for (String namespace : namespaces) {
-            run(
-                    client.resources(kind)
-                            .inNamespace(namespace)
-                            .withLabels(labels)
-                            .withLimit(PAGE)
-                            .runnableInformer(0),
-                    store);
-        }
+    private CompletableFuture<Boolean> fill(String namespace, CompletableFuture<Boolean> forbidden) {
+        Map<String, String> ours = Map.of(Marks.MANAGED_BY, Marks.ROWFERRY);
+        // The next watch must not start on the thread that delivers the events of the last one.
+        return watch(namespace, SyncConnection.class, connections, Map.of(), forbidden)
+                .thenComposeAsync(done -> watch(namespace, SyncResourceGroup.class, groups, Map.of(), forbidden))
+                .thenComposeAsync(done -> watch(namespace, BatchSyncTask.class, batches, Map.of(), forbidden))
+                .thenComposeAsync(done -> watch(namespace, SyncTask.class, tasks, Map.of(), forbidden))
+                .thenComposeAsync(done -> watch(namespace, ConfigMap.class, plans, ours, forbidden))
+                .thenComposeAsync(done -> watch(namespace, CronJob.class, cronJobs, ours, forbidden))
+                .thenComposeAsync(done -> watch(namespace, Job.class, jobs, ours, forbidden))
+                .thenComposeAsync(done -> watch(namespace, Pod.class, pods, ours, forbidden))
+                .thenApply(done -> filledNamespaces.add(namespace));
     }
 
-    private <T extends HasMetadata> void run(SharedIndexInformer<T> informer, Store<T> store) {
+    /** Starts an informer, which tries until it has listed the objects. The result completes when it has. */
+    private <T extends HasMetadata> CompletableFuture<Boolean> watch(
+            String namespace,
+            Class<T> kind,
+            Store<T> store,
+            Map<String, String> labels,
+            CompletableFuture<Boolean> forbidden) {
+        boolean everywhere = namespace.equals(ALL_NAMESPACES);
+        SharedIndexInformer<T> informer = (everywhere
+                        ? client.resources(kind).inAnyNamespace()
+                        : client.resources(kind).inNamespace(namespace))
+                .withLabels(labels)
+                .withLimit(PAGE)
+                .runnableInformer(0);
         informers.add(informer);
         informer.exceptionHandler((started, error) -> {
-            LOG.warn("Cannot watch {}: {}", informer.getApiTypeClass().getSimpleName(), error.toString());
+            if (!everywhere && WatchedNamespaces.isForbidden(error)) {
+                forbidden.complete(true);
+            } else {
+                LOG.warn("Cannot watch {}: {}", kind.getSimpleName(), error.toString());
+            }
             return true;
         });
         CompletableFuture<Boolean> listed = new CompletableFuture<>();
         // Handlers are called in order on another thread. This one comes second, and the end of the list comes last.
-        informer.addEventHandler(store)
+        var unused = informer.addEventHandler(store)
                 .addEventHandler(new ResourceEventHandler<T>() {
                     @Override
                     public void onList(String version, boolean empty) {
@@ -141,8 +152,8 @@ public final class Cluster implements AutoCloseable {
                     @Override
                     public void onDelete(T object, boolean finalStateUnknown) {}
                 })
-                .run();
-        listed.join();
+                .start();
+        return listed;
     }
 
     /** The specs of the connections in an object's namespace, by name. */
@@ -166,6 +177,11 @@ public final class Cluster implements AutoCloseable {
 
     public boolean full() {
         return filled.isDone();
+    }
+
+    /** Whether the caches hold all of this namespace, so that decisions about it are safe. */
+    boolean isFilled(String namespace) {
+        return filledNamespaces.contains(ALL_NAMESPACES) || filledNamespaces.contains(namespace);
     }
 
     void awaitFull() {

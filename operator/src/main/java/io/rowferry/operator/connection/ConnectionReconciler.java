@@ -1,30 +1,47 @@
 package io.rowferry.operator.connection;
 
 import io.rowferry.api.resource.SyncConnection;
+import io.rowferry.api.run.NamedConnection;
 import io.rowferry.api.spec.ConnectionSpec;
-import io.rowferry.api.status.Readiness;
+import io.rowferry.api.status.ConnectionStatus;
+import io.rowferry.api.status.ConnectionStatus.Holder;
 import io.rowferry.api.validation.ConnectionValidation;
 import io.rowferry.api.validation.LakeValidation;
 import io.rowferry.api.validation.Problem;
+import io.rowferry.operator.admission.Need;
 import io.rowferry.operator.cluster.CachedReconciler;
 import io.rowferry.operator.cluster.Cluster;
 import io.rowferry.operator.cluster.Conditions;
 import io.rowferry.operator.cluster.Key;
+import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.runs.Pause;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a connection's status. */
 public final class ConnectionReconciler implements CachedReconciler.Step<SyncConnection> {
+    private static final int MAX_HOLDERS = 20;
+
+    private record Samples(@Nullable Usage previous, Usage latest) {}
+
     private final Cluster cluster;
     private final Clock clock;
+    private final Map<String, Samples> byNamespace = new ConcurrentHashMap<>();
 
     public ConnectionReconciler(Cluster cluster, Clock clock, Consumer<Key> wake) {
         this.cluster = cluster;
         this.clock = clock;
         cluster.connections.listen((before, storage, gone) -> {
+            if (gone) {
+                byNamespace.remove(storage.getMetadata().getNamespace());
+            }
             String name = storage.getMetadata().getName();
             cluster.connections.in(storage.getMetadata().getNamespace()).stream()
                     .filter(lake -> name.equals(lake.getSpec().storage()))
@@ -41,10 +58,55 @@ public final class ConnectionReconciler implements CachedReconciler.Step<SyncCon
                     cluster.connectionsBeside(connection),
                     connection.getSpec().accessOrDefault() == ConnectionSpec.Access.READ_WRITE);
         }
-        Readiness status = Conditions.readiness(connection, problems, clock.instant());
-        if (!status.equals(connection.getStatus())) {
+        Instant now = clock.instant();
+        Samples samples = samples(connection.getMetadata().getNamespace(), now);
+        ConnectionStatus before = connection.getStatus();
+        Conditions conditions =
+                new Conditions(before == null ? null : before.conditions(), connection, now).inForceUnless(problems);
+        Login login = samples.latest().logins().get(connection.getMetadata().getName());
+        if (login == null) {
+            conditions.add("Connected", "Unknown", "Unknown", "No run has shown whether a login works.");
+        } else {
+            conditions.add("Connected", login.succeeded() ? "True" : "False", login.reason(), login.message());
+        }
+        boolean paused = Pause.among(Marks.pauses(List.of(connection)), now).isPresent();
+        ConnectionStatus status = new ConnectionStatus(
+                connection.getMetadata().getGeneration(),
+                conditions.list(),
+                permits(connection, samples),
+                paused ? Marks.annotation(connection, Pause.ANNOTATION) : null);
+        if (!status.equals(before)) {
             cluster.writeStatus(cluster.connections, connection, status, new SyncConnection());
         }
-        return Optional.empty();
+        return Optional.of(samples.latest().expiry());
+    }
+
+    private Samples samples(String namespace, Instant now) {
+        return byNamespace.compute(
+                namespace,
+                (key, known) -> known != null && now.isBefore(known.latest().expiry())
+                        ? known
+                        : new Samples(known == null ? null : known.latest(), Usage.sample(cluster, namespace, now)));
+    }
+
+    /** Use is shown from the second sample in a row that finds some, so a run of a few seconds causes no write. */
+    private static ConnectionStatus.Permits permits(SyncConnection connection, Samples samples) {
+        Need need =
+                Need.connections(new NamedConnection(connection.getMetadata().getName(), connection.getSpec()), 0);
+        ConnectionStatus.Permits shown =
+                connection.getStatus() == null ? null : connection.getStatus().permits();
+        boolean wasInUse = (shown != null && shown.inUse() > 0)
+                || (samples.previous() != null && samples.previous().holders().containsKey(need.resource()));
+        List<Holder> holders =
+                wasInUse ? samples.latest().holders().getOrDefault(need.resource(), List.of()) : List.of();
+        return new ConnectionStatus.Permits(
+                holders.stream().mapToInt(Holder::permits).sum(),
+                need.limit(),
+                holders.isEmpty()
+                        ? null
+                        : holders.stream()
+                                .sorted(Comparator.comparingInt(Holder::permits).reversed())
+                                .limit(MAX_HOLDERS)
+                                .toList());
     }
 }

@@ -1,10 +1,11 @@
 package io.rowferry.operator.metrics;
 
+import static io.rowferry.operator.metrics.Series.gauge;
+import static io.rowferry.operator.metrics.Series.set;
 import static java.util.Objects.requireNonNullElse;
 
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
-import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
@@ -61,14 +62,10 @@ public final class StatusMetrics implements MultiCollector {
 
         for (SyncTask task : cluster.full() ? cluster.tasks.all() : List.<SyncTask>of()) {
             TaskStatus status = task.statusOrNone();
-            String namespace = task.getMetadata().getNamespace();
-            Labels labels = Labels.of(
-                    "namespace",
-                    namespace,
-                    "batch",
-                    Marks.batchOf(task).orElse(""),
-                    "task",
-                    task.getMetadata().getName());
+            Labels namespace = Series.inNamespaceOf(task);
+            Labels labels = namespace
+                    .add("batch", Marks.batchOf(task).orElse(""))
+                    .add("task", task.getMetadata().getName());
             RunRecord last = status.lastRun();
             if (status.lastSuccessTime() != null) {
                 set(lastSuccess, labels, (double) status.lastSuccessTime().getEpochSecond());
@@ -107,7 +104,7 @@ public final class StatusMetrics implements MultiCollector {
             Marks.batchOf(task).ifPresent(batch -> {
                 for (TaskState state : TaskState.values()) {
                     byBatch.merge(
-                            Labels.of("namespace", namespace, "batch", batch, "state", state.word()),
+                            namespace.add("batch", batch).add("state", state.word()),
                             state == requireNonNullElse(status.state(), TaskState.IDLE) ? 1 : 0,
                             Integer::sum);
                 }
@@ -137,7 +134,7 @@ public final class StatusMetrics implements MultiCollector {
         List<OpenRun> open = task.statusOrNone().ledgerOrEmpty().openRuns();
         int running = (int) open.stream().filter(run -> run.job() != null).count();
         cluster.connectionsOf(task.getSpec(), task).distinct().forEach(connection -> {
-            Labels labels = Labels.of("namespace", task.getMetadata().getNamespace(), "connection", connection);
+            Labels labels = Series.inNamespaceOf(task).add("connection", connection);
             counts.merge(labels.add("state", "Running"), running, Integer::sum);
             counts.merge(labels.add("state", "Queued"), open.size() - running, Integer::sum);
         });
@@ -162,17 +159,6 @@ public final class StatusMetrics implements MultiCollector {
                         Math.max(0, Duration.between(due, clock.instant()).toSeconds()))
                 .max()
                 .orElse(0);
-    }
-
-    private static GaugeSnapshot.Builder gauge(String name, String help) {
-        return GaugeSnapshot.builder().name(name).help(help);
-    }
-
-    private static void set(GaugeSnapshot.Builder gauge, Labels labels, double value) {
-        gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
-                .labels(labels)
-                .value(value)
-                .build());
     }
 
     private static void add(CounterSnapshot.Builder counter, Labels labels, long value) {

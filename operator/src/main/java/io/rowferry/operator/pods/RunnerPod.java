@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.JobTemplateSpecBuilder;
 import io.rowferry.api.resource.ResourceGroupSpec;
 import io.rowferry.api.run.LogLine;
 import io.rowferry.api.run.NamedConnection;
+import io.rowferry.api.run.PodEnvironment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,30 +28,53 @@ final class RunnerPod {
 
     private static final String CONNECTIONS_FOLDER = "/run/rowferry/connections";
     private static final String REPORT = "/dev/termination-log";
+    private static final String CA_FOLDER = "/run/rowferry/ca";
 
-    private static final int METRICS_PORT = 8080;
-
-    private final RunnerImage image;
+    private final PodSettings settings;
     private final ContainerBuilder container = new ContainerBuilder();
     private final List<String> arguments;
     private final List<Volume> volumes = new ArrayList<>();
     private final List<VolumeMount> mounts = new ArrayList<>();
 
-    RunnerPod(RunnerImage image, List<String> arguments) {
-        this.image = image;
+    RunnerPod(PodSettings settings, List<String> arguments) {
+        this.settings = settings;
         this.arguments = arguments;
-        if (image.jsonLogs()) {
-            container.addNewEnv().withName(LogLine.FORMAT).withValue("json").endEnv();
+        if (settings.jsonLogs()) {
+            variable(LogLine.FORMAT, "json");
         }
         volumes.add(new VolumeBuilder()
-                .withName("rowferry-tmp")
+                .withName(ScratchSpace.VOLUME)
                 .withNewEmptyDir()
                 .endEmptyDir()
                 .build());
         mounts.add(new VolumeMountBuilder()
-                .withName("rowferry-tmp")
+                .withName(ScratchSpace.VOLUME)
                 .withMountPath("/tmp")
                 .build());
+        PodSettings.CaBundle bundle = settings.caBundle();
+        if (bundle != null) {
+            VolumeProjection file = ConnectionFiles.configMapKey(bundle.configMap(), bundle.key(), "ca.crt");
+            // A namespace that lacks the bundle can still reach the servers that do not need it.
+            file.getConfigMap().setOptional(true);
+            project("rowferry-ca", CA_FOLDER, List.of(file));
+            variable(PodEnvironment.CA_BUNDLE, CA_FOLDER + "/ca.crt");
+        }
+    }
+
+    private void variable(String name, String value) {
+        container.addNewEnv().withName(name).withValue(value).endEnv();
+    }
+
+    private void variableFromField(String name, String fieldPath) {
+        container
+                .addNewEnv()
+                .withName(name)
+                .withNewValueFrom()
+                .withNewFieldRef()
+                .withFieldPath(fieldPath)
+                .endFieldRef()
+                .endValueFrom()
+                .endEnv();
     }
 
     /** Annotations by file name. Kubernetes would rewrite {@code $(X)} and {@code $$} in an argument or a variable. */
@@ -73,26 +97,22 @@ final class RunnerPod {
         return project("rowferry-connections", CONNECTIONS_FOLDER, sources);
     }
 
-    /** If the chart asks for it. The pod is ready once it serves, and is not probed before it should be. */
-    RunnerPod metrics() {
-        if (image.metrics()) {
+    /** Has a long run serve its progress, to the operator and to Prometheus, unless the chart wants neither. */
+    RunnerPod progress() {
+        if (settings.progress() || settings.metrics()) {
+            variable(PodEnvironment.PORT, Integer.toString(ProgressPort.NUMBER));
+            variableFromField(PodEnvironment.ADDRESS, "status.podIP");
+            variableFromField(PodEnvironment.NAMESPACE, "metadata.namespace");
+            variableFromField(PodEnvironment.POD_UID, "metadata.uid");
             container
-                    .addNewEnv()
-                    .withName("ROWFERRY_METRICS_PORT")
-                    .withValue(Integer.toString(METRICS_PORT))
-                    .endEnv()
-                    .addNewEnv()
-                    .withName("ROWFERRY_METRICS_ADDRESS")
-                    .withNewValueFrom()
-                    .withNewFieldRef()
-                    .withFieldPath("status.podIP")
-                    .endFieldRef()
-                    .endValueFrom()
-                    .endEnv()
                     .addNewPort()
                     .withName("metrics")
-                    .withContainerPort(METRICS_PORT)
-                    .endPort()
+                    .withContainerPort(ProgressPort.NUMBER)
+                    .endPort();
+        }
+        if (settings.metrics()) {
+            // Prometheus scrapes only ready pods, so it never finds the port of a short run closed.
+            container
                     .withNewReadinessProbe()
                     .withInitialDelaySeconds(15)
                     .withTimeoutSeconds(5)
@@ -155,16 +175,18 @@ final class RunnerPod {
                 .addToLabels(labels)
                 .addToAnnotations(Marks.OWNER, owner)
                 .addToAnnotations(Marks.SPEC, specJson)
+                .addToAnnotations("kubectl.kubernetes.io/default-container", CONTAINER)
                 .endMetadata()
                 .withSpec(pod())
                 .endTemplate()
                 .endSpec()
                 .build();
-        Placement.apply(group, job.getSpec().getTemplate());
+        Placement.apply(group.withDefaults(settings.defaults()), job);
         return job;
     }
 
     private PodSpec pod() {
+        RunnerImage image = settings.image();
         return new PodSpecBuilder()
                 .withRestartPolicy("Never")
                 .withAutomountServiceAccountToken(false)

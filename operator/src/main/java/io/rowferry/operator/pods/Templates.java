@@ -34,11 +34,11 @@ public final class Templates {
     /** The runner keeps to {@code timeout} itself. Kubernetes steps in this much later, if the runner has hung. */
     private static final Duration BACKSTOP = Duration.ofMinutes(5);
 
-    private final RunnerImage image;
+    private final PodSettings settings;
     private final Duration startTimeout;
 
-    public Templates(RunnerImage image, Duration startTimeout) {
-        this.image = image;
+    public Templates(PodSettings settings, Duration startTimeout) {
+        this.settings = settings;
         this.startTimeout = startTimeout;
     }
 
@@ -66,7 +66,7 @@ public final class Templates {
                 new TreeMap<>(Map.of(Marks.MANAGED_BY, Marks.ROWFERRY, Marks.TASK, Marks.labelValue(spec.task())));
         Marks.batchOf(task).ifPresent(batch -> labels.put(Marks.BATCH, Marks.labelValue(batch)));
         JobTemplateSpec job = new RunnerPod(
-                        image,
+                        settings,
                         List.of(
                                 "pod-run",
                                 "--spec",
@@ -75,13 +75,14 @@ public final class Templates {
                                 RunnerPod.SPEC_FOLDER + "/admission.json"))
                 .annotationsAsFiles(Map.of("run.json", Marks.SPEC, "admission.json", Marks.ADMISSION))
                 .connections(connections)
-                .metrics()
+                .progress()
                 .job(
                         labels,
                         Marks.owner(task),
                         Json.write(spec),
                         group,
                         startTimeout.plus(timeout).plus(BACKSTOP));
+        ScratchSpace.size(group.withDefaults(settings.defaults()), job);
         job.getMetadata().getAnnotations().put(Marks.TEMPLATE, Names.hash(SERIALIZATION.asJson(job)));
         return job;
     }
@@ -99,7 +100,7 @@ public final class Templates {
                 .endServiceAccountToken()
                 .build();
         JobTemplateSpec job = new RunnerPod(
-                        image,
+                        settings,
                         List.of(
                                 "pod-plan",
                                 "--spec",

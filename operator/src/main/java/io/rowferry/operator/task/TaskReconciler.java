@@ -7,6 +7,7 @@ import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.RunSpec;
+import io.rowferry.api.status.AttemptProgress;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.TaskStatus;
 import io.rowferry.api.validation.Problem;
@@ -21,6 +22,7 @@ import io.rowferry.operator.cluster.Key;
 import io.rowferry.operator.group.ResourceGroup;
 import io.rowferry.operator.pods.Stamp;
 import io.rowferry.operator.pods.Templates;
+import io.rowferry.operator.progress.ProgressTracker;
 import io.rowferry.operator.runs.Decision;
 import io.rowferry.operator.runs.Notice;
 import io.rowferry.operator.runs.Scheduler;
@@ -48,16 +50,24 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
     private final Jobs jobs;
     private final Templates templates;
     private final Events events;
+    private final ProgressTracker progress;
     private final Clock clock;
     private final CronJobs cronJobs;
     private final Targets targets;
 
     public TaskReconciler(
-            Cluster cluster, Jobs jobs, Templates templates, Events events, Clock clock, Consumer<Key> wake) {
+            Cluster cluster,
+            Jobs jobs,
+            Templates templates,
+            Events events,
+            ProgressTracker progress,
+            Clock clock,
+            Consumer<Key> wake) {
         this.cluster = cluster;
         this.jobs = jobs;
         this.templates = templates;
         this.events = events;
+        this.progress = progress;
         this.clock = clock;
         this.cronJobs = new CronJobs(cluster);
         this.targets = new Targets(cluster, wake);
@@ -119,7 +129,8 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
                         task,
                         run.cause() == OpenRun.Cause.REMOVE_TRIGGERS ? Instant.EPOCH : run.since(),
                         workOf.apply(run).share().needs()));
-        store(task, TaskStatuses.of(task, setup, decision, now), decision.notices());
+        AttemptProgress running = progress.of(task, decision.ledger().openRuns());
+        store(task, TaskStatuses.of(task, setup, decision, running, now), decision.notices());
         decision.deletions().forEach(job -> jobs.delete(task, job));
         if (decision.start() != null) {
             start(task, decision.start(), workOf.apply(decision.start().run()), now);

@@ -9,6 +9,7 @@ import io.rowferry.api.spec.Source;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
 import io.rowferry.api.spec.TaskSpec;
+import io.rowferry.api.status.AttemptProgress;
 import io.rowferry.api.status.Ledger;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.RunRecord;
@@ -34,7 +35,8 @@ final class TaskStatuses {
 
     private TaskStatuses() {}
 
-    static TaskStatus of(SyncTask task, Setup setup, Decision decision, Instant now) {
+    static TaskStatus of(
+            SyncTask task, Setup setup, Decision decision, @Nullable AttemptProgress progress, Instant now) {
         TaskSpec spec = task.getSpec();
         Setup.Valid valid = setup instanceof Setup.Valid it ? it : null;
         List<Problem> problems = setup instanceof Setup.Invalid it
@@ -43,7 +45,9 @@ final class TaskStatuses {
         Slots slots = valid == null || spec.schedule() == null ? null : Slots.of(spec.schedule());
         Results results = decision.results();
         RunRecord last = results.lastRun();
-        Wait wait = decision.waiting();
+        Wait wait = progress != null && progress.blockedOn() != null
+                ? new Wait("Blocked", progress.blockedOn())
+                : decision.waiting();
         Ledger ledger = decision.ledger();
         OpenRun removal = ledger.triggers() == null ? null : ledger.triggers().removal();
         List<String> upcoming =
@@ -84,6 +88,7 @@ final class TaskStatuses {
                 reason,
                 message,
                 wait == null ? null : wait.what(),
+                progress,
                 source(spec, valid),
                 target(spec, valid),
                 slots == null ? null : slots.summary(),

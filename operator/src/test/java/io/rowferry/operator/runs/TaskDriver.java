@@ -51,6 +51,7 @@ final class TaskDriver {
                 null,
                 null,
                 null,
+                null,
                 results.lastSuccessTime(),
                 results.cursor(),
                 results.lastVerify(),

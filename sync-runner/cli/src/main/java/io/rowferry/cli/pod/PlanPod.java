@@ -5,6 +5,7 @@ import io.rowferry.api.run.PlanSpec;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.cli.running.Connectors;
 import io.rowferry.cli.running.Reports;
+import io.rowferry.engine.failure.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -29,6 +30,16 @@ public final class PlanPod implements Callable<Integer> {
         try {
             PlanSpec plan = files.spec(PlanSpec.class, PlanSpec.VERSION);
             batch = plan.batch();
+            CaBundle.install();
+            report = ProxyWait.around(() -> planOrReport(plan), () -> false);
+        } catch (RuntimeException | Error e) {
+            report = Reports.failed(batch, e);
+        }
+        return files.finish(report);
+    }
+
+    private RunReport planOrReport(PlanSpec plan) {
+        try {
             ApiServer api = new ApiServer(serviceAccount);
             // The pod may only patch, and a patch that changes nothing answers with what is there.
             String previous = api.patchConfigMap(plan.namespace(), plan.configMap(), Map.of())
@@ -40,10 +51,9 @@ public final class PlanPod implements Callable<Integer> {
                     plan.namespace(),
                     plan.configMap(),
                     planner.answer(PlanResult.read(previous).orElse(null)));
-            report = RunReport.succeeded(batch, "The plan is in the ConfigMap " + plan.configMap() + ".");
-        } catch (RuntimeException | Error e) {
-            report = Reports.failed(batch, e);
+            return RunReport.succeeded(plan.batch(), "The plan is in the ConfigMap " + plan.configMap() + ".");
+        } catch (Failure failure) {
+            return Reports.failed(plan.batch(), failure);
         }
-        return files.finish(report);
     }
 }

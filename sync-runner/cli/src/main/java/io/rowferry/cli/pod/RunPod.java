@@ -1,5 +1,7 @@
 package io.rowferry.cli.pod;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.RunReport;
@@ -9,6 +11,7 @@ import io.rowferry.cli.running.Reports;
 import io.rowferry.cli.running.Shutdown;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.pump.Progress;
 import io.rowferry.engine.run.Attempt;
 import io.rowferry.engine.run.Preparation;
 import io.rowferry.engine.run.RunRequest;
@@ -19,6 +22,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -38,6 +42,8 @@ public final class RunPod implements Callable<Integer> {
     private Path admission = Path.of("");
 
     private final Shutdown shutdown;
+    private final Connectors connectors = new Connectors();
+    private final AtomicReference<Progress> progress = new AtomicReference<>();
 
     public RunPod(Shutdown shutdown) {
         this.shutdown = shutdown;
@@ -50,11 +56,21 @@ public final class RunPod implements Callable<Integer> {
         try {
             RunSpec run = files.spec(RunSpec.class, RunSpec.VERSION);
             task = run.task();
-            report = run(run, admission());
+            Admission admitted = admission();
+            CaBundle.install();
+            report = ProxyWait.around(() -> runOrReport(run, admitted), shutdown::requested);
         } catch (RuntimeException | Error e) {
             report = Reports.failed(task, e);
         }
         return files.finish(report);
+    }
+
+    private RunReport runOrReport(RunSpec run, Admission admitted) {
+        try {
+            return run(run, admitted);
+        } catch (Failure failure) {
+            return Reports.failed(run.task(), failure);
+        }
     }
 
     private Admission admission() {
@@ -68,7 +84,6 @@ public final class RunPod implements Callable<Integer> {
     }
 
     private RunReport run(RunSpec run, Admission admitted) {
-        Connectors connectors = new Connectors();
         Endpoint source = files.endpoint("source", run.source());
         if (admitted.action() == Admission.Action.REMOVE_TRIGGERS) {
             Preparation.removeTriggers(connectors, run, source);
@@ -77,7 +92,9 @@ public final class RunPod implements Callable<Integer> {
         RunRequest request = new RunRequest(run, source, files.endpoint("target", run.target()), admitted);
         if (admitted.action() != Admission.Action.VERIFY) {
             Attempt attempt = new Attempt(connectors, request);
-            RunMetrics.serveLater(run.task(), attempt.progress());
+            if (progress.getAndSet(attempt.progress()) == null) {
+                ProgressServer.startLater(run.task(), () -> requireNonNull(progress.get()));
+            }
             return shutdown.run(run.task(), attempt);
         }
         AtomicInteger logged = new AtomicInteger();

@@ -1,0 +1,29 @@
+package io.rowferry.api.run;
+
+import java.util.Set;
+
+/** The environment variables that the operator sets in its pods, and that the runner reads. */
+public final class PodEnvironment {
+    /** Where a long run serves its progress. Without these two it opens no port. */
+    public static final String ADDRESS = "ROWFERRY_METRICS_ADDRESS";
+
+    public static final String PORT = "ROWFERRY_METRICS_PORT";
+    public static final String NAMESPACE = "ROWFERRY_NAMESPACE";
+    public static final String POD_UID = "ROWFERRY_POD_UID";
+
+    /** A PEM file of authorities to trust besides Java's own. */
+    public static final String CA_BUNDLE = "ROWFERRY_CA_BUNDLE";
+
+    /** A resource group may not set these. Kubernetes' own two say where a planning pod sends its token. */
+    public static final Set<String> RESERVED = Set.of(
+            ADDRESS,
+            PORT,
+            NAMESPACE,
+            POD_UID,
+            CA_BUNDLE,
+            LogLine.FORMAT,
+            "KUBERNETES_SERVICE_HOST",
+            "KUBERNETES_SERVICE_PORT");
+
+    private PodEnvironment() {}
+}

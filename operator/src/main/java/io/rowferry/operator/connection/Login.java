@@ -1,0 +1,75 @@
+package io.rowferry.operator.connection;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.rowferry.api.resource.BatchSyncTask;
+import io.rowferry.api.resource.SyncTask;
+import io.rowferry.api.status.Condition;
+import io.rowferry.api.status.RunRecord;
+import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.Conditions;
+import io.rowferry.operator.pods.Marks;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How a pod's login went, as the status of its task or batch tells. */
+record Login(boolean succeeded, String reason, String message, Instant time) {
+    private static final Set<String> FAILURES =
+            Set.of("LoginFailed", "Unreachable", "TlsFailed", "DatabaseMissing", "TooManyConnections");
+
+    /** The runner names the connection in every such failure. */
+    private static final Pattern CONNECTION = Pattern.compile("SyncConnection '([^']+)'");
+
+    /** The latest login to each connection of a namespace, by the connection's name. */
+    static Map<String, Login> latest(Cluster cluster, String namespace) {
+        Map<String, Login> logins = new HashMap<>();
+        for (SyncTask task : cluster.tasks.in(namespace)) {
+            RunRecord run = task.statusOrNone().lastRun();
+            if (run != null && run.failed()) {
+                addFailure(logins, task, run.reason(), run.message(), run.endTime());
+            } else if (run != null
+                    && Conditions.holding(task.statusOrNone().conditions(), "Synced")
+                            .isPresent()) {
+                // Every success reads the same, so that it causes no write.
+                Login login = new Login(true, "Succeeded", "The latest login succeeded.", run.endTime());
+                cluster.connectionsOf(task.getSpec(), task).forEach(name -> logins.merge(name, login, Login::later));
+            }
+        }
+        for (BatchSyncTask batch : cluster.batches.in(namespace)) {
+            Condition stall = Conditions.holding(batch.statusOrNone().conditions(), "Stalled")
+                    .orElse(null);
+            if (stall != null) {
+                addFailure(logins, batch, stall.reason(), stall.message(), stall.lastTransitionTime());
+            }
+        }
+        return logins;
+    }
+
+    private static void addFailure(
+            Map<String, Login> logins,
+            HasMetadata user,
+            @Nullable String reason,
+            @Nullable String message,
+            Instant time) {
+        if (reason == null || message == null || !FAILURES.contains(reason)) {
+            return;
+        }
+        Matcher connection = CONNECTION.matcher(message);
+        if (connection.find()) {
+            logins.merge(
+                    connection.group(1),
+                    new Login(false, reason, Marks.owner(user) + " failed: " + message, time),
+                    Login::later);
+        }
+    }
+
+    /** Ties are broken by the message, so that the result does not depend on the order of the cache. */
+    private Login later(Login other) {
+        int order = time.compareTo(other.time);
+        return (order != 0 ? order : message.compareTo(other.message)) >= 0 ? this : other;
+    }
+}

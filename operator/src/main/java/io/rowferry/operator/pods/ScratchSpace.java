@@ -1,0 +1,62 @@
+package io.rowferry.operator.pods;
+
+import io.fabric8.kubernetes.api.model.EphemeralVolumeSourceBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.batch.v1.JobTemplateSpec;
+import io.rowferry.api.resource.ResourceGroupSpec;
+import java.time.Duration;
+
+/** Sizes a run's {@code /tmp} as its resource group says. A planning pod copies no rows, and keeps the plain folder. */
+final class ScratchSpace {
+    static final String VOLUME = "rowferry-tmp";
+
+    private static final String NODE_DISK = "ephemeral-storage";
+    private static final long IMAGE_GROUP = 65532;
+
+    /** Kubernetes keeps a pod's volume for as long as the pod, so a Job with one cannot be kept for its log. */
+    private static final Duration JOB_WITH_VOLUME_RETENTION = Duration.ofMinutes(15);
+
+    private ScratchSpace() {}
+
+    static void size(ResourceGroupSpec group, JobTemplateSpec job) {
+        ResourceGroupSpec.Scratch scratch = group.scratch();
+        if (scratch == null) {
+            return;
+        }
+        PodSpec pod = job.getSpec().getTemplate().getSpec();
+        Volume volume = pod.getVolumes().stream()
+                .filter(each -> each.getName().equals(VOLUME))
+                .findFirst()
+                .orElseThrow();
+        if (scratch.storageClassName() == null) {
+            volume.getEmptyDir().setSizeLimit(scratch.size());
+            // The request makes the scheduler choose a node that has the room. Without one, a limit serves as the
+            // request.
+            ResourceRequirements resources = pod.getContainers().get(0).getResources();
+            if (!resources.getLimits().containsKey(NODE_DISK)) {
+                resources.getRequests().putIfAbsent(NODE_DISK, scratch.size());
+            }
+            return;
+        }
+        volume.setEmptyDir(null);
+        volume.setEphemeral(new EphemeralVolumeSourceBuilder()
+                .withNewVolumeClaimTemplate()
+                .withNewSpec()
+                .withAccessModes("ReadWriteOnce")
+                .withStorageClassName(scratch.storageClassName())
+                .withNewResources()
+                .addToRequests("storage", scratch.size())
+                .endResources()
+                .endSpec()
+                .endVolumeClaimTemplate()
+                .build());
+        job.getSpec().setTtlSecondsAfterFinished((int) JOB_WITH_VOLUME_RETENTION.toSeconds());
+        // A new volume belongs to root. But an fsGroup also changes the files of writable claims, which nobody asked
+        // for.
+        if (group.fsGroup() == null && group.volumesOrDefault().stream().allMatch(Placement::isReadOnly)) {
+            pod.getSecurityContext().setFsGroup(IMAGE_GROUP);
+        }
+    }
+}
