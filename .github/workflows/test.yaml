@@ -14,6 +14,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: "17", cache: maven}
+      - uses: azure/setup-helm@v4
+        with: {version: v4.0.0}
       # For the control plane, which comes from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

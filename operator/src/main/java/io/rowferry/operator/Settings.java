@@ -1,5 +1,7 @@
 package io.rowferry.operator;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.rowferry.api.resource.ResourceGroupSpec;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.LogLine;
@@ -64,7 +66,8 @@ record Settings(
 
     /** The chart's schema has checked which fields are there. This checks their values, as for any resource group. */
     private static ResourceGroupSpec runDefaults(String json) {
-        ResourceGroupSpec defaults = Json.read(json, ResourceGroupSpec.class);
+        ResourceGroupSpec defaults =
+                new KubernetesSerialization().convertValue(Json.read(json, JsonNode.class), ResourceGroupSpec.class);
         List<Problem> problems = GroupValidation.problems(defaults);
         if (!problems.isEmpty()) {
             throw new IllegalArgumentException(

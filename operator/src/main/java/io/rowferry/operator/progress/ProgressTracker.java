@@ -10,9 +10,9 @@ import io.rowferry.operator.pods.Attempt;
 import io.rowferry.operator.pods.Marks;
 import io.rowferry.operator.pods.ProgressPort;
 import java.net.URI;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -54,15 +54,17 @@ public final class ProgressTracker {
 
     private final Map<Key, Tracked> byJob = new ConcurrentHashMap<>();
     private final Function<URI, CompletableFuture<Optional<RunProgress>>> client;
-    private final Clock clock;
+    private final InstantSource clock;
     private final Consumer<Key> wakeTask;
 
-    public ProgressTracker(Clock clock, Consumer<Key> wakeTask) {
+    public ProgressTracker(InstantSource clock, Consumer<Key> wakeTask) {
         this(new ProgressClient()::ask, clock, wakeTask);
     }
 
     ProgressTracker(
-            Function<URI, CompletableFuture<Optional<RunProgress>>> client, Clock clock, Consumer<Key> wakeTask) {
+            Function<URI, CompletableFuture<Optional<RunProgress>>> client,
+            InstantSource clock,
+            Consumer<Key> wakeTask) {
         this.client = client;
         this.clock = clock;
         this.wakeTask = wakeTask;
