@@ -106,6 +106,23 @@ abstract class StoreContract extends WithFiles {
     }
 
     @Test
+    void aLoadedFileThatIsMovedIsNotLoadedAgainAndAnEqualDeliveryIs() throws Exception {
+        Endpoint store = fresh();
+        Sync load = Sync.of(store, "path: '**/*.csv'", database(), "table: t, mode: Append")
+                .with("incremental: {files: {minAge: 0s}}");
+        try (Root root = Root.open(store)) {
+            root.put("inbox/a.csv", "id\n1\n");
+            load.succeeds();
+            root.move("inbox/a.csv", "done/a.csv");
+            assertThat(load.counts()).isEqualTo("+0 -0");
+            root.put("inbox/b.csv", "id\n1\n");
+            assertThat(load.counts()).isEqualTo("+1 -0");
+            root.put("inbox/a.csv", "id\n1\n");
+            assertThat(load.counts()).isEqualTo("+1 -0");
+        }
+    }
+
+    @Test
     void copiesLargeAndEmptyFilesAsTheyAre() throws Exception {
         Endpoint store = fresh();
         byte[] large = new byte[(9 << 20) + 1];

@@ -81,13 +81,14 @@ class OnceIT extends WithLake {
         task.syncs();
         commitAsAnother();
         table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
-        assertThat(task.syncs()).as("state outlives its snapshot").startsWith("+0 -0");
+        insert("b");
+        assertThat(task.syncs()).as("state outlives its snapshot").startsWith("+1 -0");
         long first = table().currentSnapshot().snapshotId();
         insert("c");
         task.run("second");
         table().manageSnapshots().rollbackTo(first).commit();
         assertThat(task.run("second").rowsWritten()).isEqualTo(1);
-        assertThat(rows()).containsExactly("1|a", "2|b", "3|c");
+        assertThat(rows()).containsExactly("1|a", "2|b", "3|b", "4|c");
 
         // Back to a snapshot whose own past has expired, no cursor is known to suit the rows.
         commitAsAnother();
@@ -97,7 +98,7 @@ class OnceIT extends WithLake {
         task.syncs();
         table().manageSnapshots().rollbackTo(theirs).commit();
         assertThat(task.failure()).startsWith("FullRefreshNeeded");
-        assertThat(task.refresh().rowsWritten()).isEqualTo(4);
+        assertThat(task.refresh().rowsWritten()).isEqualTo(5);
         assertThat(task.differences()).isEmpty();
     }
 
@@ -107,7 +108,7 @@ class OnceIT extends WithLake {
         catalog.dropTable(name(), false);
         assertThat(task.syncs()).isEqualTo("+2 -0");
         Path state = Path.of(URI.create(table().currentSnapshot().summary().get("rowferry.state")));
-        Files.writeString(state, "{\"version\": 2}");
+        Files.writeString(state, "{\"version\": 99}");
         assertThat(task.failure()).startsWith("NewerState");
         Files.delete(state);
         assertThat(task.failure()).startsWith("TargetUnsafe").contains("unset the table's property rowferry.state.");
@@ -120,7 +121,8 @@ class OnceIT extends WithLake {
         Sync timed = load("mode: Append").with("incremental: {cursor: changed}");
         assertThat(timed.counts()).isEqualTo("+2002 -0");
         for (int i = 0; i < 22; i++) {
-            assertThat(timed.counts()).isEqualTo("+0 -0 skipped 2002");
+            insert("more");
+            assertThat(timed.counts()).isEqualTo("+1 -0 skipped " + (2002 + i));
         }
         assertThat(files("_rowferry/iceberg/" + home + "/t/state", ".json")).hasSize(21);
         assertThat(files("_rowferry/iceberg/" + home + "/t/state", ".txt")).hasSize(21);

@@ -38,6 +38,10 @@ public class Failure extends RuntimeException {
                     "The runner ran out of memory. Lower channel.concurrency, or give it more memory: it needs a few"
                             + " times the largest row for each reader.");
         }
+        // Libraries unpack their native code into the temporary folder. Every other write has its own failure.
+        if (DiskFull.isCauseOf(thrown) || (thrown instanceof LinkageError && DiskFull.isTemporaryFolderFull())) {
+            return DiskFull.ofTemporaryFile(thrown);
+        }
         return new Failure(
                 Reason.INTERNAL_ERROR,
                 "Rowferry failed with " + thrown.getClass().getName()

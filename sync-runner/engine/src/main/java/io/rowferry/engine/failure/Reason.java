@@ -19,6 +19,7 @@ public enum Reason {
     TIMEOUT(1),
     TERMINATED(1),
     OUT_OF_MEMORY(1),
+    DISK_FULL(1),
     INTERNAL_ERROR(1),
 
     INVALID_SPEC(2),

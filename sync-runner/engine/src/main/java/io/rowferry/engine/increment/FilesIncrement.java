@@ -7,10 +7,10 @@ import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.Incremental;
 import io.rowferry.api.spec.Source;
 import io.rowferry.api.spec.Target;
+import io.rowferry.engine.increment.LoadedFiles.Loaded;
 import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.plan.Intake;
 import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.proof.Fingerprint;
 import io.rowferry.engine.store.FileSet;
 import io.rowferry.engine.store.FileSource;
 import io.rowferry.engine.store.Ledger;
@@ -23,7 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -31,14 +31,8 @@ import org.slf4j.LoggerFactory;
 /** Loads each file once. The ledger has an entry for each, which commits with its rows. */
 final class FilesIncrement implements Increment {
     private static final String ROUND = "files";
-    private static final int KEYS_PER_READ = 500;
-
-    /**
-     * The entry of one file.
-     *
-     * @param round the epoch of the run that last started afresh. Entries of other rounds count for nothing.
-     */
-    record Loaded(String round, String path, long size, long modified, String fingerprint) {}
+    /** How many files that look the same can be recognised after a move. The latest count. */
+    private static final int MAX_PATHS_PER_IDENTITY = 100;
 
     private final Assignment task;
     private final FileSource source;
@@ -48,6 +42,8 @@ final class FilesIncrement implements Increment {
     private final String definition;
     private final @Nullable String round;
     private final Map<StoredFile, String> fingerprints = new LinkedHashMap<>();
+    private final Map<StoredFile, Loaded> recognised = new LinkedHashMap<>();
+    private final Map<String, List<String>> pathsByIdentity = new TreeMap<>();
 
     FilesIncrement(Assignment task, SourceStore source, Transfer whole, Past past, boolean refresh) {
         this.task = task;
@@ -92,11 +88,14 @@ final class FilesIncrement implements Increment {
                                 files.size() - old.size(),
                                 task.extract());
             }
-            files = unloaded(task, source, past, round(past, refresh), old);
+            set = new LoadedFiles(task, source, past, round(past, refresh)).unloaded(set, old);
+        } else {
+            source.requireComplete(set.glob(), files);
+            set = set.of(files);
         }
-        return files.isEmpty()
+        return requireNonNull(set.listed()).isEmpty()
                 ? Optional.empty()
-                : Optional.of(task.reading(task.extract().withFiles(set.of(files))));
+                : Optional.of(task.reading(task.extract().withFiles(set)));
     }
 
     private static @Nullable String round(Past past, boolean refresh) {
@@ -104,42 +103,6 @@ final class FilesIncrement implements Increment {
                 ? null
                 : past.read(List.of(ROUND)).get(ROUND);
         return entry == null ? null : entry.value();
-    }
-
-    private static List<StoredFile> unloaded(
-            Assignment task, FileSource source, Past past, @Nullable String round, List<StoredFile> files) {
-        if (round == null) {
-            return files;
-        }
-        List<StoredFile> unloaded = new ArrayList<>();
-        for (int from = 0; from < files.size(); from += KEYS_PER_READ) {
-            List<StoredFile> some = files.subList(from, Math.min(files.size(), from + KEYS_PER_READ));
-            Map<String, Ledger.Entry> entries =
-                    past.read(some.stream().map(FilesIncrement::key).toList());
-            for (StoredFile file : some) {
-                Ledger.Entry entry = entries.get(key(file));
-                Loaded loaded = entry == null ? null : Json.read(entry.value(), Loaded.class);
-                if (loaded == null || !loaded.round().equals(round)) {
-                    unloaded.add(file);
-                } else if (loaded.size() != file.size()
-                        || loaded.modified() != file.modified().toEpochMilli()) {
-                    if (task.mode() == Target.Mode.UPSERT) {
-                        unloaded.add(file);
-                    } else if (loaded.size() != file.size()
-                            || !loaded.fingerprint().equals(source.fingerprint(file))) {
-                        throw past.refreshNeeded(
-                                "'" + file.path()
-                                        + "' has changed since it was loaded, and an Append cannot tell which of its rows are new",
-                                ", which keeps only the rows of the files that are still there. Or rename the file, to load all of it again");
-                    }
-                }
-            }
-        }
-        return unloaded;
-    }
-
-    private static String key(StoredFile file) {
-        return "file:" + Fingerprint.of(file.path());
     }
 
     @Override
@@ -151,31 +114,63 @@ final class FilesIncrement implements Increment {
     public Intake intake() {
         FileSet set = requireNonNull(task.extract().files());
         requireNonNull(set.listed()).forEach(file -> fingerprints.put(file, source.fingerprint(file)));
+        LoadedFiles ledger = new LoadedFiles(task, source, past, round);
+        Map<String, Loaded> earlier = ledger.entries(set.recognised().values().stream());
+        set.recognised().forEach((file, path) -> {
+            // An entry is missing only if another attempt has committed, and then this one will not.
+            if (earlier.containsKey(path)) {
+                recognised.put(file, earlier.get(path));
+            }
+        });
+        indexPaths(ledger);
         List<String> key = task.mode() == Target.Mode.UPSERT ? Column.names(whole.keySources()) : List.of();
         return Intake.of(
                 task.extract().withFiles(set.withLatestBy(key)), refresh ? Intake.Removal.UNREAD : Intake.Removal.NONE);
     }
 
+    /** Adds the path of each file that gets an entry to those of its identity. */
+    private void indexPaths(LoadedFiles ledger) {
+        Map<String, String> identities = new LinkedHashMap<>();
+        recognised.forEach(
+                (file, loaded) -> identities.put(file.path(), ledger.identityKey(file, loaded.fingerprint())));
+        fingerprints.forEach((file, fingerprint) -> identities.put(file.path(), ledger.identityKey(file, fingerprint)));
+        pathsByIdentity.putAll(ledger.paths(identities.values().stream()));
+        identities.forEach((path, identity) -> {
+            List<String> paths = new ArrayList<>(pathsByIdentity.getOrDefault(identity, List.of()));
+            paths.remove(path);
+            paths.add(path);
+            pathsByIdentity.put(
+                    identity,
+                    List.copyOf(paths.subList(Math.max(0, paths.size() - MAX_PATHS_PER_IDENTITY), paths.size())));
+        });
+    }
+
     @Override
     public Stream<Ledger.Entry> entries(long epoch, long written) {
         String now = requireNonNullElse(round, String.valueOf(epoch));
-        return Stream.of(
+        // By path. A file that was moved loses its entry, unless another file has taken its place.
+        Map<String, Optional<Loaded>> files = new TreeMap<>();
+        recognised.values().forEach(earlier -> files.put(earlier.path(), Optional.empty()));
+        recognised.forEach((file, earlier) ->
+                files.put(file.path(), Optional.of(Loaded.of(now, file, earlier.fingerprint(), earlier.checksum()))));
+        fingerprints.forEach((file, fingerprint) -> files.put(
+                file.path(),
+                Optional.of(
+                        Loaded.of(now, file, fingerprint, source.checksum(file).orElse(null)))));
+        return Stream.concat(
+                Stream.concat(
                         past.replacedBy(past.memo(whole, definition, round != null, written), epoch),
-                        Stream.of(new Ledger.Entry(ROUND, epoch, now, null)),
-                        fingerprints.entrySet().stream().map(loaded -> {
-                            StoredFile file = loaded.getKey();
-                            return new Ledger.Entry(
-                                    key(file),
-                                    epoch,
-                                    Json.write(new Loaded(
-                                            now,
-                                            file.path(),
-                                            file.size(),
-                                            file.modified().toEpochMilli(),
-                                            loaded.getValue())),
-                                    null);
-                        }))
-                .flatMap(Function.identity());
+                        Stream.of(new Ledger.Entry(ROUND, epoch, now, null))),
+                Stream.concat(
+                        files.entrySet().stream().map(file -> {
+                            String key = LoadedFiles.pathKey(file.getKey());
+                            return file.getValue()
+                                    .map(loaded -> new Ledger.Entry(key, epoch, Json.write(loaded), null))
+                                    .orElseGet(() -> Ledger.Entry.removal(key, epoch));
+                        }),
+                        pathsByIdentity.entrySet().stream()
+                                .map(paths ->
+                                        new Ledger.Entry(paths.getKey(), epoch, Json.write(paths.getValue()), null))));
     }
 
     @Override

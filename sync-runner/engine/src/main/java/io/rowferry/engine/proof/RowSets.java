@@ -2,8 +2,7 @@ package io.rowferry.engine.proof;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.failure.DiskFull;
 import io.rowferry.engine.row.Scratch;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -49,7 +48,7 @@ final class RowSets implements AutoCloseable {
                 writers.add(new BufferedOutputStream(Channels.newOutputStream(files.get(i))));
             }
         } catch (IOException e) {
-            throw failure(e);
+            throw DiskFull.ofTemporaryFile(e);
         }
     }
 
@@ -67,7 +66,7 @@ final class RowSets implements AutoCloseable {
         try {
             writers.get(part).write(bytes.array());
         } catch (IOException e) {
-            throw failure(e);
+            throw DiskFull.ofTemporaryFile(e);
         }
         counts[part]++;
     }
@@ -86,7 +85,7 @@ final class RowSets implements AutoCloseable {
                 }
             }
         } catch (IOException e) {
-            throw failure(e);
+            throw DiskFull.ofTemporaryFile(e);
         }
     }
 
@@ -139,13 +138,6 @@ final class RowSets implements AutoCloseable {
         }
     }
 
-    private static Failure failure(IOException e) {
-        return new Failure(
-                Reason.SERVER_ERROR,
-                "verify could not use its temporary files (" + e.getMessage()
-                        + "). It needs about 100 bytes a row in java.io.tmpdir.");
-    }
-
     @Override
     public void close() {
         try {
@@ -153,7 +145,7 @@ final class RowSets implements AutoCloseable {
                 file.close();
             }
         } catch (IOException e) {
-            throw failure(e);
+            throw DiskFull.ofTemporaryFile(e);
         }
     }
 }

@@ -1,7 +1,6 @@
 package io.rowferry.engine.row;
 
-import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.failure.DiskFull;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -50,7 +49,12 @@ public final class Scratch implements AutoCloseable {
         return use(open -> Channels.newInputStream(open.position(at)).readNBytes(length));
     }
 
+    /** The file, grown to this length with zeros. They are written out, since a full disk under a mapped file would crash the run. */
     public ByteBuffer map(long length) {
+        ByteBuffer zeros = ByteBuffer.allocate(1 << 16);
+        while (size < length) {
+            append(zeros.clear());
+        }
         return use(open -> open.map(FileChannel.MapMode.READ_WRITE, 0, length));
     }
 
@@ -61,10 +65,7 @@ public final class Scratch implements AutoCloseable {
             }
             return use.of(file);
         } catch (IOException e) {
-            throw new Failure(
-                    Reason.SERVER_ERROR,
-                    "A temporary file could not be used (" + e.getMessage()
-                            + "). A run needs room in java.io.tmpdir for partitioned and rejected rows, and about 50 bytes for each row that a cursor reads again or that a topic or a lake matches by key.");
+            throw DiskFull.ofTemporaryFile(e);
         }
     }
 

@@ -1,5 +1,7 @@
 package io.rowferry.files.format;
 
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
@@ -15,6 +17,19 @@ public interface Decoder {
 
     /** A key of which some value is nested. A string stays one, in a column of text as in one of JSON. */
     ColumnType JSON = ColumnType.of(Kind.JSON, Trait.WRITTEN, Trait.DOCUMENT);
+
+    /** The engine of a type that a file declares, and whose values no decoder reads. */
+    String UNREADABLE = "unreadable";
+
+    /** Fails for a column of such a type. The file's other columns can be copied. */
+    static void requireReadable(Column column) {
+        if (column.type().engine().equals(UNREADABLE)) {
+            throw new Failure(
+                    Reason.COLUMN_MISMATCH,
+                    "The column '" + column.name() + "' holds " + column.type().declared()
+                            + ", which Rowferry cannot copy. Leave it out with columns.exclude.");
+        }
+    }
 
     /** None for a file with nothing in it. Those that are only text have the trait {@code WRITTEN}. */
     List<Column> columns() throws IOException;

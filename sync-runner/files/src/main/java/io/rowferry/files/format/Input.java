@@ -13,13 +13,14 @@ import io.rowferry.engine.table.Column;
 import io.rowferry.files.store.Root;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
-import java.io.FilterInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CodingErrorAction;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +29,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param format with its type settled
  * @param own the columns that Rowferry wrote it with; null for anybody else's file
+ * @param atEnd gets the CRC-32C of the file whenever its bytes are read from the first to the last
  */
 public record Input(
-        Root root, StoredFile file, Format format, @Nullable List<Column> own) {
+        Root root, StoredFile file, Format format, @Nullable List<Column> own, LongConsumer atEnd) {
     static final int MOST_COLUMNS = 10_000;
     private static final int BUFFER = 64 * 1024;
 
@@ -85,20 +87,14 @@ public record Input(
     }
 
     InputStream bytes() throws IOException {
-        InputStream in = root.read(file.path(), 0);
+        if (file.size() == 0 && format.compression() == Format.Compression.ZSTD) {
+            throw new EOFException("It is empty, which a packed file never is.");
+        }
+        InputStream in = new WholeFile(root, file, atEnd);
         try {
             return switch (requireNonNullElse(format.compression(), Format.Compression.NONE)) {
                 case NONE -> new BufferedInputStream(in, BUFFER);
-                // Java looks for a further member of a gzip file only if the stream says that bytes are available.
-                case GZIP ->
-                    new GZIPInputStream(
-                            new FilterInputStream(in) {
-                                @Override
-                                public int available() {
-                                    return 1;
-                                }
-                            },
-                            BUFFER);
+                case GZIP -> new GZIPInputStream(in, BUFFER);
                 case ZSTD -> new BufferedInputStream(new ZstdInputStreamNoFinalizer(in), BUFFER);
             };
         } catch (IOException e) {

@@ -55,16 +55,19 @@ final class ParquetDecoder implements Decoder, InputFile {
         return field.isPrimitive() && !field.isRepetition(Type.Repetition.REPEATED);
     }
 
+    private static ColumnType type(Type field) {
+        return ParquetValues.unreadable(field)
+                .map(name -> ColumnType.ANY_TEXT.declaredAs(UNREADABLE, name))
+                .orElseGet(() -> isFlat(field)
+                        ? ParquetValues.of(field.asPrimitiveType()).type()
+                        : ColumnType.of(Kind.JSON));
+    }
+
     @Override
     public List<Column> columns() throws IOException {
         try (ParquetFileReader reader = open()) {
             return reader.getFileMetaData().getSchema().getFields().stream()
-                    .map(field -> Column.of(
-                            field.getName(),
-                            isFlat(field)
-                                    ? ParquetValues.of(field.asPrimitiveType()).type()
-                                    : ColumnType.of(Kind.JSON),
-                            true))
+                    .map(field -> Column.of(field.getName(), type(field), true))
                     .toList();
         }
     }

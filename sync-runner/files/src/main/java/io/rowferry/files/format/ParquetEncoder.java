@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes Parquet. What it has no type for, such as a decimal of any precision, is text, so that every digit stays. */
 final class ParquetEncoder implements Encoder {
-    private static final long ROW_GROUP = 32L << 20;
 
     /** A column's declaration, and how a value goes there. */
     private record Slot(Type type, BiConsumer<Cell, RecordConsumer> write) {}
@@ -53,7 +52,8 @@ final class ParquetEncoder implements Encoder {
                         new Sink(out),
                         new Support(columns.stream().map(ParquetEncoder::slot).toList()))
                 .withConf(new PlainParquetConfiguration())
-                .withRowGroupSize(ROW_GROUP)
+                .withRowGroupSize(ParquetMemory.ROW_GROUP_BYTES)
+                .withDictionaryPageSize(ParquetMemory.dictionaryBytes(columns.size()))
                 // By default, a hundred rows of any size are held before the group's size is looked at.
                 .withMinRowCountForPageSizeCheck(10)
                 .withCompressionCodec(

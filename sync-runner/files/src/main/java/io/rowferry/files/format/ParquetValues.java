@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.rowferry.api.run.Json;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
@@ -16,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
@@ -77,6 +79,16 @@ record ParquetValues(
                             .formatHex(b.getBytes())
                             .replaceFirst("(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-"));
         }
+        if (meaning instanceof LogicalTypeAnnotation.Float16LogicalTypeAnnotation) {
+            return new ParquetValues(
+                    ColumnType.of(Kind.FLOAT, Trait.UNBOUNDED),
+                    Long::toString,
+                    b -> NumberOutput.toString(halfFloat(littleEndian(b).getShort()), true));
+        }
+        if (meaning instanceof LogicalTypeAnnotation.IntervalLogicalTypeAnnotation) {
+            return new ParquetValues(
+                    ColumnType.of(Kind.INTERVAL, 0, 3), Long::toString, b -> interval(littleEndian(b)));
+        }
         return switch (field.getPrimitiveTypeName()) {
             case BOOLEAN -> plain(ColumnType.of(Kind.BOOLEAN));
             case INT32 -> plain(ColumnType.of(Kind.INTEGER, 32, 0));
@@ -85,7 +97,7 @@ record ParquetValues(
             case DOUBLE -> plain(ColumnType.of(Kind.DOUBLE, Trait.UNBOUNDED));
             case INT96 ->
                 new ParquetValues(ColumnType.of(Kind.TIMESTAMP, 0, 9), Long::toString, b -> {
-                    ByteBuffer parts = b.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+                    ByteBuffer parts = littleEndian(b);
                     String time = Moments.time(parts.getLong(), 1_000_000_000);
                     return Moments.date(parts.getInt() - JULIAN_1970) + " " + time;
                 });
@@ -98,6 +110,52 @@ record ParquetValues(
                                         ? ColumnType.ANY_TEXT
                                         : ColumnType.of(Kind.BYTES));
         };
+    }
+
+    /** The name of a logical type in the field, at any depth, whose bytes mean something that Rowferry cannot read. */
+    static Optional<String> unreadable(Type field) {
+        LogicalTypeAnnotation meaning = field.getLogicalTypeAnnotation();
+        if (field.isPrimitive()) {
+            return meaning != null
+                            && !(meaning instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation)
+                            && of(field.asPrimitiveType()).type().kind() == Kind.BYTES
+                    ? Optional.of(meaning.toString())
+                    : Optional.empty();
+        }
+        if (meaning != null
+                && !(meaning instanceof LogicalTypeAnnotation.ListLogicalTypeAnnotation
+                        || meaning instanceof LogicalTypeAnnotation.MapLogicalTypeAnnotation
+                        || meaning instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation)) {
+            return Optional.of(meaning.toString());
+        }
+        return field.asGroupType().getFields().stream()
+                .flatMap(member -> unreadable(member).stream())
+                .findFirst();
+    }
+
+    private static ByteBuffer littleEndian(Binary value) {
+        return value.toByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** IEEE 754's binary16 has a sign, five bits of exponent and ten of fraction. A float holds each such value. */
+    private static float halfFloat(short bits) {
+        int exponent = (bits >> 10) & 0x1F;
+        int fraction = bits & 0x3FF;
+        float size = switch (exponent) {
+            case 0 -> Math.scalb((float) fraction, -24);
+            case 0x1F -> fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
+            default -> Math.scalb((float) (0x400 + fraction), exponent - 25);
+        };
+        return bits < 0 ? -size : size;
+    }
+
+    /** Months, days and milliseconds, each without a sign. */
+    private static String interval(ByteBuffer parts) {
+        long months = Integer.toUnsignedLong(parts.getInt());
+        long days = Integer.toUnsignedLong(parts.getInt());
+        return (months == 0 ? "" : months + (months == 1 ? " mon " : " mons "))
+                + (days == 0 ? "" : days + (days == 1 ? " day " : " days "))
+                + Moments.time(Integer.toUnsignedLong(parts.getInt()), 1000);
     }
 
     private static ParquetValues plain(ColumnType type) {
@@ -154,6 +212,7 @@ record ParquetValues(
             // Older writers repeat the element itself, with no group around it.
             boolean bare = repeated.isPrimitive()
                     || repeated.asGroupType().getFieldCount() > 1
+                    || repeated.asGroupType().getType(0).isRepetition(Type.Repetition.REPEATED)
                     || repeated.getName().equals("array")
                     || repeated.getName().endsWith("_tuple");
             return bare
@@ -165,7 +224,8 @@ record ParquetValues(
             return members.mapToObj(i -> group.getGroup(0, i))
                     .map(entry -> {
                         String key = json(entry, 0);
-                        return (key.startsWith("\"") ? key : Json.write(key)) + ":" + json(entry, 1);
+                        return (key.startsWith("\"") ? key : Json.write(key)) + ":"
+                                + (entry.getType().getFieldCount() > 1 ? json(entry, 1) : "null");
                     })
                     .collect(joining(",", "{", "}"));
         }

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.rowferry.engine.failure.DiskFull;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.Names;
 import io.rowferry.engine.value.Moments;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,17 +51,7 @@ final class XlsxDecoder extends Grid {
 
     @Override
     Rows open() throws IOException {
-        // A workbook is a zip file, which is read from its end.
-        Path copy = Files.createTempFile("rowferry", ".xlsx");
-        ReadableWorkbook book;
-        try (InputStream in = input.bytes();
-                OutputStream out = Files.newOutputStream(copy)) {
-            in.transferTo(out);
-            refuseHugeText(copy);
-            book = new ReadableWorkbook(copy.toFile(), new ReadingOptions(true, true));
-        } finally {
-            Files.delete(copy);
-        }
+        ReadableWorkbook book = workbook();
         try {
             return new Cells(book, sheet(book).openStream().iterator());
         } catch (IOException | RuntimeException e) {
@@ -68,26 +60,56 @@ final class XlsxDecoder extends Grid {
         }
     }
 
+    /** A workbook is a zip file, which is read from its end. So it needs a local copy, which lasts while it is open. */
+    private ReadableWorkbook workbook() throws IOException {
+        Path copy = temporaryFile();
+        try {
+            try (InputStream in = input.bytes();
+                    OutputStream out = Files.newOutputStream(copy)) {
+                in.transferTo(out);
+            }
+            try (ZipFile zip = new ZipFile(copy.toFile(), ISO_8859_1)) {
+                refuseHugeText(zip);
+                if (SheetText.needsRewriting(zip)) {
+                    Files.delete(copy);
+                    copy = temporaryFile();
+                    SheetText.rewrite(zip, Files.newOutputStream(copy));
+                }
+            }
+            return new ReadableWorkbook(copy.toFile(), new ReadingOptions(true, true));
+        } catch (IOException e) {
+            throw DiskFull.isCauseOf(e) ? DiskFull.ofTemporaryFile(e) : new UncheckedIOException(e);
+        } finally {
+            Files.deleteIfExists(copy);
+        }
+    }
+
+    private static Path temporaryFile() {
+        try {
+            return Files.createTempFile("rowferry", ".xlsx");
+        } catch (IOException e) {
+            throw DiskFull.ofTemporaryFile(e);
+        }
+    }
+
     /** The library would hold any text whole. In XML, one lies between two tags. */
-    private void refuseHugeText(Path workbook) throws IOException {
+    private void refuseHugeText(ZipFile zip) throws IOException {
         long most = 4L * input.longestField();
-        try (ZipFile zip = new ZipFile(workbook.toFile(), ISO_8859_1)) {
-            byte[] bytes = new byte[64 * 1024];
-            for (ZipEntry part : zip.stream()
-                    .filter(entry -> entry.getSize() > most && entry.getName().endsWith(".xml"))
-                    .toList()) {
-                try (InputStream in = zip.getInputStream(part)) {
-                    long run = 0;
-                    for (int count; run <= most && (count = in.read(bytes)) >= 0; ) {
-                        int last = count - 1;
-                        while (last >= 0 && bytes[last] != '<') {
-                            last--;
-                        }
-                        run = last < 0 ? run + count : count - last;
+        byte[] bytes = new byte[64 * 1024];
+        for (ZipEntry part : zip.stream()
+                .filter(entry -> entry.getSize() > most && entry.getName().endsWith(".xml"))
+                .toList()) {
+            try (InputStream in = zip.getInputStream(part)) {
+                long run = 0;
+                for (int count; run <= most && (count = in.read(bytes)) >= 0; ) {
+                    int last = count - 1;
+                    while (last >= 0 && bytes[last] != '<') {
+                        last--;
                     }
-                    if (run > most) {
-                        throw input.bad("has a cell of more than " + input.longestField() + " characters.");
-                    }
+                    run = last < 0 ? run + count : count - last;
+                }
+                if (run > most) {
+                    throw input.bad("has a cell of more than " + input.longestField() + " characters.");
                 }
             }
         }

@@ -21,13 +21,13 @@ import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.value.Readings;
+import io.rowferry.files.manifest.FileIndex;
 import io.rowferry.files.manifest.Journal;
 import io.rowferry.files.manifest.Manifest;
 import io.rowferry.files.manifest.Rejects;
 import io.rowferry.files.manifest.RunLog;
 import io.rowferry.files.source.SourceFile;
 import io.rowferry.files.store.Root;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -179,9 +179,7 @@ final class FilesLoad implements Load {
                     Reason.CHECK_FAILED,
                     plan().name() + " got " + staged + " of " + written + " rows. Nothing was changed.");
         }
-        long before = journal.manifest().files().stream()
-                .mapToLong(Manifest.File::rows)
-                .sum();
+        long before = journal.manifest().rows();
         if (written == 0 && replaces()) {
             boolean foreign = journal.manifest().layouts().isEmpty()
                     && root.stat(FilePaths.join(place.folder(), place.fileName()))
@@ -205,10 +203,14 @@ final class FilesLoad implements Load {
         if (!rejects.isEmpty()) {
             rejects.store(root, journal.folder() + "/" + staging.name(REJECTS));
         }
-        List<Ledger.Entry> all = new ArrayList<>();
-        entries.forEachRemaining(all::add);
         committing = true;
-        journal.commit(claim, all, (before, number) -> change(before, number, staged, log));
+        try {
+            journal.commit(claim, entries, (before, number) -> change(before, number, staged, log));
+        } catch (Failure failure) {
+            // A full disk is a clear refusal, and the staged files would leave the next attempt no room to start.
+            committing = failure.reason() != Reason.DISK_FULL || !journal.abandon(claim);
+            throw failure;
+        }
         try {
             journal.settle();
             staging.sweep(claim.epoch());
@@ -220,9 +222,10 @@ final class FilesLoad implements Load {
         }
     }
 
-    private Journal.Change change(Manifest before, long number, List<Staging.Staged> staged, @Nullable RunRecord log) {
-        List<Manifest.Layout> layouts = new ArrayList<>(replaces() ? List.of() : before.layouts());
-        List<Manifest.File> files = new ArrayList<>(replaces() ? List.of() : before.files());
+    private Journal.Change change(FileIndex before, long number, List<Staging.Staged> staged, @Nullable RunRecord log) {
+        List<Manifest.Layout> layouts =
+                new ArrayList<>(replaces() ? List.of() : before.manifest().layouts());
+        List<Manifest.File> files = new ArrayList<>();
         Manifest.Layout layout = layout(plan().columns());
         if (layouts.isEmpty() || !layouts.get(layouts.size() - 1).equals(layout)) {
             layouts.add(layout);
@@ -236,7 +239,8 @@ final class FilesLoad implements Load {
                     file.size(),
                     file.rows(),
                     layouts.size() - 1,
-                    partitioning().constants(file.partition())));
+                    partitioning().constants(file.partition()),
+                    file.crc32c()));
             moves.add(new Journal.Move(file.name(), path));
         }
         if (!rejects.isEmpty()) {
@@ -251,7 +255,16 @@ final class FilesLoad implements Load {
                             number)));
         }
         return new Journal.Change(
-                new Manifest(Manifest.VERSION, number, layouts, files),
+                replaces()
+                        ? new Manifest(
+                                Manifest.VERSION,
+                                number,
+                                layouts,
+                                files,
+                                List.of(),
+                                0,
+                                spec.mode() == Target.Mode.OVERWRITE)
+                        : before.adding(number, layouts, files),
                 moves,
                 naming.removals(),
                 Stream.ofNullable(log).map(RunLog::line).toList());
@@ -265,7 +278,7 @@ final class FilesLoad implements Load {
             if (!committing) {
                 staging.sweep(claim.epoch());
             }
-        } catch (IOException | Failure e) {
+        } catch (Failure e) {
             LOG.warn("Staged files are left in {}, for the next run to remove: {}", journal.folder(), e.getMessage());
         }
     }

@@ -55,7 +55,10 @@ public final class FilesTarget extends RootedStore implements TargetStore {
         assigned = new Assigned(
                 place,
                 requireNonNull(task.target()),
-                new Journal(root, place.home(), place.series().name()));
+                new Journal(
+                        root,
+                        place.home(),
+                        Manifest.folder(place.home(), place.series().name())));
         if (!readOnly) {
             journal().settle();
         }
@@ -89,18 +92,19 @@ public final class FilesTarget extends RootedStore implements TargetStore {
 
     @Override
     public Extract written(TableName table, @Nullable String scope) {
-        List<StoredFile> files = journal().manifest().files().stream()
+        List<StoredFile> files = journal()
+                .files()
+                .all()
                 .flatMap(file -> root.stat(FilePaths.join(place().home(), file.path())).stream())
                 .toList();
         boolean together = files.stream().allMatch(file -> file.path().startsWith(place().folder() + "/"));
         String glob = FilePaths.join(FilePaths.asGlob(together ? place().folder() : place().home()), "**");
-        return Extract.of(table, null)
-                .withFiles(new FileSet(glob, place().format(), files, (template, file) -> template, List.of()));
+        return Extract.of(table, null).withFiles(FileSet.asFound(glob, place().format(), files));
     }
 
     @Override
     public boolean isEmpty(TableName table, @Nullable String scope) {
-        return journal().manifest().files().stream().allMatch(file -> file.rows() == 0);
+        return journal().manifest().rows() == 0;
     }
 
     /** Validation compares the paths. A file is replaced only after it has been read, so another name for it is harmless. */

@@ -6,15 +6,17 @@ import io.rowferry.api.spec.Target;
 import io.rowferry.api.variables.FilePlace;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import io.rowferry.files.manifest.FileIndex;
 import io.rowferry.files.manifest.Manifest;
 import io.rowferry.files.store.Root;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Chooses the paths of one commit's files, so that none takes the place of a file that must stay. They start at the home. */
 final class Naming {
@@ -23,7 +25,7 @@ final class Naming {
     private final Target.Mode mode;
     private final boolean replaces;
     private final BooleanSupplier ignoresCase;
-    private final Set<String> old = new LinkedHashSet<>();
+    private final FileIndex old;
     private final Set<String> taken = new HashSet<>();
     private final Set<String> takenInAnyCase = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -33,27 +35,21 @@ final class Naming {
             FilePlace place,
             Target.Mode mode,
             boolean replaces,
-            Manifest before,
+            FileIndex before,
             BooleanSupplier ignoresCase) {
         this.root = root;
         this.place = place;
         this.mode = mode;
         this.replaces = replaces;
         this.ignoresCase = ignoresCase;
-        before.files().forEach(file -> old.add(file.path()));
+        old = before;
     }
 
     /** The path for a file that wants this one below the run's folder. */
     String take(String below) {
         String wanted =
                 FilePaths.join(place.folder().substring(place.home().length()).replaceFirst("^/", ""), below);
-        String path = wanted;
-        for (int number = 2; !isFree(path); number++) {
-            int end = wanted.length()
-                    - FilePaths.name(wanted).length()
-                    + Format.stem(wanted).length();
-            path = String.format(Locale.ROOT, "%s_%06d%s", wanted.substring(0, end), number, wanted.substring(end));
-        }
+        String path = isFree(wanted) ? wanted : numbered(wanted);
         taken.add(path);
         if (!takenInAnyCase.add(path) && ignoresCase.getAsBoolean()) {
             throw Root.discreet(
@@ -66,9 +62,29 @@ final class Naming {
         return path;
     }
 
+    /** An Append goes on from its highest number, so that it need not try the names of all earlier runs. */
+    private String numbered(String wanted) {
+        int end = wanted.length()
+                - FilePaths.name(wanted).length()
+                + Format.stem(wanted).length();
+        String start = wanted.substring(0, end) + "_";
+        String extension = wanted.substring(end);
+        Matcher highest = Pattern.compile(Pattern.quote(start) + "(\\d{6})" + Pattern.quote(extension))
+                .matcher(
+                        replaces
+                                ? ""
+                                : old.floorPath(start + "999999" + extension).orElse(""));
+        for (int number = highest.matches() ? Integer.parseInt(highest.group(1)) + 1 : 2; ; number++) {
+            String path = String.format(Locale.ROOT, "%s%06d%s", start, number, extension);
+            if (isFree(path)) {
+                return path;
+            }
+        }
+    }
+
     /** Only an Overwrite replaces a file of somebody else's. */
     private boolean isFree(String path) {
-        if (taken.contains(path) || old.contains(path)) {
+        if (taken.contains(path) || old.find(path).isPresent()) {
             return replaces && !taken.contains(path);
         }
         // A name that the store cannot hold must fail now, while nothing is committed.
@@ -78,10 +94,12 @@ final class Naming {
 
     /** The old files that go, and that no new one replaces. */
     List<String> removals() {
-        return old.stream()
-                .filter(path -> replaces
-                        && !taken.contains(path)
-                        && !(takenInAnyCase.contains(path) && ignoresCase.getAsBoolean()))
+        if (!replaces) {
+            return List.of();
+        }
+        return old.all()
+                .map(Manifest.File::path)
+                .filter(path -> !taken.contains(path) && !(takenInAnyCase.contains(path) && ignoresCase.getAsBoolean()))
                 .toList();
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** An attempt's files, under names that no reader looks at. One is open at a time. */
 final class Staging implements AutoCloseable {
     /** {@code name} starts at the series' own folder. */
-    record Staged(String name, List<Optional<String>> partition, long size, long rows) {}
+    record Staged(String name, List<Optional<String>> partition, long size, long rows, long crc32c) {}
 
     private record Open(List<Optional<String>> partition, Counted out, Encoder encoder) {}
 
@@ -99,16 +99,21 @@ final class Staging implements AutoCloseable {
                         "'" + base + "/" + name + "' does not have the "
                                 + last.out().count() + " bytes that were sent. Nothing was changed. Is the disk full?");
             }
-            files.add(new Staged(name, last.partition(), last.out().count(), rows));
+            files.add(new Staged(
+                    name, last.partition(), last.out().count(), rows, last.out().crc32c()));
             rows = 0;
         }
         return files;
     }
 
     @Override
-    public void close() throws IOException {
-        if (open != null) {
-            open.out().close();
+    public void close() {
+        try {
+            if (open != null) {
+                open.out().close();
+            }
+        } catch (IOException e) {
+            // The file is incomplete anyway, and must still be removed.
         }
     }
 }

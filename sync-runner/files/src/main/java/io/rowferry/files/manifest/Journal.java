@@ -1,17 +1,23 @@
 package io.rowferry.files.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.FilePaths;
+import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.store.Claim;
 import io.rowferry.engine.store.Ledger;
 import io.rowferry.engine.store.RunRecord;
+import io.rowferry.files.state.Entries;
+import io.rowferry.files.state.EntryStore;
+import io.rowferry.files.state.StoredEntry;
 import io.rowferry.files.store.FileStore;
 import io.rowferry.files.store.Root;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,25 +33,36 @@ public final class Journal implements Ledger {
     /** Old states stay a while, so that an attempt which was paused finds its number taken. */
     private static final int KEPT = 6;
 
-    record Item(long epoch, String value, @Nullable String expires) {}
-
     /** {@code from} starts at the series' own folder, and {@code to} at its home. */
     public record Move(String from, String to) {}
 
     /** What a commit changes. {@code runs} are lines for the run log. */
-    public record Change(Manifest manifest, List<Move> moves, List<String> removals, List<String> runs) {}
-
-    record State(int version, long number, Map<String, Item> entries, Change last) {}
+    public record Change(Manifest manifest, List<Move> moves, List<String> removals, List<String> runs) {
+        static Change none(Manifest manifest) {
+            return new Change(manifest, List.of(), List.of(), List.of());
+        }
+    }
 
     private final Root root;
     private final String home;
     private final String folder;
-    private @Nullable State state;
+    private final Parts parts;
+    private final EntryStore entryStore;
+    private @Nullable JournalState state;
 
-    public Journal(Root root, String home, String series) {
+    /** {@code folder} is the series' own, as {@link Manifest#folder} names it. */
+    public Journal(Root root, String home, String folder) {
         this.root = root;
         this.home = home;
-        folder = Manifest.folder(home, series);
+        this.folder = folder;
+        parts = new Parts(root, folder);
+        entryStore = new EntryStore(parts, this::unreadable);
+    }
+
+    /** A later state may have retired the part. */
+    private Failure unreadable(String part) {
+        JournalState read = requireNonNull(state);
+        return load().number() == read.number() ? Manifest.damaged(folder + "/" + part, null) : Claim.superseded();
     }
 
     public String folder() {
@@ -54,6 +71,10 @@ public final class Journal implements Ledger {
 
     public Manifest manifest() {
         return (state == null ? load() : state).last().manifest();
+    }
+
+    public FileIndex files() {
+        return new FileIndex(manifest(), parts, this::unreadable);
     }
 
     private String path(long number) {
@@ -69,19 +90,21 @@ public final class Journal implements Ledger {
                 .toList();
     }
 
-    private State load() {
+    private JournalState load() {
         long latest = numbers().stream().findFirst().orElse(0L);
         if (state == null || state.number() != latest) {
             state = latest == 0
-                    ? new State(
-                            Manifest.VERSION, 0, Map.of(), new Change(Manifest.NONE, List.of(), List.of(), List.of()))
-                    : Manifest.parse(path(latest), root.text(path(latest)).orElseThrow(Claim::superseded), State.class);
+                    ? JournalState.NONE
+                    : Manifest.read(root, path(latest), JournalState.class, JournalState::upgrade)
+                            .orElseThrow(Claim::superseded);
         }
         return state;
     }
 
-    /** Makes this the next state, unless another is. */
-    private boolean advance(State next) {
+    /** Makes the state that follows this one, unless another attempt has. */
+    private boolean advance(JournalState now, Map<String, StoredEntry> changes, Change change) {
+        parts.delete(now.retired());
+        JournalState next = now.next(entryStore.apply(now.ledger(), changes, Instant.now()), change);
         if (!root.ask(
                 path(next.number()),
                 (store, path) -> store.create(path, Json.write(next).getBytes(UTF_8)))) {
@@ -97,26 +120,26 @@ public final class Journal implements Ledger {
         return pair + "/" + key;
     }
 
-    private static long epoch(State state, Claim claim) {
-        Item fence = state.entries().get(key(claim.pair(), claim.fence()));
-        return fence == null ? 0 : fence.epoch();
+    private long epoch(JournalState now, Claim claim) {
+        return entryStore
+                .find(now.ledger(), key(claim.pair(), claim.fence()))
+                .map(StoredEntry::epoch)
+                .orElse(0L);
     }
 
-    private static Map<String, Item> raised(State state, Claim claim) {
-        Map<String, Item> entries = new HashMap<>(state.entries());
-        entries.put(key(claim.pair(), claim.fence()), new Item(claim.epoch(), "", null));
-        return entries;
+    private static Map<String, StoredEntry> fence(Claim claim) {
+        return Map.of(key(claim.pair(), claim.fence()), new StoredEntry(claim.epoch(), "", null, null));
     }
 
     @Override
     public Map<String, Entry> read(String pair, List<String> keys) {
-        State now = load();
+        Entries entries = load().ledger();
         Map<String, Entry> found = new HashMap<>();
         for (String key : keys) {
-            Item item = now.entries().get(key(pair, key));
-            if (item != null) {
-                found.put(key, new Entry(key, item.epoch(), item.value(), null));
-            }
+            entryStore
+                    .find(entries, key(pair, key))
+                    .flatMap(entry -> entryStore.text(entry).map(text -> new Entry(key, entry.epoch(), text, null)))
+                    .ifPresent(entry -> found.put(key, entry));
         }
         return found;
     }
@@ -127,13 +150,14 @@ public final class Journal implements Ledger {
 
     @Override
     public boolean claim(Claim claim) {
+        parts.writeAs(claim);
         while (true) {
-            State now = settled();
+            JournalState now = settled();
             if (epoch(now, claim) != claim.epoch() - 1) {
                 return false;
             }
-            Change done = new Change(now.last().manifest(), List.of(), List.of(), List.of());
-            if (advance(new State(Manifest.VERSION, now.number() + 1, raised(now, claim), done))) {
+            if (advance(now, fence(claim), Change.none(now.last().manifest()))) {
+                parts.sweep(claim, requireNonNull(state).parts());
                 return true;
             }
         }
@@ -143,28 +167,27 @@ public final class Journal implements Ledger {
         return epoch(load(), claim) == claim.epoch();
     }
 
-    /** Commits, if the claim holds. The change is made from the latest manifest and the commit's number. */
-    public void commit(Claim claim, List<Entry> entries, BiFunction<Manifest, Long, Change> change) {
+    /** After a commit that the store refused: removes what it wrote. False if it may have gone through after all. */
+    public boolean abandon(Claim claim) {
+        boolean uncommitted = holds(claim);
+        if (uncommitted) {
+            parts.sweep(claim.next(), requireNonNull(state).parts());
+        }
+        return uncommitted;
+    }
+
+    /** Commits, if the claim holds. The change is made from the latest manifest's files and the commit's number. */
+    public void commit(Claim claim, Iterator<Entry> entries, BiFunction<FileIndex, Long, Change> change) {
+        parts.writeAs(claim);
+        Map<String, StoredEntry> changes = new HashMap<>(fence(claim.next()));
+        entries.forEachRemaining(
+                entry -> changes.put(key(claim.pair(), entry.key()), entryStore.prepare(entry, entry.epoch())));
         while (true) {
-            State now = settled();
+            JournalState now = settled();
             if (epoch(now, claim) != claim.epoch()) {
                 throw Claim.superseded();
             }
-            Map<String, Item> next = raised(now, claim.next());
-            entries.forEach(entry -> next.put(
-                    key(claim.pair(), entry.key()),
-                    new Item(
-                            entry.epoch(),
-                            entry.value(),
-                            entry.expires() == null ? null : entry.expires().toString())));
-            next.values()
-                    .removeIf(item -> item.expires() != null
-                            && Instant.parse(item.expires()).isBefore(Instant.now()));
-            if (advance(new State(
-                    Manifest.VERSION,
-                    now.number() + 1,
-                    next,
-                    change.apply(now.last().manifest(), now.number() + 1)))) {
+            if (advance(now, changes, change.apply(files(), now.number() + 1))) {
                 return;
             }
         }
@@ -175,8 +198,8 @@ public final class Journal implements Ledger {
         var unused = settled();
     }
 
-    private State settled() {
-        State now = load();
+    private JournalState settled() {
+        JournalState now = load();
         Change change = now.last();
         String manifest = folder + "/" + Manifest.NAME;
         if (now.number() == 0

@@ -1,5 +1,9 @@
 package io.rowferry.files.manifest;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.FilePaths;
@@ -12,8 +16,15 @@ import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.table.Trait;
+import io.rowferry.files.state.Page;
+import io.rowferry.files.store.Root;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,16 +32,47 @@ import org.jspecify.annotations.Nullable;
  *
  * @param commit the number of the state that committed them
  * @param layouts the last is the newest
+ * @param files those of this commit, and some earlier ones. {@link FileIndex} has all.
+ * @param pages an Append's other files
+ * @param pagedRows the rows of the files in the pages
+ * @param complete whether the files are one result, as an Overwrite's are, so that none may be missing
  */
-public record Manifest(int version, long commit, List<Layout> layouts, List<File> files) {
-    public static final int VERSION = 1;
-    static final String NAME = "manifest";
-    public static final Manifest NONE = new Manifest(VERSION, 0, List.of(), List.of());
+public record Manifest(
+        int version,
+        long commit,
+        List<Layout> layouts,
+        List<File> files,
 
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Page> pages,
+
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long pagedRows,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean complete) {
+    /** Of manifests and states. */
+    public static final int VERSION = 2;
+    /** Of the lines of the run log and of rejected rows. */
+    static final int LINE_VERSION = 1;
+
+    static final String NAME = "manifest";
+    public static final Manifest NONE = new Manifest(VERSION, 0, List.of(), List.of(), List.of(), 0, false);
     private static final int LONGEST_NAME = 60;
 
-    /** {@code path} starts at the folder that has {@code _rowferry}. {@code values} are in no row, since all have them. */
-    public record File(String path, long size, long rows, int layout, List<Value> values) {}
+    /**
+     * One file.
+     *
+     * @param path starts at the folder that has {@code _rowferry}
+     * @param values are in no row, since all have them
+     * @param crc32c of its bytes; null for a file that was listed in version 1
+     */
+    public record File(
+            String path,
+            long size,
+            long rows,
+            int layout,
+            List<Value> values,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long crc32c) {}
 
     public record Value(String column, @Nullable String value) {}
 
@@ -73,6 +115,11 @@ public record Manifest(int version, long commit, List<Layout> layouts, List<File
         }
     }
 
+    /** The rows of all its files. */
+    public long rows() {
+        return pagedRows + files.stream().mapToLong(File::rows).sum();
+    }
+
     /** The folder of a series' manifest and state. Its name starts as the names of its files do. */
     public static String folder(String home, String series) {
         String name = FilePaths.asName(series.substring(home.isEmpty() ? 0 : home.length() + 1))
@@ -86,27 +133,36 @@ public record Manifest(int version, long commit, List<Layout> layouts, List<File
                 FilePaths.OWN_FOLDER + "/" + start + "-" + Fingerprint.of(name).substring(0, 12));
     }
 
-    /** Reads a stored document, unless a newer Rowferry wrote it. */
-    static <T> T parse(String path, String text, Class<T> type) {
-        try {
-            JsonNode json = Json.read(text, JsonNode.class);
-            if (json.path("version").asInt() > VERSION) {
-                throw new Failure(
-                        Reason.NEWER_STATE,
-                        "'" + path + "' has format version " + json.path("version")
-                                + ", which a newer Rowferry wrote. Upgrade this one.");
+    /** Reads a stored document, unless a newer Rowferry wrote it. {@code upgrade} may bring an older one up to date. */
+    static <T> Optional<T> read(Root root, String path, Class<T> type, Consumer<JsonNode> upgrade) {
+        return root.ask(path, (store, clean) -> {
+            try (InputStream in = store.read(clean, 0)) {
+                JsonNode json = Json.MAPPER.readTree(in);
+                if (json.path("version").asInt() > VERSION) {
+                    throw new Failure(
+                            Reason.NEWER_STATE,
+                            "'" + path + "' has format version " + json.path("version")
+                                    + ", which a newer Rowferry wrote. Upgrade this one.");
+                }
+                if (!json.has("version")) {
+                    throw new IllegalArgumentException("It has no version.");
+                }
+                upgrade.accept(json);
+                return Optional.of(Json.MAPPER.convertValue(json, type));
+            } catch (NoSuchFileException e) {
+                return Optional.empty();
+            } catch (JsonProcessingException | IllegalArgumentException | DateTimeParseException e) {
+                throw damaged(path, e);
             }
-            if (!json.has("version")) {
-                throw new IllegalArgumentException("It has no version.");
-            }
-            return Json.MAPPER.convertValue(json, type);
-        } catch (IllegalArgumentException e) {
-            throw new Failure(
-                    Reason.BAD_FILE,
-                    "'" + path + "', which Rowferry keeps, is damaged. Restore it, or remove its target's folder in "
-                            + FilePaths.OWN_FOLDER + " and the files to start afresh.",
-                    e.getMessage(),
-                    e);
-        }
+        });
+    }
+
+    static Failure damaged(String path, @Nullable Exception cause) {
+        return new Failure(
+                Reason.BAD_FILE,
+                "'" + path + "', which Rowferry keeps, is damaged. Restore it, or remove its target's folder in "
+                        + FilePaths.OWN_FOLDER + " and the files to start afresh.",
+                cause == null ? null : cause.getMessage(),
+                cause);
     }
 }

@@ -1,57 +1,185 @@
 package io.rowferry.files.manifest;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.rowferry.api.spec.FilePaths;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.StoredFile;
 import io.rowferry.files.store.FileStore;
 import io.rowferry.files.store.Root;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Finds out whether Rowferry wrote a file, from the manifests in the folders above it. */
+/** Finds out whether Rowferry wrote a file, from the manifests in the folders above it, and whether it is still as written. */
 public final class Provenance {
-    public record Known(Manifest.Layout layout, Manifest.File file) {}
+    /** The files of one target. {@code folder} is its own, below its {@code home}. */
+    private record Series(String home, String folder, FileIndex files) {}
+
+    /** What one manifest says of a file. */
+    private record Listing(Series series, Manifest.File file) {}
 
     private final Root root;
-    private final Map<String, List<FileStore.Entry>> series = new HashMap<>();
-    private final Set<String> read = new HashSet<>();
-    private final Map<String, Known> known = new HashMap<>();
+    private final Map<String, List<FileStore.Entry>> ownFolders = new HashMap<>();
+    private final Map<String, Optional<Series>> series = new HashMap<>();
 
     public Provenance(Root root) {
         this.root = root;
     }
 
-    /** A file whose size has changed is somebody else's work now. */
-    public Optional<Known> of(StoredFile file) {
-        String path = file.path();
-        for (int at = 0; !known.containsKey(path); at = path.indexOf('/', at) + 1) {
-            look(path.substring(0, Math.max(0, at - 1)), path.substring(at));
-            if (path.indexOf('/', at) < 0) {
-                break;
+    /** A file that has the size which a manifest gives. The rest of it can be checked only as it is read. */
+    public final class Known {
+        /** Several, where one task has replaced another's file. */
+        private final List<Listing> listings;
+
+        private Known(List<Listing> listings) {
+            this.listings = listings;
+        }
+
+        public Manifest.File file() {
+            return listings.get(0).file();
+        }
+
+        public Manifest.Layout layout() {
+            return listings.get(0).series().files().manifest().layouts().get(file().layout());
+        }
+
+        public void requireChecksum(long crc32c) {
+            if (listings.stream()
+                    .map(Listing::file)
+                    .allMatch(file -> file.crc32c() != null && file.crc32c() != crc32c)) {
+                throw differs(listings.get(0), "has other contents than Rowferry wrote");
             }
         }
-        return Optional.ofNullable(known.get(path)).filter(found -> found.file().size() == file.size());
+
+        public void requireRows(long rows) {
+            if (listings.stream().allMatch(listing -> listing.file().rows() != rows)) {
+                throw differs(listings.get(0), "has " + rows + " rows, where Rowferry wrote " + file().rows());
+            }
+        }
     }
 
-    private void look(String home, String below) {
-        String own = FilePaths.join(home, FilePaths.OWN_FOLDER);
-        // A login may be let into a folder and into none above it.
-        for (FileStore.Entry entry : series.computeIfAbsent(own, root::listIfAllowed)) {
-            String start = entry.name().substring(0, Math.max(0, entry.name().lastIndexOf('-')));
-            String path = own + "/" + entry.name() + "/" + Manifest.NAME;
-            if (entry.folder()
-                    && (below.startsWith(start) || FilePaths.name(below).startsWith(start))
-                    && read.add(path)) {
-                root.text(path)
-                        .map(text -> Manifest.parse(path, text, Manifest.class))
-                        .ifPresent(manifest -> manifest.files()
-                                .forEach(file -> known.put(
-                                        FilePaths.join(home, file.path()),
-                                        new Known(manifest.layouts().get(file.layout()), file))));
+    /** Empty for a file that no manifest lists with this size. */
+    public Optional<Known> of(StoredFile file) {
+        List<Listing> listings = listings(file.path()).stream()
+                .filter(listing -> listing.file().size() == file.size())
+                .toList();
+        return listings.isEmpty() ? Optional.empty() : Optional.of(new Known(listings));
+    }
+
+    /** The same, but it fails for a file that is listed with another size. */
+    public Optional<Known> requireAsWritten(StoredFile file) {
+        Optional<Known> known = of(file);
+        List<Listing> listings = known.isPresent() ? List.of() : listings(file.path());
+        if (listings.isEmpty()) {
+            return known;
+        }
+        Listing listing = listings.get(0);
+        throw root.stat(file.path()).filter(now -> now.size() == file.size()).isEmpty()
+                ? beingWritten(listing.series())
+                : differs(
+                        listing,
+                        "has " + file.size() + " bytes, where Rowferry wrote "
+                                + listing.file().size());
+    }
+
+    /** Fails if the glob has found only some of those files of an Overwrite that it matches, or old and new ones together. */
+    public void requireComplete(String glob, List<StoredFile> found) {
+        Set<String> paths = found.stream().map(StoredFile::path).collect(toSet());
+        found.stream()
+                .flatMap(file -> listings(file.path()).stream())
+                .filter(listing -> listing.series().files().manifest().complete()
+                        && !FilePaths.folder(listing.file().path()).isEmpty())
+                .map(Listing::series)
+                .distinct()
+                .forEach(target -> {
+                    if (hasLaterCommit(target)) {
+                        throw beingWritten(target);
+                    }
+                    for (Manifest.File file : target.files().manifest().files()) {
+                        String path = FilePaths.join(target.home(), file.path());
+                        if (!paths.contains(path) && FilePaths.matches(glob, path)) {
+                            throw root.stat(path).isPresent()
+                                    ? beingWritten(target)
+                                    : differs(new Listing(target, file), "is missing, though Rowferry wrote it");
+                        }
+                    }
+                });
+    }
+
+    private List<Listing> listings(String path) {
+        List<Listing> listings = new ArrayList<>();
+        for (String home = path; !home.isEmpty(); ) {
+            home = FilePaths.folder(home);
+            String below = path.substring(home.isEmpty() ? 0 : home.length() + 1);
+            String name = FilePaths.name(below);
+            String own = FilePaths.join(home, FilePaths.OWN_FOLDER);
+            // A login may be let into a folder and into none above it.
+            for (FileStore.Entry entry : ownFolders.computeIfAbsent(own, root::listIfAllowed)) {
+                int start = Math.max(0, entry.name().lastIndexOf('-'));
+                boolean named =
+                        below.regionMatches(0, entry.name(), 0, start) || name.regionMatches(0, entry.name(), 0, start);
+                Series target = entry.folder() && named ? series(home, own + "/" + entry.name()) : null;
+                if (target != null) {
+                    target.files().find(below).ifPresent(file -> listings.add(new Listing(target, file)));
+                }
             }
         }
+        return listings;
+    }
+
+    private @Nullable Series series(String home, String folder) {
+        return series.computeIfAbsent(
+                        folder,
+                        absent -> Manifest.read(root, folder + "/" + Manifest.NAME, Manifest.class, json -> {})
+                                .map(manifest -> new Series(
+                                        home,
+                                        folder,
+                                        new FileIndex(
+                                                manifest,
+                                                new Parts(root, folder),
+                                                part -> hasLaterCommit(home, folder, manifest)
+                                                        ? beingWritten(folder)
+                                                        : Manifest.damaged(folder + "/" + part, null)))))
+                .orElse(null);
+    }
+
+    private boolean hasLaterCommit(Series target) {
+        return hasLaterCommit(target.home(), target.folder(), target.files().manifest());
+    }
+
+    private boolean hasLaterCommit(String home, String folder, Manifest manifest) {
+        return new Journal(root, home, folder).manifest().commit() > manifest.commit();
+    }
+
+    private static Failure beingWritten(Series target) {
+        return beingWritten(target.folder());
+    }
+
+    private static Failure beingWritten(String folder) {
+        return new Failure(
+                Reason.SOURCE_CHANGED,
+                "The task that keeps '" + folder
+                        + "' is replacing its files. Nothing was changed. If a retry fails so too, run that task, which finishes its last commit.");
+    }
+
+    private Failure differs(Listing listing, String how) {
+        Series target = listing.series();
+        String path = FilePaths.join(target.home(), listing.file().path());
+        return hasLaterCommit(target)
+                ? beingWritten(target)
+                : Root.discreet(
+                        path,
+                        new Failure(
+                                Reason.BAD_FILE,
+                                "'" + path + "' " + how + ", as '" + target.folder() + "/" + Manifest.NAME
+                                        + "' says. Nothing was changed. Restore the file, or have it written again."
+                                        + " If the change is meant, copy the files to another folder, without "
+                                        + FilePaths.OWN_FOLDER + "."));
     }
 }

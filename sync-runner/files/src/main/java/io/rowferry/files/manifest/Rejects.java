@@ -24,7 +24,7 @@ public final class Rejects implements AutoCloseable {
     private static String line(RunRecord.Identity run, DirtyRow row) {
         return Json.write(Json.MAPPER
                 .createObjectNode()
-                .put("version", Manifest.VERSION)
+                .put("version", Manifest.LINE_VERSION)
                 .put("task", run.task())
                 .put("runId", run.runId())
                 .put("column", row.column())

@@ -16,7 +16,7 @@ public final class RunLog {
     public static String line(RunRecord record) {
         return Json.write(Json.MAPPER
                 .<ObjectNode>valueToTree(record.report())
-                .put("version", Manifest.VERSION)
+                .put("version", Manifest.LINE_VERSION)
                 .put("runId", record.run().runId())
                 .put("source", record.run().source())
                 .put("target", record.run().target())

@@ -19,6 +19,7 @@ import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.value.Readings;
+import io.rowferry.files.format.Decoder;
 import io.rowferry.files.store.Root;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,6 +52,7 @@ final class FilesSnapshot implements Snapshot {
         this.plan = plan;
         this.readings = readings;
         where = Where.of(plan.extract(), plan.shape(), plan.columns(), readings);
+        where.columns().forEach(Decoder::requireReadable);
         key = files.size() < 2
                 ? List.of()
                 : requireNonNull(plan.extract().files()).latestBy().stream()

@@ -29,6 +29,7 @@ import io.rowferry.engine.table.Trait;
 import io.rowferry.engine.value.Notation;
 import io.rowferry.engine.value.Readings;
 import io.rowferry.files.format.Decoder;
+import io.rowferry.files.format.WholeFile;
 import io.rowferry.files.manifest.Provenance;
 import io.rowferry.files.store.Root;
 import io.rowferry.files.store.RootedStore;
@@ -42,6 +43,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.LoggerFactory;
 
 /** The files that a glob matches, as one table with the columns of all. */
@@ -53,6 +55,8 @@ public final class FilesSource extends RootedStore implements FileSource {
     private final Provenance provenance;
     private final Map<List<Object>, SourceFile> opened = new HashMap<>();
     private final Map<List<Column>, List<Column>> columnLists = new HashMap<>();
+    private final Map<StoredFile, String> fingerprints = new HashMap<>();
+    private final Map<StoredFile, Long> checksums = new ConcurrentHashMap<>();
     private final Set<String> remarks = new LinkedHashSet<>();
 
     public FilesSource(Root root, Endpoint endpoint) {
@@ -78,8 +82,26 @@ public final class FilesSource extends RootedStore implements FileSource {
     }
 
     @Override
+    public void requireComplete(String glob, List<StoredFile> files) {
+        provenance.requireComplete(glob, files);
+    }
+
+    @Override
+    public Optional<Long> checksum(StoredFile file) {
+        return Optional.ofNullable(checksums.get(file));
+    }
+
+    @Override
+    public long readChecksum(StoredFile file) {
+        return WholeFile.checksum(root, file);
+    }
+
+    @Override
     public String fingerprint(StoredFile file) {
-        return Fingerprint.of(sample(file, 0), file.size() > SAMPLE ? sample(file, file.size() - SAMPLE) : "");
+        return fingerprints.computeIfAbsent(
+                file,
+                absent -> Fingerprint.of(
+                        sample(file, 0), file.size() > SAMPLE ? sample(file, file.size() - SAMPLE) : ""));
     }
 
     private String sample(StoredFile file, long offset) {
@@ -99,7 +121,7 @@ public final class FilesSource extends RootedStore implements FileSource {
         List<SourceFile> files = new ArrayList<>();
         for (StoredFile stored : listed) {
             SourceFile file = opened.computeIfAbsent(
-                    List.of(stored, set.glob(), set.format()),
+                    List.of(stored, set.glob(), set.format(), set.asFound()),
                     absent -> open(stored, set).sharing(columnLists));
             for (Map.Entry<String, String> expression : extract.expressions().entrySet()) {
                 file = file.with(
@@ -112,11 +134,13 @@ public final class FilesSource extends RootedStore implements FileSource {
     }
 
     private SourceFile open(StoredFile file, FileSet set) {
-        return (set.format().type() == Format.Type.BINARY ? Optional.<Provenance.Known>empty() : provenance.of(file))
-                .filter(known -> known.layout().format().type() != Format.Type.BINARY)
-                .map(known ->
-                        SourceFile.own(root, file, known.layout(), known.file().values()))
-                .orElseGet(() -> SourceFile.foreign(root, file, set));
+        Optional<Provenance.Known> known = set.asFound() ? provenance.of(file) : provenance.requireAsWritten(file);
+        return known.filter(entry -> set.format().type() != Format.Type.BINARY
+                        && entry.layout().format().type() != Format.Type.BINARY)
+                .map(entry ->
+                        SourceFile.own(root, file, entry.layout(), entry.file().values()))
+                .orElseGet(() -> SourceFile.foreign(root, file, set))
+                .checked(set.asFound() ? null : known.orElse(null), crc32c -> checksums.put(file, crc32c));
     }
 
     @Override

@@ -23,8 +23,10 @@ import io.rowferry.engine.value.Readings;
 import io.rowferry.files.format.BinaryDecoder;
 import io.rowferry.files.format.Decoder;
 import io.rowferry.files.format.Input;
+import io.rowferry.files.format.WholeFile;
 import io.rowferry.files.manifest.HiveFolder;
 import io.rowferry.files.manifest.Manifest;
+import io.rowferry.files.manifest.Provenance;
 import io.rowferry.files.store.Root;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -32,6 +34,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +43,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stored the columns that it holds
  * @param constants the columns that its path or its manifest gives, each with its value
+ * @param known what a manifest says of it, where the file must agree with that
  */
-public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<String>> constants) {
+public record SourceFile(
+        Input input, List<Column> stored, Map<Column, Optional<String>> constants, Provenance.@Nullable Known known) {
+    /**
+     * Parquet is not read from end to end, so its checksum takes a reading of its own. A larger file is left to the
+     * checksums of its pages: no other one has its size and its number of rows by chance.
+     */
+    private static final long MAX_PARQUET_BYTES_TO_CHECK = 64 << 20;
 
     /** A file that Rowferry wrote. */
     public static SourceFile own(Root root, StoredFile file, Manifest.Layout layout, List<Manifest.Value> values) {
@@ -51,7 +61,7 @@ public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<
         List<Column> stored = table.columns().stream()
                 .filter(column -> !constants.containsKey(column))
                 .toList();
-        return new SourceFile(new Input(root, file, layout.format(), stored), stored, constants);
+        return new SourceFile(new Input(root, file, layout.format(), stored, crc32c -> {}), stored, constants, null);
     }
 
     static SourceFile foreign(Root root, StoredFile file, FileSet set) {
@@ -68,14 +78,14 @@ public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<
                     "source.format." + format.unusedFields().get(0) + " does not suit '" + file.path()
                             + "'. Remove it, or narrow source.path.");
         }
-        Input input = new Input(root, file, format, null);
+        Input input = new Input(root, file, format, null, crc32c -> {});
         List<Column> stored = input.decode(Decoder::columns);
         String base = FilePaths.base(set.glob());
         String below = file.path().substring(base.isEmpty() ? 0 : base.length() + 1);
         Map<Column, Optional<String>> constants = new LinkedHashMap<>();
         if (format.type() == Format.Type.BINARY) {
             constants.put(Column.of(BinaryDecoder.FILE, ColumnType.of(Kind.TEXT), true), Optional.of(below));
-            return new SourceFile(input, stored, constants);
+            return new SourceFile(input, stored, constants, null);
         }
         for (String folder : FilePaths.folder(below).split("/", -1)) {
             HiveFolder.parse(folder)
@@ -84,7 +94,7 @@ public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<
                     .ifPresent(value -> constants.put(
                             Column.of(value.column(), Decoder.TEXT, true), Optional.ofNullable(value.value())));
         }
-        return new SourceFile(input, stored, constants);
+        return new SourceFile(input, stored, constants, null);
     }
 
     /** Whether it is of a kind that people edit, and not Rowferry's own. */
@@ -100,16 +110,25 @@ public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<
     SourceFile with(Column column, String value) {
         Map<Column, Optional<String>> more = new LinkedHashMap<>(constants);
         more.put(column, Optional.of(value));
-        return new SourceFile(input, stored, more);
+        return new SourceFile(input, stored, more, known);
     }
 
     /** The same file, with a list of columns that all such files share. There may be 200,000. */
     SourceFile sharing(Map<List<Column>, List<Column>> lists) {
         List<Column> shared = lists.computeIfAbsent(stored, first -> first);
         return new SourceFile(
-                new Input(input.root(), input.file(), input.format(), input.own() == null ? null : shared),
+                new Input(
+                        input.root(), input.file(), input.format(), input.own() == null ? null : shared, input.atEnd()),
                 shared,
-                constants);
+                constants,
+                known);
+    }
+
+    /** The same file, which is compared with a manifest's entry as it is read. {@code checksums} gets its CRC-32C. */
+    SourceFile checked(Provenance.@Nullable Known entry, LongConsumer checksums) {
+        LongConsumer atEnd = entry == null ? checksums : checksums.andThen(entry::requireChecksum);
+        return new SourceFile(
+                new Input(input.root(), input.file(), input.format(), input.own(), atEnd), stored, constants, entry);
     }
 
     /**
@@ -120,6 +139,11 @@ public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<
     public void read(List<Column> columns, Readings readings, RowSink sink, @Nullable RowSink asides) {
         if (stored.isEmpty()) {
             return;
+        }
+        if (known != null
+                && input.format().type() == Format.Type.PARQUET
+                && input.file().size() <= MAX_PARQUET_BYTES_TO_CHECK) {
+            known.requireChecksum(WholeFile.checksum(input.root(), input.file()));
         }
         Projection rows = new Projection(columns, readings, sink);
         Asides picker = new Asides(rows, (cells, what) -> {
@@ -139,6 +163,9 @@ public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<
             return true;
         });
         picker.end();
+        if (known != null && input.own() != null) {
+            known.requireRows(rows.count);
+        }
     }
 
     /** Turns the file's rows into those of some columns. */
@@ -150,6 +177,7 @@ public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<
         private final Conversion[] conversions;
         private final Cell[] fixed;
         private final Cell[] row;
+        private long count;
 
         Projection(List<Column> columns, Readings readings, RowSink sink) {
             this.columns = columns;
@@ -182,6 +210,7 @@ public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<
 
         @Override
         public void accept(Cell[] cells) {
+            count++;
             pass(cells, sink);
         }
 
@@ -193,7 +222,7 @@ public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<
                         conversions[i].apply(row[i]);
                     }
                 } catch (DirtyValue e) {
-                    refuse(DirtyRow.of(columns.get(i).name(), e.getMessage(), asked, cells));
+                    sink.refuse(DirtyRow.of(columns.get(i).name(), e.getMessage(), asked, cells));
                     return;
                 }
             }
@@ -202,11 +231,13 @@ public record SourceFile(Input input, List<Column> stored, Map<Column, Optional<
 
         @Override
         public void refuse(DirtyRow dirty) {
+            count++;
             sink.refuse(dirty);
         }
     }
 
     private Conversion conversion(Column mine, ColumnType wanted, Readings readings) {
+        Decoder.requireReadable(mine);
         boolean spelled = input.own() != null
                 && !constants.containsKey(mine)
                 && (input.format().type() == Format.Type.CSV || input.format().type() == Format.Type.JSON_LINES);

@@ -42,6 +42,11 @@ public interface FileStore extends Closeable {
     /** Removes a folder that has no files, with whatever unfinished uploads it has. Leaves any other. */
     void deleteFolder(String folder) throws IOException;
 
+    /** Whether the root's disk is known to have no room. It explains an error whose own words do not. */
+    default boolean isFull() {
+        return false;
+    }
+
     @FunctionalInterface
     interface Rename {
         void run(String from, String to) throws IOException;
@@ -75,6 +80,13 @@ public interface FileStore extends Closeable {
         String draft = hiddenBeside(path);
         try (OutputStream out = write(draft)) {
             out.write(content);
+        } catch (IOException e) {
+            try {
+                delete(draft);
+            } catch (IOException alsoFailed) {
+                e.addSuppressed(alsoFailed);
+            }
+            throw e;
         }
         return draft;
     }

@@ -10,6 +10,7 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.SocketException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -244,9 +245,15 @@ final class FtpStore implements FileStore {
 
     private void finish(FTPClient ftp, Closeable data) throws IOException {
         try {
-            data.close();
-            if (!ftp.completePendingCommand()) {
-                throw new IOException(ftp.getReplyString().strip());
+            // A server that breaks a transfer off says why in its reply, as when its disk is full.
+            IOException broken = null;
+            try {
+                data.close();
+            } catch (SocketException e) {
+                broken = e;
+            }
+            if (!ftp.completePendingCommand() || broken != null) {
+                throw new IOException(ftp.getReplyString().strip(), broken);
             }
             ftp.setRestartOffset(0);
             give(ftp);
@@ -271,6 +278,20 @@ final class FtpStore implements FileStore {
         OutputStream data = begun(ftp, path, ftp.storeFileStream(absolute(path)));
         return new BufferedOutputStream(data) {
             private boolean closed;
+
+            @Override
+            public synchronized void write(byte[] bytes, int from, int length) throws IOException {
+                try {
+                    super.write(bytes, from, length);
+                } catch (IOException e) {
+                    closed = true;
+                    finish(ftp, () -> {
+                        try (data) {
+                            throw e;
+                        }
+                    });
+                }
+            }
 
             @Override
             public void close() throws IOException {

@@ -2,6 +2,7 @@ package io.rowferry.files.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowferry.engine.failure.DiskFull;
 import io.rowferry.engine.store.Endpoint;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -147,6 +148,11 @@ final class LocalStore implements FileStore {
         } catch (DirectoryNotEmptyException e) {
             // What is in it is somebody's.
         }
+    }
+
+    @Override
+    public boolean isFull() {
+        return Files.isWritable(root) && root.toFile().getUsableSpace() < DiskFull.MIN_FREE_BYTES;
     }
 
     @Override

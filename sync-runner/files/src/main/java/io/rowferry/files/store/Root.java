@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.api.spec.FilePaths;
+import io.rowferry.engine.failure.DiskFull;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.Endpoint;
@@ -136,6 +137,14 @@ public final class Root implements AutoCloseable {
 
     private Failure explain(String path, IOException e) {
         String where = "'" + path + "' in " + endpoint;
+        if (isUnexplained(e) && (DiskFull.isCauseOf(e) || store.isFull())) {
+            return new Failure(
+                    Reason.DISK_FULL,
+                    "The disk or the quota of " + endpoint + " is full, so '" + path
+                            + "' could not be written. Make room there. An Overwrite needs it for the old and the new files together.",
+                    e.toString(),
+                    e);
+        }
         if (e instanceof AccessDeniedException denied) {
             return new Failure(
                     Reason.PERMISSION_DENIED,
@@ -154,6 +163,10 @@ public final class Root implements AutoCloseable {
                 where + " failed: " + e.getMessage() + ".",
                 null,
                 e);
+    }
+
+    private static boolean isUnexplained(IOException e) {
+        return !(e instanceof AccessDeniedException || e instanceof NoSuchFileException);
     }
 
     public List<FileStore.Entry> list(String folder) {

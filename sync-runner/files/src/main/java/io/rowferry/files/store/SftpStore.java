@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.FilePaths;
+import io.rowferry.engine.failure.DiskFull;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.Endpoint;
@@ -41,6 +42,8 @@ import org.apache.sshd.core.CoreModuleProperties;
 import org.apache.sshd.sftp.client.SftpClient;
 import org.apache.sshd.sftp.client.SftpClientFactory;
 import org.apache.sshd.sftp.client.extensions.openssh.OpenSSHPosixRenameExtension;
+import org.apache.sshd.sftp.client.extensions.openssh.OpenSSHStatExtensionInfo;
+import org.apache.sshd.sftp.client.extensions.openssh.OpenSSHStatPathExtension;
 import org.apache.sshd.sftp.common.SftpConstants;
 import org.apache.sshd.sftp.common.SftpException;
 import org.jspecify.annotations.Nullable;
@@ -289,6 +292,18 @@ final class SftpStore implements FileStore {
             sftp.rmdir(named(folder));
         } catch (SftpException e) {
             // It is gone, or what is in it is somebody's.
+        }
+    }
+
+    /** OpenSSH answers a write to a full disk with a bare "Failure". */
+    @Override
+    public boolean isFull() {
+        OpenSSHStatPathExtension statistics = sftp.getExtension(OpenSSHStatPathExtension.class);
+        try {
+            OpenSSHStatExtensionInfo disk = statistics.isSupported() ? statistics.stat(root + "/") : null;
+            return disk != null && disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < DiskFull.MIN_FREE_BYTES;
+        } catch (IOException | RuntimeException e) {
+            return false;
         }
     }
 

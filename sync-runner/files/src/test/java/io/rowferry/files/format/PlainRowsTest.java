@@ -91,7 +91,8 @@ class PlainRowsTest {
     }
 
     private void compare(byte[] file, Format format, int size) throws IOException {
-        CsvDecoder decoder = new CsvDecoder(new Input(null, new StoredFile("t", 0, Instant.EPOCH), format, null));
+        CsvDecoder decoder =
+                new CsvDecoder(new Input(null, new StoredFile("t", 0, Instant.EPOCH), format, null, crc32c -> {}));
         InputStream in = new ByteArrayInputStream(file);
         List<String> fast = all(new PlainRows(in, format, size, (rest, lines) -> {
             handedOver.incrementAndGet();

@@ -55,6 +55,10 @@ record Change(
                 .collect(toSet());
     }
 
+    boolean isEmpty() {
+        return added.isEmpty() && removed.isEmpty() && addedDeletes.isEmpty() && removedDeletes.isEmpty();
+    }
+
     /** Whether other writers have left alone all that it depends on. */
     boolean holdsIn(BaseTable table) {
         return basis.equals(basis(Scans.files(table, filter)));

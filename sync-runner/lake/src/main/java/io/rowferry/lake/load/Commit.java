@@ -29,10 +29,13 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes an attempt's one snapshot. Each try is worked out for the table as it is then, and goes through only if the
+ * Makes an attempt's one commit. Each try is worked out for the table as it is then, and goes through only if the
  * table is still so. A try without an answer is therefore safe to repeat: at most one goes through, and the fence tells.
  */
 final class Commit {
+    /** The key of a snapshot's summary that names the run's rejected rows. */
+    static final String REJECTS = "rowferry.rejects";
+
     private static final Duration SETTLING = Duration.ofSeconds(20);
     private static final int MOST_TRIES = 100;
 
@@ -40,8 +43,10 @@ final class Commit {
     private final Destination destination;
     private final LakeLedger.Pending entries;
     private final Map<String, String> summary;
-    private final List<Snapshot> tries = new ArrayList<>();
+    private final List<Snapshot> outrun = new ArrayList<>();
+    private @Nullable Snapshot lastTry;
     private @Nullable Instant unansweredSince;
+    private boolean sent;
 
     Commit(Lake lake, Destination destination, LakeLedger.Pending entries, Map<String, String> summary) {
         this.lake = lake;
@@ -65,7 +70,7 @@ final class Commit {
 
     /** Whether the catalog may have, or may yet get, a snapshot with the attempt's files. */
     boolean wasSent() {
-        return !tries.isEmpty();
+        return sent;
     }
 
     /**
@@ -133,16 +138,26 @@ final class Commit {
         } else {
             throw superseded(name + " was dropped");
         }
-        SnapshotUpdate<?> snapshot = changes.apply(table).in(transaction);
-        summary.forEach(snapshot::set);
-        entries.stage(table, transaction, snapshot);
+        Change change = changes.apply(table);
+        if (lastTry != null) {
+            outrun.add(lastTry);
+            lastTry = null;
+        }
+        if (change.isEmpty() && !summary.containsKey(REJECTS) && !entries.isFirstIn(table)) {
+            entries.stageIdle(table, transaction);
+        } else {
+            SnapshotUpdate<?> snapshot = change.in(transaction);
+            summary.forEach(snapshot::set);
+            entries.stage(table, transaction, snapshot);
+            lastTry = transaction.table().currentSnapshot();
+        }
         return send((BaseTransaction) transaction);
     }
 
     /** Not Iceberg's own commit: that would repeat the change unchecked, and delete its manifests after a lost answer. */
     private Outcome send(BaseTransaction transaction) {
         lake.storage().check();
-        tries.add(transaction.currentMetadata().currentSnapshot());
+        sent = true;
         try {
             transaction.underlyingOps().commit(transaction.startMetadata(), transaction.currentMetadata());
             return Outcome.COMMITTED;
@@ -160,7 +175,7 @@ final class Commit {
 
     /** The manifests of the tries before the last. */
     List<String> outrun() {
-        return tries.subList(0, tries.size() - 1).stream()
+        return outrun.stream()
                 .flatMap(snapshot -> Stream.concat(
                         snapshot.allManifests(lake.storage()).stream()
                                 .filter(manifest -> manifest.snapshotId() == snapshot.snapshotId())

@@ -35,9 +35,17 @@ import org.slf4j.LoggerFactory;
 
 /** A table to create, and the partitioning that a task asks for. */
 record Design(Schema schema, PartitionSpec spec) {
-    /** An Upsert then writes what changed, and not every file that has a changed row. */
-    static final Map<String, String> PROPERTIES =
-            Map.of(TableProperties.FORMAT_VERSION, "2", TableProperties.MERGE_MODE, "merge-on-read");
+    /**
+     * With merge-on-read, an Upsert writes what changed, and not every file that has a changed row. The others keep the
+     * table's metadata, and the manifests that a commit may merge, from growing with the number of runs.
+     */
+    static final Map<String, String> PROPERTIES = Map.of(
+            TableProperties.FORMAT_VERSION, "2",
+            TableProperties.MERGE_MODE, "merge-on-read",
+            TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
+            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "20",
+            TableProperties.MANIFEST_TARGET_SIZE_BYTES, String.valueOf(1 << 20),
+            SnapshotExpiry.KEPT_SNAPSHOTS, "100");
 
     static Design of(Table table, Map<String, String> declaredTypes, List<String> partitionBy) {
         AtomicInteger ids = new AtomicInteger();

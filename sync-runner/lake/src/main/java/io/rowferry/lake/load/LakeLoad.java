@@ -21,6 +21,7 @@ import io.rowferry.lake.scan.Scans;
 import io.rowferry.lake.state.Books;
 import io.rowferry.lake.state.LakeLedger;
 import io.rowferry.lake.value.LakeTypes;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -204,7 +205,7 @@ final class LakeLoad implements Load {
         if (!rejects.isEmpty()) {
             String location = books.store(rejects, record);
             otherFiles.add(location);
-            summary.put("rowferry.rejects", location);
+            summary.put(Commit.REJECTS, location);
         }
         return summary;
     }
@@ -220,7 +221,6 @@ final class LakeLoad implements Load {
             lastTry = commit.run(this::changeFor);
         } finally {
             sent = commit.wasSent();
-            otherFiles.addAll(pending.written());
         }
         try {
             if (log != null) {
@@ -239,6 +239,7 @@ final class LakeLoad implements Load {
                                 .flatMap(List::stream)
                                 .toList());
             }
+            new SnapshotExpiry(lake, destination).run(Instant.now());
         } catch (Failure failure) {
             LOG.warn("The run is committed, but not logged or tidied up after: {}", failure.getMessage());
         }
@@ -256,7 +257,8 @@ final class LakeLoad implements Load {
         }
         if (!sent) {
             lake.storage()
-                    .discard(Stream.concat(output.locations().stream(), otherFiles.stream())
+                    .discard(Stream.of(output.locations(), otherFiles, ledger.written())
+                            .flatMap(List::stream)
                             .toList());
         }
         lake.storage().discard(trail.locations());

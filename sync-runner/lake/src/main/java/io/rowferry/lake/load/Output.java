@@ -1,5 +1,6 @@
 package io.rowferry.lake.load;
 
+import io.rowferry.files.format.ParquetMemory;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,13 +25,13 @@ import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.encryption.EncryptedOutputFile;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Writes an attempt's files, one at a time, and remembers them all so that the unused ones can go. */
 final class Output {
-    private static final long ROW_GROUP_BYTES = 32L << 20;
     private static final long FILE_BYTES = 128L << 20;
     private static final int ROWS_PER_LOOK = 100;
     private static final int LONGEST_FOLDERS = 200;
@@ -59,14 +60,21 @@ final class Output {
         return EncryptedFiles.plainAsEncryptedOutput(table.io().newOutputFile(location));
     }
 
-    /** The table's own settings, but a row group is held in memory while it grows. */
+    /** The table's own settings, but a row group and its dictionaries are held in memory while they grow. */
     private static Map<String, String> settings(BaseTable table) {
         Map<String, String> settings = new HashMap<>(table.properties());
-        long asked =
-                PropertyUtil.propertyAsLong(settings, TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, ROW_GROUP_BYTES);
-        settings.put(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, String.valueOf(Math.min(asked, ROW_GROUP_BYTES)));
+        limit(settings, TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, ParquetMemory.ROW_GROUP_BYTES);
+        limit(
+                settings,
+                TableProperties.PARQUET_DICT_SIZE_BYTES,
+                ParquetMemory.dictionaryBytes(
+                        TypeUtil.getProjectedIds(table.schema()).size()));
         settings.putIfAbsent(TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT, "10");
         return settings;
+    }
+
+    private static void limit(Map<String, String> settings, String key, long most) {
+        settings.put(key, String.valueOf(Math.min(most, PropertyUtil.propertyAsLong(settings, key, most))));
     }
 
     /** The rows of one partition, in as many files as their size calls for. */

@@ -1,6 +1,7 @@
 package io.rowferry.lake.state;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.TableName;
@@ -8,6 +9,10 @@ import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.Claim;
 import io.rowferry.engine.store.Ledger;
+import io.rowferry.files.state.Entries;
+import io.rowferry.files.state.EntryStore;
+import io.rowferry.files.state.StateFiles;
+import io.rowferry.files.state.StoredEntry;
 import io.rowferry.lake.catalog.Lake;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,7 +20,9 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
@@ -29,27 +36,76 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The ledger of one table. A catalog compares nothing but snapshots, so a claim is not stored when it is made: of the
+ * The ledger of one table. A catalog compares nothing but snapshots, so a fence's claim is not stored when it is made: of the
  * attempts that set out from one state, the first to commit wins, and the others find the fence moved.
  */
 public final class LakeLedger implements Ledger {
     private static final Logger LOG = LoggerFactory.getLogger(LakeLedger.class);
     private static final String PAIR = "rowferry.pair";
     private static final String STATE = "rowferry.state";
+    private static final String IDLE = "rowferry.idle";
     private static final String EPOCH = "rowferry.epoch";
-    private static final int LONGEST_INLINE = 16 << 10;
 
-    private record Stored(@Nullable String location, State state) {}
+    /** A state, and where it is; nowhere for {@link State#NONE}. */
+    record Stored(@Nullable String location, State state) {
+        static final Stored NONE = new Stored(null, State.NONE);
+
+        /** Its own file, and those that it refers to. */
+        Stream<String> files() {
+            return Stream.concat(Stream.ofNullable(location), state.ledger().files());
+        }
+    }
 
     private final Lake lake;
     private final TableName name;
     private final Map<String, State> states = new HashMap<>();
+    private final Map<String, EntryStore> entryStores = new HashMap<>();
+    private final List<String> written = new ArrayList<>();
     private final Map<List<String>, Long> claimed = new HashMap<>();
-    private final Map<List<String>, Optional<State.Value>> fences = new HashMap<>();
+    private final Map<List<String>, Optional<StoredEntry>> fences = new HashMap<>();
 
     public LakeLedger(Lake lake, TableName name) {
         this.lake = lake;
         this.name = name;
+    }
+
+    /** Whether a run of Rowferry made the snapshot. */
+    public static boolean isOwn(Snapshot snapshot) {
+        return snapshot.summary() != null && snapshot.summary().containsKey(PAIR);
+    }
+
+    private EntryStore entryStore(String pair) {
+        StateFiles files = new StateFiles() {
+            @Override
+            public String write(String text, String extension) {
+                return put(pair, text, extension);
+            }
+
+            @Override
+            public Optional<String> read(String location) {
+                return lake.storage().text(location);
+            }
+        };
+        return entryStores.computeIfAbsent(pair, absent -> new EntryStore(files, file -> gone(pair, file)));
+    }
+
+    private String put(String pair, String text, String extension) {
+        String location =
+                lake.storage().location(Books.folder(name) + "/state/" + pair + "/" + UUID.randomUUID() + extension);
+        written.add(location);
+        lake.storage().put(location, text);
+        return location;
+    }
+
+    private Failure gone(String pair, String location) {
+        return new Failure(
+                Reason.TARGET_UNSAFE,
+                "The state of " + name + " is gone from " + location
+                        + ". Restore it. To go on without it, unset the table's property " + STATE + "." + pair + ".");
+    }
+
+    private Optional<StoredEntry> find(BaseTable table, String pair, String key) {
+        return entryStore(pair).find(current(table, pair).state().ledger(), key);
     }
 
     @Override
@@ -59,27 +115,23 @@ public final class LakeLedger implements Ledger {
         if (table == null) {
             return found;
         }
-        State state = stored(table, pair).state();
+        EntryStore store = entryStore(pair);
+        Entries entries = current(table, pair).state().ledger();
         for (String key : keys) {
-            State.Value value = state.entries().get(key);
-            long epoch = epoch(table, state, pair, key);
-            // The engine notices a missing part of what it remembers, and asks for a full refresh.
-            Optional<String> text = value == null
-                    ? Optional.of("").filter(empty -> epoch > 0)
-                    : value.file() == null
-                            ? Optional.ofNullable(value.text())
-                            : lake.storage().text(value.file());
+            Optional<StoredEntry> entry = store.find(entries, key);
+            long epoch = epoch(table, entry, pair, key);
+            Optional<String> text = entry.isPresent()
+                    ? store.text(entry.get())
+                    : Optional.of("").filter(empty -> epoch > 0);
             text.ifPresent(content -> found.put(key, new Entry(key, epoch, content, null)));
         }
         return found;
     }
 
-    private long epoch(BaseTable table, State state, String pair, String key) {
-        State.Value value = state.entries().get(key);
+    private long epoch(BaseTable table, Optional<StoredEntry> entry, String pair, String key) {
         return Math.max(
-                value == null
-                        ? PropertyUtil.propertyAsLong(table.properties(), epochProperty(pair, key), 0)
-                        : value.epoch(),
+                entry.map(StoredEntry::epoch)
+                        .orElseGet(() -> PropertyUtil.propertyAsLong(table.properties(), epochProperty(pair, key), 0)),
                 claimed.getOrDefault(List.of(pair, key), 0L));
     }
 
@@ -91,31 +143,46 @@ public final class LakeLedger implements Ledger {
      * The state that belongs to the table's rows. The pair's latest snapshot among the current one's ancestors names it,
      * so a rollback takes it along. Where those have expired, the table's property does.
      */
-    private Stored stored(BaseTable table, String pair) {
-        String property = STATE + "." + pair;
-        String[] last = table.properties().getOrDefault(property, "").split(" ", 2);
+    private Stored ofSnapshot(BaseTable table, String pair) {
+        String[] last = table.properties().getOrDefault(STATE + "." + pair, "").split(" ", 2);
         String location =
                 last.length < 2 ? null : lake.ask(() -> location(table, pair, Long.parseLong(last[0]), last[1]));
         if (location == null) {
-            return new Stored(null, State.NONE);
+            return Stored.NONE;
         }
+        Optional<Stored> stored = load(location);
+        if (stored.isEmpty() && location.equals(last[1])) {
+            throw gone(pair, location);
+        }
+        if (stored.isEmpty()) {
+            LOG.warn("{} was rolled back further than its state is kept, so it has none", name);
+        }
+        return stored.orElse(Stored.NONE);
+    }
+
+    /**
+     * The snapshot's state, or the one that runs which changed no row have made of it since. A catalog may accept a late
+     * write of their property, so it counts only if it builds on that very state, and was not rolled back.
+     */
+    private Stored current(BaseTable table, String pair) {
+        Stored base = ofSnapshot(table, pair);
+        String[] idle = table.properties().getOrDefault(IDLE + "." + pair, "").split(" ", 2);
+        if (base.location() == null || idle.length < 2 || !isAncestor(table, Long.parseLong(idle[0]))) {
+            return base;
+        }
+        return load(idle[1])
+                .filter(later -> Objects.equals(later.state().base(), base.location()))
+                .orElse(base);
+    }
+
+    private Optional<Stored> load(String location) {
         State state = states.computeIfAbsent(
                 location,
                 file -> lake.storage()
                         .text(file)
                         .map(json -> State.parse(json, file))
                         .orElse(null));
-        if (state == null && location.equals(last[1])) {
-            throw new Failure(
-                    Reason.TARGET_UNSAFE,
-                    "The state of " + name + " is gone from " + location
-                            + ". Restore it. To go on without it, unset the table's property " + property + ".");
-        }
-        if (state == null) {
-            LOG.warn("{} was rolled back further than its state is kept, so it has none", name);
-            return new Stored(null, State.NONE);
-        }
-        return new Stored(location, state);
+        return Optional.ofNullable(state).map(found -> new Stored(location, found));
     }
 
     /** Where a snapshot stands among the table's. Format 1 has no sequence numbers, so there it is its time, negated. */
@@ -131,10 +198,25 @@ public final class LakeLedger implements Ledger {
             }
             oldest = snapshot;
         }
-        boolean expired = oldest != null
+        return hasExpired(place, oldest) ? latest : null;
+    }
+
+    /** Whether the snapshot at this place is the current one or among its ancestors, expired or not. */
+    private static boolean isAncestor(BaseTable table, long place) {
+        Snapshot oldest = null;
+        for (var snapshot : SnapshotUtil.currentAncestors(table)) {
+            if (place(snapshot) == place) {
+                return true;
+            }
+            oldest = snapshot;
+        }
+        return hasExpired(place, oldest);
+    }
+
+    private static boolean hasExpired(long place, @Nullable Snapshot oldest) {
+        return oldest != null
                 && oldest.parentId() != null
                 && (place < 0 ? -place <= oldest.timestampMillis() : place <= oldest.sequenceNumber());
-        return expired ? latest : null;
     }
 
     @Override
@@ -147,19 +229,24 @@ public final class LakeLedger implements Ledger {
         if (table == null) {
             return true;
         }
-        State state = stored(table, claim.pair()).state();
-        if (epoch(table, state, claim.pair(), claim.fence()) != claim.epoch() - 1) {
+        Optional<StoredEntry> entry = fenceIn(table, claim);
+        if (epoch(table, entry, claim.pair(), claim.fence()) != claim.epoch() - 1) {
             return false;
         }
-        claimed.put(List.of(claim.pair(), claim.fence()), claim.epoch());
-        fences.put(
-                List.of(claim.pair(), claim.fence()),
-                Optional.ofNullable(state.entries().get(claim.fence())));
+        if (claim.fence().startsWith("fence")) {
+            claimed.put(List.of(claim.pair(), claim.fence()), claim.epoch());
+            fences.put(List.of(claim.pair(), claim.fence()), entry);
+        } else {
+            // Any other claim is a counter which says that rows or values are gone. It must outlast a failed attempt.
+            lake.run(() -> table.updateProperties()
+                    .set(epochProperty(claim.pair(), claim.fence()), String.valueOf(claim.epoch()))
+                    .commit());
+        }
         return true;
     }
 
-    private Optional<State.Value> fenceIn(BaseTable table, Claim claim) {
-        return Optional.ofNullable(stored(table, claim.pair()).state().entries().get(claim.fence()));
+    private Optional<StoredEntry> fenceIn(BaseTable table, Claim claim) {
+        return find(table, claim.pair(), claim.fence());
     }
 
     /** Whether the fence stands where the attempt found it. */
@@ -176,34 +263,19 @@ public final class LakeLedger implements Ledger {
     /** Entries that wait for a commit, which may take several tries. */
     public final class Pending {
         private final Claim claim;
-        private final State.Value fence;
-        private final Map<String, State.Value> changes = new HashMap<>();
-        private final List<String> tries = new ArrayList<>();
+        private final StoredEntry fence;
+        private final Map<String, StoredEntry> changes = new HashMap<>();
+        private Stored staged = Stored.NONE;
         private List<String> spent = List.of();
 
         /** Each entry gets the fence's new epoch, so that an attempt which lost to this one sees a later one's work. */
         private Pending(Claim claim, Iterator<Entry> entries) {
             this.claim = claim;
             long epoch = claim.epoch() + 1;
-            fence = new State.Value(epoch, UUID.randomUUID().toString(), null, null);
+            fence = new StoredEntry(epoch, UUID.randomUUID().toString(), null, null);
             changes.put(claim.fence(), fence);
-            entries.forEachRemaining(entry -> {
-                String file = entry.value().length() > LONGEST_INLINE ? put(entry.value(), ".txt") : null;
-                changes.put(
-                        entry.key(),
-                        new State.Value(
-                                epoch,
-                                file == null ? entry.value() : null,
-                                file,
-                                entry.expires() == null ? null : entry.expires().getEpochSecond()));
-            });
-        }
-
-        private String put(String text, String extension) {
-            String location = lake.storage()
-                    .location(Books.folder(name) + "/state/" + claim.pair() + "/" + UUID.randomUUID() + extension);
-            lake.storage().put(location, text);
-            return location;
+            EntryStore store = entryStore(claim.pair());
+            entries.forEachRemaining(entry -> changes.put(entry.key(), store.prepare(entry, epoch)));
         }
 
         /** Whether one of this attempt's tries has gone through. */
@@ -215,35 +287,57 @@ public final class LakeLedger implements Ledger {
             return holds(claim, table);
         }
 
+        /** Whether the pair has no state in the table yet. Its first commit needs a snapshot, with or without rows. */
+        public boolean isFirstIn(BaseTable table) {
+            return ofSnapshot(table, claim.pair()).location() == null;
+        }
+
         /** Commits the snapshot to the transaction, with the state that follows the table's. */
         public void stage(BaseTable table, Transaction transaction, SnapshotUpdate<?> snapshot) {
-            Stored before = stored(table, claim.pair());
-            String location = put(Json.write(before.state().after(changes, before.location(), Instant.now())), ".json");
-            tries.add(location);
-            spent = before.state().spent();
+            Stored before = current(table, claim.pair());
+            String location = write(State.ofSnapshot(after(before), before, ofSnapshot(table, claim.pair())));
+            spent = before.state().spentBySnapshot();
             snapshot.set(PAIR, claim.pair());
             snapshot.set(STATE, location);
             snapshot.commit();
-            var properties = transaction
+            transaction
                     .updateProperties()
-                    .set(STATE + "." + claim.pair(), place(transaction.table().currentSnapshot()) + " " + location);
-            claimed.keySet().stream()
-                    .filter(key -> !key.get(0).equals(claim.pair()))
-                    .forEach(key -> properties.set(
-                            epochProperty(key.get(0), key.get(1)),
-                            String.valueOf(epoch(table, State.NONE, key.get(0), key.get(1)))));
-            properties.commit();
+                    .set(STATE + "." + claim.pair(), place(transaction.table().currentSnapshot()) + " " + location)
+                    .remove(IDLE + "." + claim.pair())
+                    .commit();
+        }
+
+        /** Commits just the state to the transaction, for a run that changes no row. */
+        public void stageIdle(BaseTable table, Transaction transaction) {
+            Stored before = current(table, claim.pair());
+            String location = write(State.ofIdleRun(after(before), before, ofSnapshot(table, claim.pair())));
+            spent = before.state().replaced();
+            transaction
+                    .updateProperties()
+                    .set(IDLE + "." + claim.pair(), place(table.currentSnapshot()) + " " + location)
+                    .commit();
+        }
+
+        private Entries after(Stored before) {
+            return entryStore(claim.pair()).apply(before.state().ledger(), changes, Instant.now());
+        }
+
+        private String write(State state) {
+            String location = put(claim.pair(), Json.write(state), ".json");
+            staged = new Stored(location, state);
+            return location;
         }
 
         /** The files that nothing needs, given that the last try is the one which went through. */
         public List<String> leftOver() {
-            return Stream.concat(tries.stream().limit(tries.size() - 1L), spent.stream())
+            Set<String> used = staged.files().collect(toSet());
+            return Stream.concat(written.stream().filter(file -> !used.contains(file)), spent.stream())
                     .toList();
         }
+    }
 
-        /** The files that nothing needs, given that no try was sent. */
-        public List<String> written() {
-            return Stream.concat(tries.stream(), State.files(changes)).toList();
-        }
+    /** The files of state that have been begun. Nothing needs them unless a commit was sent. */
+    public List<String> written() {
+        return List.copyOf(written);
     }
 }

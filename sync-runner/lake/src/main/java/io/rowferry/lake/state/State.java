@@ -3,41 +3,43 @@ package io.rowferry.lake.state;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowferry.api.run.Json;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import java.time.Instant;
+import io.rowferry.files.state.Entries;
+import io.rowferry.files.state.Page;
+import io.rowferry.files.state.StoredEntry;
+import io.rowferry.lake.state.LakeLedger.Stored;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pair's ledger, as one commit left it. It is a file that never changes, which the commit's snapshot names.
+ * One pair's ledger, as one commit left it. It is a file that never changes, which a snapshot or a property names.
  *
- * @param retired for each of the last commits, the files that it left unused
+ * @param retired for each of the pair's last snapshots, the files that it left unused
+ * @param base after a run that changed no row, the location of the state that the pair's latest snapshot names
+ * @param replaced after such a run, the files that only the one before it needed. They go with the next commit.
  */
-record State(int version, Map<String, Value> entries, List<List<String>> retired) {
-    static final int VERSION = 1;
-    static final State NONE = new State(VERSION, Map.of(), List.of());
+record State(
+        int version,
+        Map<String, StoredEntry> entries,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<Page> pages,
+        List<List<String>> retired,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String base,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> replaced) {
+    /** Version 1 had no pages, and no state without a snapshot. */
+    static final int VERSION = 2;
 
-    /** A table can be rolled back by so many of the pair's commits, and take its state along. */
+    static final State NONE = new State(VERSION, Map.of(), List.of(), List.of(), null, List.of());
+
+    /** A table can be rolled back by so many of the pair's snapshots, and take its state along. */
     private static final int KEPT = 20;
-
-    /**
-     * An entry. A long text is in a file of its own, which later commits need not write again.
-     *
-     * @param expires in seconds since 1970
-     */
-    @JsonInclude(JsonInclude.Include.NON_NULL)
-    record Value(
-            long epoch,
-            @Nullable String text,
-            @Nullable String file,
-            @Nullable Long expires) {}
 
     static State parse(String json, String location) {
         try {
@@ -47,7 +49,7 @@ record State(int version, Map<String, Value> entries, List<List<String>> retired
                         Reason.NEWER_STATE, "A newer Rowferry wrote the state in " + location + ". Upgrade this one.");
             }
             State state = Json.MAPPER.convertValue(tree, State.class);
-            if (state.version() == VERSION && tree.hasNonNull("entries") && tree.hasNonNull("retired")) {
+            if (state.version() > 0 && tree.hasNonNull("entries") && tree.hasNonNull("retired")) {
                 return state;
             }
         } catch (IllegalArgumentException e) {
@@ -56,28 +58,43 @@ record State(int version, Map<String, Value> entries, List<List<String>> retired
         throw new Failure(Reason.TARGET_UNSAFE, location + " is not the state that Rowferry wrote there. Restore it.");
     }
 
-    /** The state after a commit. {@code own} is where this one is, unless it is {@link #NONE}. */
-    State after(Map<String, Value> changes, @Nullable String own, Instant now) {
-        Map<String, Value> next = new TreeMap<>(entries);
-        next.putAll(changes);
-        next.values().removeIf(value -> value.expires() != null && value.expires() < now.getEpochSecond());
-        Set<String> used = files(next).collect(toSet());
-        List<String> unused = Stream.concat(
-                        Stream.ofNullable(own), files(entries).filter(file -> !used.contains(file)))
-                .toList();
+    Entries ledger() {
+        return new Entries(entries, pages);
+    }
+
+    /** The state for a new snapshot. {@code base} is that of the pair's last one, and may be {@code before} itself. */
+    static State ofSnapshot(Entries next, Stored before, Stored base) {
+        List<List<String>> retired = before.state().retired();
+        List<String> unused = without(Stream.concat(before.files(), base.files()), next.files());
         return new State(
                 VERSION,
-                next,
+                next.recent(),
+                next.pages(),
                 Stream.concat(retired.stream().skip(retired.size() < KEPT ? 0 : 1), Stream.of(unused))
-                        .toList());
+                        .toList(),
+                null,
+                List.of());
     }
 
-    /** The files that can go once the state after this one is committed. */
-    List<String> spent() {
-        return retired.size() < KEPT ? List.of() : retired.get(0);
+    /** The state after a run that changed no row. The files of {@code base} stay, since a rollback may return to it. */
+    static State ofIdleRun(Entries next, Stored before, Stored base) {
+        return new State(
+                VERSION,
+                next.recent(),
+                next.pages(),
+                before.state().retired(),
+                base.location(),
+                without(before.files(), Stream.concat(next.files(), base.files())));
     }
 
-    static Stream<String> files(Map<String, Value> entries) {
-        return entries.values().stream().flatMap(value -> Stream.ofNullable(value.file()));
+    private static List<String> without(Stream<String> files, Stream<String> needed) {
+        Set<String> used = needed.collect(toSet());
+        return files.distinct().filter(file -> !used.contains(file)).toList();
+    }
+
+    /** The files that can go once a snapshot follows this state. */
+    List<String> spentBySnapshot() {
+        return Stream.concat(replaced.stream(), retired.size() < KEPT ? Stream.of() : retired.get(0).stream())
+                .toList();
     }
 }

@@ -1,0 +1,21 @@
+package io.rowferry.files.format;
+
+import org.apache.parquet.column.ParquetProperties;
+
+/** The sizes that keep a Parquet writer within a small heap, however many columns it has. */
+public final class ParquetMemory {
+    public static final long ROW_GROUP_BYTES = 32L << 20;
+
+    /** A dictionary takes ten to twenty times its stored size in memory, which a row group's size leaves out. */
+    private static final int ALL_DICTIONARIES_BYTES = 4 << 20;
+
+    private ParquetMemory() {}
+
+    /** The size at which a column gives up its dictionary. */
+    public static int dictionaryBytes(int columns) {
+        return Math.max(
+                64,
+                Math.min(
+                        ParquetProperties.DEFAULT_DICTIONARY_PAGE_SIZE, ALL_DICTIONARIES_BYTES / Math.max(1, columns)));
+    }
+}

@@ -1,0 +1,128 @@
+package io.rowferry.files.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+import javax.xml.XMLConstants;
+import javax.xml.namespace.QName;
+import javax.xml.stream.XMLEventFactory;
+import javax.xml.stream.XMLEventReader;
+import javax.xml.stream.XMLEventWriter;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.events.XMLEvent;
+
+/**
+ * The library takes all the characters within a string's element for its text, though only those in {@code t} are. So a
+ * workbook whose XML is indented, or has phonetic hints, is first written again without those.
+ */
+final class SheetText {
+    private static final Set<String> VALUES = Set.of("t", "v", "f");
+    private static final QName SPACE = new QName(XMLConstants.XML_NS_URI, "space");
+    private static final String HINT = "rPh";
+    /** A value that a formatter has put on a line of its own. */
+    private static final Pattern OWN_LINE = Pattern.compile("(?s)\\n[ \\t]*(.*)\\n[ \\t]*");
+
+    private SheetText() {}
+
+    /** Whether the part of a workbook has cells or their strings. */
+    private static boolean hasCells(ZipEntry part) {
+        return part.getName().matches("(?i).*(sheet|strings).*\\.xml")
+                && !part.getName().contains("_rels");
+    }
+
+    static boolean needsRewriting(ZipFile workbook) throws IOException {
+        for (ZipEntry part : workbook.stream().filter(SheetText::hasCells).toList()) {
+            try (InputStream xml = workbook.getInputStream(part)) {
+                if (hasMoreThanText(xml)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Looks for a hint, or for white space after a tag, but not after the declaration or a space that starts a text. */
+    private static boolean hasMoreThanText(InputStream xml) throws IOException {
+        String tail = "";
+        for (byte[] bytes; (bytes = xml.readNBytes(64 * 1024)).length > 0; ) {
+            String text = tail + new String(bytes, ISO_8859_1);
+            if (text.contains(HINT + ">")) {
+                return true;
+            }
+            for (int at = text.indexOf('>', tail.isEmpty() ? 1 : tail.length() - 1);
+                    at > 0 && at < text.length() - 1;
+                    at = text.indexOf('>', at + 1)) {
+                if (text.charAt(at + 1) <= ' ' && text.charAt(at - 1) != '?' && !text.startsWith("preserve", at - 9)) {
+                    return true;
+                }
+            }
+            tail = text.substring(Math.max(0, text.length() - 16));
+        }
+        return false;
+    }
+
+    static void rewrite(ZipFile workbook, OutputStream out) throws IOException {
+        try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(out), ISO_8859_1)) {
+            zip.setLevel(Deflater.BEST_SPEED);
+            for (ZipEntry part : workbook.stream().toList()) {
+                zip.putNextEntry(new ZipEntry(part.getName()));
+                try (InputStream in = workbook.getInputStream(part)) {
+                    if (hasCells(part)) {
+                        keepText(in, new BufferedOutputStream(zip));
+                    } else {
+                        in.transferTo(zip);
+                    }
+                } catch (XMLStreamException e) {
+                    throw new IOException(e);
+                }
+            }
+        }
+    }
+
+    private static void keepText(InputStream xml, OutputStream out) throws XMLStreamException {
+        XMLInputFactory inputs = XMLInputFactory.newDefaultFactory();
+        inputs.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        inputs.setProperty(XMLInputFactory.IS_COALESCING, true);
+        XMLEventReader reader = inputs.createXMLEventReader(xml);
+        XMLEventWriter writer = XMLOutputFactory.newDefaultFactory().createXMLEventWriter(out, "UTF-8");
+        XMLEventFactory events = XMLEventFactory.newDefaultFactory();
+        boolean inHint = false;
+        while (reader.hasNext()) {
+            XMLEvent event = reader.nextEvent();
+            if (event.isStartElement()) {
+                String name = event.asStartElement().getName().getLocalPart();
+                inHint |= name.equals(HINT);
+                if (inHint) {
+                    continue;
+                }
+                writer.add(event);
+                if (VALUES.contains(name) && reader.peek().isCharacters()) {
+                    String text = reader.nextEvent().asCharacters().getData();
+                    Matcher indented = OWN_LINE.matcher(text);
+                    boolean preserved = event.asStartElement().getAttributeByName(SPACE) != null;
+                    // XML would read a bare carriage return as a line feed, so it gets the workbook's own escape.
+                    writer.add(events.createCharacters(
+                            (!preserved && indented.matches() ? indented.group(1) : text).replace("\r", "_x000D_")));
+                }
+            } else if (event.isEndElement()) {
+                if (!inHint) {
+                    writer.add(event);
+                }
+                inHint &= !event.asEndElement().getName().getLocalPart().equals(HINT);
+            }
+        }
+        writer.flush();
+    }
+}

@@ -1,0 +1,73 @@
+package io.rowferry.files.manifest;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowferry.files.state.Entries;
+import io.rowferry.files.state.Page;
+import io.rowferry.files.state.StoredEntry;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * One numbered state of a series.
+ *
+ * @param retired the parts that the state before it needed, and that go when the next one is made
+ */
+record JournalState(
+        int version,
+        long number,
+        Map<String, StoredEntry> entries,
+        List<Page> pages,
+        Journal.Change last,
+        List<String> retired) {
+    static final JournalState NONE =
+            new JournalState(Manifest.VERSION, 0, Map.of(), List.of(), Journal.Change.none(Manifest.NONE), List.of());
+
+    /** Version 1 had no pages, called an entry's text its value, and gave its expiry as an ISO instant. */
+    static void upgrade(JsonNode json) {
+        if (json.path("version").asInt() == 1 && json instanceof ObjectNode state) {
+            state.putArray("pages");
+            state.putArray("retired");
+            for (JsonNode each : state.path("entries")) {
+                if (each instanceof ObjectNode entry) {
+                    entry.set("text", entry.remove("value"));
+                    if (entry.hasNonNull("expires")) {
+                        entry.put(
+                                "expires",
+                                Instant.parse(entry.get("expires").asText()).getEpochSecond());
+                    }
+                }
+            }
+        }
+    }
+
+    Entries ledger() {
+        return new Entries(entries, pages);
+    }
+
+    /** The parts that it needs. */
+    Set<String> parts() {
+        return parts(ledger(), last);
+    }
+
+    private static Set<String> parts(Entries ledger, Journal.Change change) {
+        return Stream.concat(ledger.files(), change.manifest().pages().stream().map(Page::file))
+                .collect(toSet());
+    }
+
+    JournalState next(Entries ledger, Journal.Change change) {
+        Set<String> used = parts(ledger, change);
+        return new JournalState(
+                Manifest.VERSION,
+                number + 1,
+                ledger.recent(),
+                ledger.pages(),
+                change,
+                parts().stream().filter(part -> !used.contains(part)).sorted().toList());
+    }
+}

@@ -1,0 +1,66 @@
+package io.rowferry.files.manifest;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.engine.proof.Fingerprint;
+import io.rowferry.engine.store.Claim;
+import io.rowferry.files.state.StateFiles;
+import io.rowferry.files.store.FileStore;
+import io.rowferry.files.store.Root;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The files that a series' states and manifests refer to. Each is named after the attempt that wrote it. */
+final class Parts implements StateFiles {
+    private static final String FOLDER = "parts";
+
+    private final Root root;
+    private final String series;
+    private @Nullable Claim writer;
+
+    /** {@code series} is the series' own folder, at which the names start. */
+    Parts(Root root, String series) {
+        this.root = root;
+        this.series = series;
+    }
+
+    /** Names the files that are written from now on. */
+    void writeAs(Claim claim) {
+        writer = claim;
+    }
+
+    private static String prefix(Claim claim) {
+        return Fingerprint.of(claim.pair(), claim.fence()).substring(0, 12) + "-";
+    }
+
+    @Override
+    public String write(String text, String extension) {
+        Claim claim = requireNonNull(writer);
+        String name = FOLDER + "/" + prefix(claim) + claim.epoch() + "-" + UUID.randomUUID() + extension;
+        root.write(series + "/" + name, text);
+        return name;
+    }
+
+    @Override
+    public Optional<String> read(String name) {
+        return root.text(series + "/" + name);
+    }
+
+    void delete(Collection<String> names) {
+        names.forEach(name -> root.run(series + "/" + name, FileStore::delete));
+    }
+
+    /** Deletes the unused files of the attempts that this claim has ended. */
+    void sweep(Claim claim, Set<String> used) {
+        String named = prefix(claim) + "\\d{1,18}-.*";
+        delete(root.list(series + "/" + FOLDER).stream()
+                .map(FileStore.Entry::name)
+                .filter(name -> name.matches(named) && Long.parseLong(name.split("-", 3)[1]) < claim.epoch())
+                .map(name -> FOLDER + "/" + name)
+                .filter(name -> !used.contains(name))
+                .toList());
+    }
+}

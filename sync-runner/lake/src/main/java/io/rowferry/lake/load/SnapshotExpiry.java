@@ -1,0 +1,106 @@
+package io.rowferry.lake.load;
+
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.files.store.FileStore;
+import io.rowferry.files.store.Root;
+import io.rowferry.lake.catalog.Lake;
+import io.rowferry.lake.state.Books;
+import io.rowferry.lake.state.LakeLedger;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
+
+/**
+ * Expires a table's oldest snapshots, since every commit writes the list of all. Time travel is the user's data, so it
+ * does that only where a property asks for it, and only while every snapshot is Rowferry's own.
+ */
+final class SnapshotExpiry {
+    /** The table property with the number of snapshots to keep. Rowferry sets it on the tables that it creates. */
+    static final String KEPT_SNAPSHOTS = "rowferry.keep-snapshots";
+
+    /** Expiry is a commit of its own, so it waits until there are so many snapshots to expire. */
+    private static final int MIN_EXPIRED = 10;
+
+    /** A query that began on a snapshot can go on for this long after the snapshot has expired. */
+    private static final Duration GRACE_PERIOD = Duration.ofHours(6);
+
+    private final Lake lake;
+    private final Destination destination;
+    private final String folder;
+
+    SnapshotExpiry(Lake lake, Destination destination) {
+        this.lake = lake;
+        this.destination = destination;
+        folder = Books.folder(destination.name()) + "/expired/";
+    }
+
+    /** After a commit. */
+    void run(Instant now) {
+        // The table as the attempt found it rules out most runs, without asking the catalog again.
+        if (isDue(destination.table())) {
+            lake.find(destination.name()).filter(this::isDue).ifPresent(table -> lake.run(() -> expire(table, now)));
+        }
+    }
+
+    private int kept(BaseTable table) {
+        String kept = table.properties().get(KEPT_SNAPSHOTS);
+        if (kept != null && !kept.matches("[1-9]\\d{0,8}")) {
+            throw new Failure(
+                    Reason.INVALID_SPEC,
+                    "The property " + KEPT_SNAPSHOTS + " of " + destination.name()
+                            + " is no number above 0, so no snapshot was expired. Correct it, or unset it.");
+        }
+        return kept == null ? Integer.MAX_VALUE : Integer.parseInt(kept);
+    }
+
+    private boolean isDue(BaseTable table) {
+        List<Snapshot> snapshots = table.operations().current().snapshots();
+        return snapshots.size() - MIN_EXPIRED >= kept(table)
+                && PropertyUtil.propertyAsBoolean(table.properties(), TableProperties.GC_ENABLED, true)
+                && snapshots.stream().allMatch(LakeLedger::isOwn);
+    }
+
+    private void expire(BaseTable table, Instant now) {
+        int kept = kept(table);
+        List<Snapshot> newestFirst =
+                new ArrayList<>(table.operations().current().snapshots());
+        newestFirst.sort(Comparator.comparing(Snapshot::timestampMillis).reversed());
+        Queue<String> unused = new ConcurrentLinkedQueue<>();
+        table.expireSnapshots()
+                .expireOlderThan(newestFirst.get(kept - 1).timestampMillis())
+                .retainLast(kept)
+                .deleteWith(unused::add)
+                .commit();
+        if (!unused.isEmpty()) {
+            lake.storage()
+                    .root()
+                    .write(
+                            folder + now.getEpochSecond() + "-" + UUID.randomUUID() + ".txt",
+                            String.join("\n", unused) + "\n");
+        }
+        deleteFilesExpiredBefore(now.minus(GRACE_PERIOD));
+    }
+
+    private void deleteFilesExpiredBefore(Instant time) {
+        Root root = lake.storage().root();
+        for (FileStore.Entry list : root.list(folder)) {
+            if (list.name().matches("\\d{1,18}-.*\\.txt")
+                    && Long.parseLong(list.name().split("-", 2)[0]) < time.getEpochSecond()) {
+                // A list that was cut short ends in a part of a location, which is left alone.
+                String text = root.text(folder + list.name()).orElse("");
+                text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(lake.storage()::deleteFile);
+                root.run(folder + list.name(), FileStore::delete);
+            }
+        }
+    }
+}
