@@ -67,6 +67,22 @@ spec:
         properties:
           spec:
             properties:
+              after:
+                description: "The tasks and batches of this namespace that go first. A slot waits until each has delivered its latest slot at or before that one, and a request waits for their open runs."
+                items:
+                  properties:
+                    batch:
+                      description: "The name of a BatchSyncTask, which stands for all its tasks."
+                      type: string
+                    task:
+                      description: The name of a SyncTask.
+                      type: string
+                  type: object
+                  x-kubernetes-validations:
+                  - rule: "(has(self.task) ? 1 : 0) + (has(self.batch) ? 1 : 0) == 1"
+                    message: "give exactly one of task, batch"
+                type: array
+                maxItems: 100
               channel:
                 description: "The concurrency and rate of a run, and the dirty rows that it tolerates."
                 properties:
@@ -208,6 +224,18 @@ spec:
                 description: "Each adds a table, or tailors one that select matches. It is laid over the batch's spec: objects merge, lists replace, and {}, [] or \"\" clears. At most 1,000."
                 items:
                   properties:
+                    after:
+                      description: "The tasks and batches of this namespace that go first. A slot waits until each has delivered its latest slot at or before that one, and a request waits for their open runs."
+                      items:
+                        properties:
+                          batch:
+                            description: "The name of a BatchSyncTask, which stands for all its tasks."
+                            type: string
+                          task:
+                            description: The name of a SyncTask.
+                            type: string
+                        type: object
+                      type: array
                     channel:
                       description: "The concurrency and rate of a run, and the dirty rows that it tolerates."
                       properties:
@@ -1121,6 +1149,21 @@ spec:
               message: "give select, mappings or both"
           status:
             properties:
+              completeSlots:
+                description: The spans of time in which every task has delivered every slot.
+                items:
+                  properties:
+                    after:
+                      description: "The span begins after this time, in UTC."
+                      format: date-time
+                      type: string
+                    before:
+                      description: "The first slot beyond the span, in UTC. It is a list of one, so that kubectl can compare it."
+                      items:
+                        type: string
+                      type: array
+                  type: object
+                type: array
               conditions:
                 description: "Ready says that every task exists and is in force, and Synced how their latest runs went."
                 items:
@@ -1196,6 +1239,19 @@ spec:
               lastCompleteSlot:
                 description: "The newest slot that every task has delivered: what a downstream job waits for."
                 type: string
+              ledger:
+                description: What the operator remembers.
+                properties:
+                  busySince:
+                    description: "A request that is made at this time or later, of a task that runs after the batch, has to wait."
+                    format: date-time
+                    type: string
+                  requests:
+                    additionalProperties:
+                      type: string
+                    description: The requests that every task has been shown. A task that is created later does not act on them.
+                    type: object
+                type: object
               observedGeneration:
                 description: The generation of the spec that this status is about.
                 type: integer
@@ -1214,8 +1270,8 @@ spec:
                 type: string
               requests:
                 additionalProperties:
-                  type: string
-                description: The requests that every task has been shown. A task that is created later does not act on them.
+                  x-kubernetes-preserve-unknown-fields: true
+                description: "For each kind of request, such as runNow, the one that every task has last finished: its value, and its result, which is Succeeded, Failed, Cancelled or Refused."
                 type: object
               startTime:
                 description: When the creation of tasks began.

@@ -71,6 +71,22 @@ spec:
         properties:
           spec:
             properties:
+              after:
+                description: "The tasks and batches of this namespace that go first. A slot waits until each has delivered its latest slot at or before that one, and a request waits for their open runs."
+                items:
+                  properties:
+                    batch:
+                      description: "The name of a BatchSyncTask, which stands for all its tasks."
+                      type: string
+                    task:
+                      description: The name of a SyncTask.
+                      type: string
+                  type: object
+                  x-kubernetes-validations:
+                  - rule: "(has(self.task) ? 1 : 0) + (has(self.batch) ? 1 : 0) == 1"
+                    message: "give exactly one of task, batch"
+                type: array
+                maxItems: 100
               channel:
                 description: "The concurrency and rate of a run, and the dirty rows that it tolerates."
                 properties:
@@ -594,6 +610,21 @@ spec:
             - target
           status:
             properties:
+              completeSlots:
+                description: The spans of time in which every slot is delivered.
+                items:
+                  properties:
+                    after:
+                      description: "The span begins after this time, in UTC."
+                      format: date-time
+                      type: string
+                    before:
+                      description: "The first slot beyond the span, in UTC. It is a list of one, so that kubectl can compare it."
+                      items:
+                        type: string
+                      type: array
+                  type: object
+                type: array
               conditions:
                 description: "Ready says that the spec is in force, and Synced how the latest run went."
                 items:
@@ -813,6 +844,40 @@ spec:
                           type: string
                       type: object
                     type: array
+                  batchRequests:
+                    additionalProperties:
+                      properties:
+                        result:
+                          description: How it went. Cancelled also stands for work that an edit or skip-slot has dropped.
+                          enum:
+                          - Cancelled
+                          - Failed
+                          - Refused
+                          - Succeeded
+                          type: string
+                        value:
+                          description: The annotation's value.
+                          type: string
+                      type: object
+                    description: "For each kind, the batch's request that this task has last finished."
+                    type: object
+                  delivered:
+                    description: The slots that have been copied from that source to that target.
+                    items:
+                      properties:
+                        backfill:
+                          description: "The backfill that asked for them, if one did."
+                          type: string
+                        from:
+                          description: The first slot.
+                          format: date-time
+                          type: string
+                        through:
+                          description: The last slot.
+                          format: date-time
+                          type: string
+                      type: object
+                    type: array
                   failed:
                     description: "The slots that failed, and that no later run has made up for. retry-failed runs them again."
                     items:
@@ -858,6 +923,12 @@ spec:
                       job:
                         description: The Job of the attempt that is under way.
                         type: string
+                      noRoom:
+                        description: "Why the cluster has no room for the run's pod, while that is so."
+                        type: string
+                      repeats:
+                        description: The attempts that the cluster took away. They have a limit of their own.
+                        type: integer
                       retryAt:
                         description: When the next attempt may start.
                         format: date-time
@@ -870,11 +941,51 @@ spec:
                         description: "The value of ${slot}."
                         format: date-time
                         type: string
+                      tables:
+                        description: Stands for the source and the target of the attempt that is under way.
+                        type: string
                     type: object
                   newestSuccess:
                     description: The newest slot that has succeeded.
                     format: date-time
                     type: string
+                  openRequests:
+                    description: The requests that were acted on and have not finished.
+                    items:
+                      properties:
+                        failed:
+                          description: Whether one of its runs has failed for good.
+                          type: boolean
+                        key:
+                          description: "The kind of request, after batch/ if it came from the batch."
+                          type: string
+                        runs:
+                          description: The identities of its runs that have not succeeded.
+                          items:
+                            type: string
+                          type: array
+                        slots:
+                          description: The slots that it asked for.
+                          items:
+                            properties:
+                              backfill:
+                                description: "The backfill that asked for them, if one did."
+                                type: string
+                              from:
+                                description: The first slot.
+                                format: date-time
+                                type: string
+                              through:
+                                description: The last slot.
+                                format: date-time
+                                type: string
+                            type: object
+                          type: array
+                        value:
+                          description: The annotation's value.
+                          type: string
+                      type: object
+                    type: array
                   openRuns:
                     description: The runs that have not ended.
                     items:
@@ -904,6 +1015,12 @@ spec:
                         job:
                           description: The Job of the attempt that is under way.
                           type: string
+                        noRoom:
+                          description: "Why the cluster has no room for the run's pod, while that is so."
+                          type: string
+                        repeats:
+                          description: The attempts that the cluster took away. They have a limit of their own.
+                          type: integer
                         retryAt:
                           description: When the next attempt may start.
                           format: date-time
@@ -915,6 +1032,9 @@ spec:
                         slot:
                           description: "The value of ${slot}."
                           format: date-time
+                          type: string
+                        tables:
+                          description: Stands for the source and the target of the attempt that is under way.
                           type: string
                       type: object
                     type: array
@@ -955,6 +1075,9 @@ spec:
                     type: string
                   specWork:
                     description: "Stands for which rows that spec copies, and where to."
+                    type: string
+                  tables:
+                    description: Stands for the task's source and target.
                     type: string
                   toSkip:
                     description: The coming slots that skip-slot has named.
@@ -1004,6 +1127,12 @@ spec:
                           job:
                             description: The Job of the attempt that is under way.
                             type: string
+                          noRoom:
+                            description: "Why the cluster has no room for the run's pod, while that is so."
+                            type: string
+                          repeats:
+                            description: The attempts that the cluster took away. They have a limit of their own.
+                            type: integer
                           retryAt:
                             description: When the next attempt may start.
                             format: date-time
@@ -1015,6 +1144,9 @@ spec:
                           slot:
                             description: "The value of ${slot}."
                             format: date-time
+                            type: string
+                          tables:
+                            description: Stands for the source and the target of the attempt that is under way.
                             type: string
                         type: object
                       runSpec:
@@ -1066,6 +1198,23 @@ spec:
               reason:
                 description: "Why the task is failed, retrying or waiting, in one word."
                 type: string
+              requests:
+                additionalProperties:
+                  properties:
+                    result:
+                      description: How it went. Cancelled also stands for work that an edit or skip-slot has dropped.
+                      enum:
+                      - Cancelled
+                      - Failed
+                      - Refused
+                      - Succeeded
+                      type: string
+                    value:
+                      description: The annotation's value.
+                      type: string
+                  type: object
+                description: "For each kind of request, such as runNow, the one that has last finished."
+                type: object
               schedule:
                 description: The schedule in a few words.
                 type: string

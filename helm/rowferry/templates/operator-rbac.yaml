@@ -32,10 +32,10 @@ rules:
   - apiGroups: [batch]
     resources: [cronjobs, jobs]
     verbs: [get, list, watch, create, update, patch, delete]
-  # A run's report is in its pod's status.
+  # A run's report is in its pod's status. A pod is patched to release or stop it, and deleted when its node is dead.
   - apiGroups: [""]
     resources: [pods]
-    verbs: [list, watch]
+    verbs: [list, watch, patch, delete]
   # Listed to quote why a pod cannot start.
   - apiGroups: [""]
     resources: [events]
@@ -44,12 +44,13 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, list, watch, create, update, patch]
+  # These are patched only to give them their owner back after a restore.
   - apiGroups: [""]
     resources: [serviceaccounts]
-    verbs: [get, create]
+    verbs: [get, create, patch]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [roles, rolebindings]
-    verbs: [get, create]
+    verbs: [get, create, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}Binding

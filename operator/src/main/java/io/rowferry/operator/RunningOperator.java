@@ -28,6 +28,7 @@ import io.rowferry.operator.cluster.Cluster;
 import io.rowferry.operator.cluster.Events;
 import io.rowferry.operator.cluster.Jobs;
 import io.rowferry.operator.cluster.Key;
+import io.rowferry.operator.cluster.Pods;
 import io.rowferry.operator.cluster.Refusal;
 import io.rowferry.operator.cluster.Store;
 import io.rowferry.operator.cluster.StrayAnnotations;
@@ -197,6 +198,8 @@ final class RunningOperator implements AutoCloseable {
             if (settings.pods().progress()) {
                 repeat(() -> progress.poll(cluster.pods.all()), ProgressTracker.POLL_INTERVAL);
             }
+            Pods pods = new Pods(cluster);
+            repeat(() -> pods.sweep(clock.instant()), Duration.ofSeconds(10));
         } catch (RuntimeException e) {
             if (!closing) {
                 LOG.error("Cannot read the cluster.", e);

@@ -30,7 +30,9 @@ final class PlayedNode {
 
     List<Pod> pendingPods() {
         return box.list(Pod.class).stream()
-                .filter(pod -> pod.getStatus().getPhase().equals("Pending") && !pod.isMarkedForDeletion())
+                .filter(pod -> pod.getStatus().getPhase().equals("Pending")
+                        && !pod.isMarkedForDeletion()
+                        && pod.getSpec().getSchedulingGates().isEmpty())
                 .toList();
     }
 

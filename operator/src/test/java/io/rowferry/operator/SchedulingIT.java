@@ -172,6 +172,18 @@ class SchedulingIT {
     }
 
     @Test
+    void aTaskWithOneSlotHasSucceededAfterIt() {
+        box.apply(TaskIT.task(
+                "orders",
+                "schedule: {once: '" + box.now().plus(Duration.ofHours(3)).truncatedTo(ChronoUnit.HOURS) + "'}"));
+        box.task("orders", TaskState.IDLE, null);
+        box.later(Duration.ofDays(1));
+        box.patch(SyncTask.class, "orders", "metadata: {labels: {only: to-wake-it}}");
+        box.node.succeed(box.node.pod("SyncTask/orders"), 1);
+        box.task("orders", TaskState.SUCCEEDED, null);
+    }
+
+    @Test
     void tasksShareATableOnlyWhileAllOfThemSaySo() {
         BiFunction<String, Boolean, String> task = (name, shared) -> TaskIT.task(name, TaskIT.nightly())
                 .replace("mode: Overwrite", "table: all, mode: Append, shared: " + shared);

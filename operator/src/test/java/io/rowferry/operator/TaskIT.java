@@ -5,6 +5,7 @@ import static io.rowferry.operator.Sandbox.forAWhile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -86,6 +87,8 @@ class TaskIT {
         box.task("orders", it -> assertThat(it.totals().succeeded()).isEqualTo(2));
         eventually(() -> assertThat(box.names(Job.class)).containsExactly(Attempt.jobName(again)));
 
+        assertThat(box.list(Event.class)).extracting(Event::getReason).doesNotContain("UnexpectedJob");
+
         box.delete(SyncTask.class, "orders");
         eventually(() -> assertThat(box.http("/metrics")).doesNotContain("task=\"orders\""));
         eventually(() -> assertThat(box.names(CronJob.class)).isEmpty());
@@ -141,7 +144,7 @@ class TaskIT {
         assertThat(box.get(CronJob.class, "orders").getSpec().getSuspend()).isTrue();
         box.jobFromCronJob("orders", "by-hand", null);
         box.jobFromCronJob("orders", "orders-1", Instant.parse("2020-01-01T00:00:00Z"));
-        box.task("orders", status -> assertThat(status.waitingFor()).isEqualTo("suspend: false"));
+        box.task("orders", status -> assertThat(status.waitingFor()).contains("resumed"));
         eventually(() -> assertThat(box.names(Job.class)).containsExactly("by-hand"));
         assertThat(box.list(Pod.class)).isEmpty();
 

@@ -40,6 +40,8 @@ public record BatchSpec(
         @JsonPropertyDescription(TaskFields.SCHEDULE) @Nullable
         Schedule schedule,
 
+        @JsonPropertyDescription(TaskFields.AFTER) @Nullable List<After> after,
+
         @JsonPropertyDescription(TaskFields.RETRY) @Nullable Retry retry,
 
         @JsonPropertyDescription(TaskFields.TIMEOUT) @Nullable

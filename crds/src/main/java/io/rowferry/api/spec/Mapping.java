@@ -2,6 +2,7 @@ package io.rowferry.api.spec;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,8 @@ public record Mapping(
 
         @JsonPropertyDescription(TaskFields.SCHEDULE) @Nullable
         Schedule schedule,
+
+        @JsonPropertyDescription(TaskFields.AFTER) @Nullable List<After> after,
 
         @JsonPropertyDescription(TaskFields.RETRY) @Nullable Retry retry,
 

@@ -15,6 +15,8 @@ final class TaskFields {
     static final String VARIABLES = "Values for ${name} in target names, filters and queries.";
     static final String SCHEDULE =
             "When to run. Left out: once when created, on request, and after an edit of what it copies, unless it is an Append that has run.";
+    static final String AFTER =
+            "The tasks and batches of this namespace that go first. A slot waits until each has delivered its latest slot at or before that one, and a request waits for their open runs.";
     static final String RETRY =
             "How a failure that a retry may cure is tried again. A wrong spec or bad data never is.";
     static final String RESOURCE_GROUP =

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,8 @@ public record TaskSpec(
 
         @JsonPropertyDescription(TaskFields.SCHEDULE) @Nullable
         Schedule schedule,
+
+        @JsonPropertyDescription(TaskFields.AFTER) @Nullable List<After> after,
 
         @JsonPropertyDescription(TaskFields.RETRY) @Nullable Retry retry,
 
@@ -135,6 +138,10 @@ public record TaskSpec(
     /** Whether the runs of several slots may overlap. */
     public boolean runsInParallel() {
         return schedule != null && schedule.selfDependency() == Schedule.SelfDependency.PARALLEL;
+    }
+
+    public List<After> afterOrDefault() {
+        return requireNonNullElse(after, List.of());
     }
 
     public Retry retryOrDefault() {

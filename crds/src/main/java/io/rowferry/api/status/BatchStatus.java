@@ -7,6 +7,7 @@ import io.rowferry.api.run.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How a batch is doing. */
@@ -56,12 +57,30 @@ public record BatchStatus(
         DiscoveryFailure discoveryFailure,
 
         @JsonPropertyDescription(
-                "The requests that every task has been shown. A task that is created later does not act on them.")
+                "For each kind of request, such as runNow, the one that every task has last finished: its value, and its result, which is Succeeded, Failed, Cancelled or Refused.")
         @Nullable
-        Map<String, String> requests) {
+        Map<String, FinishedRequest> requests,
+
+        @JsonPropertyDescription("The spans of time in which every task has delivered every slot.") @Nullable
+        List<CompleteSlots> completeSlots,
+
+        @JsonPropertyDescription("What the operator remembers.") @Nullable
+        BatchLedger ledger) {
 
     /** The status of a batch that the operator has not seen. */
     public static final BatchStatus NONE = Json.read("{\"observedGeneration\":-1}", BatchStatus.class);
+
+    /** The requests that every task has been shown. Earlier releases kept them in {@code requests}. */
+    public Map<String, String> shownRequests() {
+        if (ledger != null) {
+            return ledger.requests();
+        }
+        Map<String, String> shown = new TreeMap<>();
+        if (requests != null) {
+            requests.forEach((kind, request) -> shown.put(kind, request.value()));
+        }
+        return shown;
+    }
 
     public enum Phase {
         @JsonProperty("Initializing")

@@ -1,5 +1,7 @@
 package io.rowferry.api.status;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.time.Instant;
@@ -55,9 +57,42 @@ public record Ledger(
         Instant newestSuccess,
 
         @JsonPropertyDescription("The triggers that a run may have put on the source.") @Nullable
-        InstalledTriggers triggers) {
+        InstalledTriggers triggers,
+
+        @JsonPropertyDescription("Stands for the task's source and target.") @Nullable
+        String tables,
+
+        @JsonPropertyDescription("The slots that have been copied from that source to that target.") @Nullable
+        List<SlotRange> delivered,
+
+        @JsonPropertyDescription("The requests that were acted on and have not finished.") @Nullable
+        List<OpenRequest> openRequests,
+
+        @JsonPropertyDescription("For each kind, the batch's request that this task has last finished.") @Nullable
+        Map<String, FinishedRequest> batchRequests) {
 
     public static final Ledger EMPTY = new Ledger(
             null, null, false, null, null, List.of(), List.of(), List.of(), List.of(), List.of(), null, Map.of(), null,
-            null);
+            null, null, null, null, null);
+
+    public List<OpenRequest> openRequestsOrEmpty() {
+        return requireNonNullElse(openRequests, List.of());
+    }
+
+    public Map<String, FinishedRequest> batchRequestsOrEmpty() {
+        return requireNonNullElse(batchRequests, Map.of());
+    }
+
+    /** Whether the task has succeeded, but only with another source or target than it has now. */
+    public boolean retargeted() {
+        return newestSuccess != null && delivered != null && delivered.isEmpty();
+    }
+
+    /** The newest slot that has succeeded with the present source and target. */
+    public @Nullable Instant newestDelivered() {
+        if (delivered == null) {
+            return newestSuccess;
+        }
+        return delivered.isEmpty() ? null : delivered.get(delivered.size() - 1).through();
+    }
 }

@@ -29,7 +29,16 @@ public record OpenRun(
         String job,
 
         @JsonPropertyDescription("When the next attempt may start.") @Nullable
-        Instant retryAt) {
+        Instant retryAt,
+
+        @JsonPropertyDescription("The attempts that the cluster took away. They have a limit of their own.")
+        int repeats,
+
+        @JsonPropertyDescription("Why the cluster has no room for the run's pod, while that is so.") @Nullable
+        String noRoom,
+
+        @JsonPropertyDescription("Stands for the source and the target of the attempt that is under way.") @Nullable
+        String tables) {
 
     public enum Cause {
         @JsonProperty("Slot")
@@ -77,15 +86,43 @@ public record OpenRun(
         return cause == Cause.BACKFILL ? id.substring(0, id.lastIndexOf('@')) : null;
     }
 
-    public static OpenRun queued(String id, Cause cause, Instant slot, Instant since) {
-        return new OpenRun(id, cause, slot, since, 0, 0, null, null);
+    /** The run's slot as a range, with its backfill. */
+    public SlotRange ownSlot() {
+        return new SlotRange(slot, slot, backfill());
     }
 
-    public OpenRun startedAs(String newJob) {
-        return new OpenRun(id, cause, slot, since, attempts + 1, failures, newJob, null);
+    public static OpenRun queued(String id, Cause cause, Instant slot, Instant since) {
+        return new OpenRun(id, cause, slot, since, 0, 0, null, null, 0, null, null);
+    }
+
+    public OpenRun startedAs(String newJob, @Nullable String newTables) {
+        return new OpenRun(id, cause, slot, since, attempts + 1, failures, newJob, null, repeats, noRoom, newTables);
     }
 
     public OpenRun waitingUntil(@Nullable Instant time, int newFailures) {
-        return new OpenRun(id, cause, slot, since, attempts, newFailures, null, time);
+        return new OpenRun(id, cause, slot, since, attempts, newFailures, null, time, repeats, null, null);
+    }
+
+    /** The run after the cluster has taken its attempt away. */
+    public OpenRun repeatedAt(Instant time) {
+        return new OpenRun(id, cause, slot, since, attempts, failures, null, time, repeats + 1, null, null);
+    }
+
+    /**
+     * The run back in the queue, because its Job got no pod that ran. That counts as no attempt. A run that a user's Job
+     * asked for becomes a request, since that Job is deleted.
+     */
+    public OpenRun withdrawnUntil(@Nullable Instant time) {
+        Cause kept = cause == Cause.MANUAL_JOB ? Cause.REQUEST : cause;
+        return new OpenRun(id, kept, slot, since, attempts - 1, failures, null, time, repeats, noRoom, null);
+    }
+
+    public OpenRun withNoRoom(@Nullable String why) {
+        return new OpenRun(id, cause, slot, since, attempts, failures, job, retryAt, repeats, why, tables);
+    }
+
+    /** Whether an attempt is under way, and is not known to wait for room in the cluster. */
+    public boolean running() {
+        return job != null && noRoom == null;
     }
 }

@@ -21,4 +21,8 @@ public record SlotRange(
     public boolean contains(Instant slot) {
         return !slot.isBefore(from) && !slot.isAfter(through);
     }
+
+    public boolean overlaps(SlotRange other) {
+        return !through.isBefore(other.from) && !from.isAfter(other.through);
+    }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.rowferry.api.run.Json;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How a task is doing. */
@@ -65,6 +66,12 @@ public record TaskStatus(
 
         @JsonPropertyDescription("The attempts before that, newest first.") @Nullable
         List<RunRecord> history,
+
+        @JsonPropertyDescription("For each kind of request, such as runNow, the one that has last finished.") @Nullable
+        Map<String, FinishedRequest> requests,
+
+        @JsonPropertyDescription("The spans of time in which every slot is delivered.") @Nullable
+        List<CompleteSlots> completeSlots,
 
         @JsonPropertyDescription("Counts since the task was created.") @Nullable
         Totals totals,

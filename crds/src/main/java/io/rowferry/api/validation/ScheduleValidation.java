@@ -14,6 +14,9 @@ final class ScheduleValidation {
     private ScheduleValidation() {}
 
     static void check(TaskSpec task, Findings found) {
+        found.refuseIf(
+                task.afterOrDefault().stream().anyMatch(entry -> (entry.task() == null) == (entry.batch() == null)),
+                "Each entry of after takes exactly one of task and batch.");
         Retry retry = task.retryOrDefault();
         found.refuseIf(
                 retry.limitOrDefault() < 0 || retry.limitOrDefault() > MAX_RETRIES,

@@ -54,6 +54,12 @@ final class CrdManifests {
                 .putObject("default")
                 .put("observedGeneration", -1);
         rules(kind, field(root, "spec"));
+        if (kind == BatchSyncTask.class) {
+            // Earlier releases stored text where there now is an object, and the API server must still hand that over.
+            field(field(root, "status"), "requests")
+                    .putObject("additionalProperties")
+                    .put("x-kubernetes-preserve-unknown-fields", true);
+        }
         boundIntegers(
                 ((ParameterizedType) kind.getGenericSuperclass()).getActualTypeArguments()[0], field(root, "spec"));
         return "# Generated from " + kind.getSimpleName() + ".java by: ./mvnw -pl crds test -Dcrds.update\n"
@@ -92,6 +98,8 @@ final class CrdManifests {
             field(spec, "mappings").put("maxItems", Expansion.MAX_MAPPINGS);
             numbersAsText((ObjectNode) field(spec, "mappings").get("items"));
         }
+        field(spec, "after").put("maxItems", 100);
+        exactlyOne((ObjectNode) field(spec, "after").get("items"), "task", "batch");
         atMostOne(field(spec, "schedule"), Schedule.KINDS.toArray(String[]::new));
     }
 

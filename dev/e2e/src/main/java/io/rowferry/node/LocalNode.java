@@ -117,6 +117,9 @@ public final class LocalNode implements AutoCloseable {
     private final class PodEvents implements ResourceEventHandler<Pod> {
         @Override
         public void onAdd(Pod pod) {
+            if (!pod.getSpec().getSchedulingGates().isEmpty()) {
+                return;
+            }
             PodWorker worker = workers.computeIfAbsent(pod.getMetadata().getUid(), uid -> {
                 var added = new PodWorker(client, folders, images, pod, newAddress());
                 threads.execute(added);

@@ -30,7 +30,7 @@ class ChartIT {
         assertThat(rights)
                 .containsPattern("(?m)^batchsynctasks.rowferry.io .*\\[get list watch]$")
                 .containsPattern("(?m)^syncconnections.rowferry.io .*\\[get list watch]$")
-                .containsPattern("(?m)^pods .*\\[list watch]$")
+                .containsPattern("(?m)^pods .*\\[list watch patch delete]$")
                 .doesNotContain("secrets", "[*]", "*.*", "escalate", "pods/", "serviceaccounts/");
     }
 

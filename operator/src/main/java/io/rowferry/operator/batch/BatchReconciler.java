@@ -145,12 +145,24 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
                         || (!inquiry.detailed(plan) && (previews || progress.held() > 0)));
         Discovery.State asking = discovery.advance(batch, inquiry, plan, blocked, now);
         Map<String, PlanResult.Failed> foreseen = previews && !blocked && plan != null ? plan.failed() : Map.of();
+        String changes = "";
+        if (previews && !blocked && plan != null) {
+            HeldChanges held = HeldChanges.of(memo.wanted(), Children.of(batch, cluster));
+            held.publish(batch, plan, cluster);
+            changes = held.summary() + " ";
+        }
         store(
                 batch,
                 BatchStatuses.of(
                         batch,
                         new BatchStatuses.Pass(
-                                memo.wanted(), progress, blocked, asking, foreseen, Children.of(batch, cluster)),
+                                memo.wanted(),
+                                progress,
+                                blocked,
+                                asking,
+                                foreseen,
+                                changes,
+                                Children.of(batch, cluster)),
                         Creator.of(batch, cluster.client),
                         now));
         return Stream.of(

@@ -5,13 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 import io.rowferry.api.resource.BatchSyncTask;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.PlanResult;
+import io.rowferry.api.status.BatchLedger;
 import io.rowferry.api.status.BatchStatus;
+import io.rowferry.api.status.CompleteSlots;
+import io.rowferry.api.status.FinishedRequest;
 import io.rowferry.api.status.RunRecord;
 import io.rowferry.api.status.TaskStatus;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.operator.cluster.Conditions;
+import io.rowferry.operator.runs.Deliveries;
 import io.rowferry.operator.runs.Requests;
+import io.rowferry.operator.runs.Upstream;
 import io.rowferry.operator.runs.Wait;
+import io.rowferry.operator.task.UpstreamTasks;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -32,6 +38,7 @@ final class BatchStatuses {
      *
      * @param blocked whether the batch cannot go on without a planning pod's answer
      * @param foreseen by task, the problems that a held batch's plan has found
+     * @param changes for a held batch, a sentence on what Start would do to its tasks
      */
     record Pass(
             Wanted wanted,
@@ -39,6 +46,7 @@ final class BatchStatuses {
             boolean blocked,
             Discovery.State discovery,
             Map<String, PlanResult.Failed> foreseen,
+            String changes,
             List<SyncTask> children) {}
 
     private final BatchSyncTask batch;
@@ -79,7 +87,8 @@ final class BatchStatuses {
         TaskStatus status = child.statusOrNone();
         RunRecord last = status.lastRun();
         names.add(name);
-        if (status.observedGeneration() != child.getMetadata().getGeneration()) {
+        boolean current = status.observedGeneration() == child.getMetadata().getGeneration();
+        if (!current) {
             behind += child.isMarkedForDeletion() ? 0 : 1;
         } else if (!counted.contains(name)) {
             Conditions.holding(status.conditions(), "Stalled")
@@ -89,7 +98,7 @@ final class BatchStatuses {
             failedRuns.add(Failures.about(
                     name,
                     new Problem(requireNonNullElse(last.reason(), "Failed"), requireNonNullElse(last.message(), ""))));
-        } else if (last != null) {
+        } else if (last != null && current && !status.ledgerOrEmpty().retargeted()) {
             synced++;
         }
     }
@@ -106,10 +115,29 @@ final class BatchStatuses {
         boolean started = ended || phase == BatchStatus.Phase.CREATING;
         Map<String, String> requests = ended && !pass.blocked() && total > 0
                 ? Requests.in(batch.getMetadata().getAnnotations(), "")
-                : before.requests();
+                : before.shownRequests();
         List<BatchStatus.Failure> failures =
                 Failures.byReason(Stream.of(stalls, failedRuns, others).flatMap(List::stream));
         Optional<String> complete = total == names.size() ? CompleteSlot.of(pass.children()) : Optional.empty();
+        boolean retargeted = pass.children().stream()
+                .anyMatch(task -> task.statusOrNone().ledgerOrEmpty().retargeted());
+        boolean settled = !planning() && pass.progress().pending() == 0 && behind == 0;
+        boolean whole = total == names.size() && total > 0;
+        Map<String, FinishedRequest> finished = FinishedRequests.of(batch, pass.children(), settled, whole);
+        List<Upstream> progress = pass.children().stream()
+                .map(task -> UpstreamTasks.of(task, batch))
+                .toList();
+        List<CompleteSlots> spans = !settled || !whole
+                ? List.of()
+                : progress.stream()
+                        .map(Upstream::complete)
+                        .distinct()
+                        .reduce(Deliveries::common)
+                        .orElseThrow();
+        Instant busySince = progress.stream()
+                .flatMap(task -> Stream.ofNullable(task.busySince()))
+                .min(Comparator.naturalOrder())
+                .orElse(null);
         return new BatchStatus(
                 batch.getMetadata().getGeneration(),
                 synced(readiness(new Conditions(before.conditions(), batch, now), phase), total)
@@ -119,13 +147,15 @@ final class BatchStatuses {
                 new BatchStatus.Tasks(
                         total, names.size(), absent(pass.progress().failed().keySet())),
                 synced + "/" + total,
-                complete.orElse(before.lastCompleteSlot()),
+                retargeted ? null : complete.orElse(before.lastCompleteSlot()),
                 createdBy,
                 before.startTime() == null && started ? now : before.startTime(),
                 !ended ? null : phase == before.phase() ? before.endTime() : now,
                 failures.isEmpty() ? null : failures,
                 pass.discovery().failure(),
-                requests == null || requests.isEmpty() ? null : requests);
+                finished.isEmpty() ? null : finished,
+                spans.isEmpty() ? null : spans,
+                new BatchLedger(requests, busySince));
     }
 
     private @Nullable String reason(List<BatchStatus.Failure> failures) {
@@ -187,8 +217,9 @@ final class BatchStatuses {
         if (stalls.isEmpty() && phase == BatchStatus.Phase.HELD) {
             return conditions.ready(
                     "Held",
-                    "No task is created or changed until creation is Start. To read the plan: kubectl get configmap "
-                            + PlanAccess.name(batch) + " -o jsonpath='{.data.plan\\.txt}'");
+                    "No task is created or changed until creation is Start. " + pass.changes()
+                            + "To read the plan: kubectl get configmap " + PlanAccess.name(batch)
+                            + " -o jsonpath='{.data.plan\\.txt}'");
         }
         return conditions.inForceUnless(Failures.first(stalls));
     }
@@ -202,7 +233,8 @@ final class BatchStatuses {
                     "The latest run failed in " + failedRuns.size() + " of " + total + " tasks. "
                             + failedRuns.get(0).message());
         }
-        return synced == total && total > 0
+        // An edit that has not reached the tasks may give them other tables.
+        return synced == total && total > 0 && !planning() && pass.progress().pending() == 0
                 ? conditions.add("Synced", "True", "Succeeded", "Every task's latest run succeeded.")
                 : conditions.add("Synced", "Unknown", "NoRunYet", "Not every task has ended a run yet.");
     }

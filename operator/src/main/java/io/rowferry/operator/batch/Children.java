@@ -83,9 +83,10 @@ final class Children {
                 } else {
                     held.add(name);
                 }
-            } else if (!Marks.ownedBy(stored, batch)) {
+            } else if (!Marks.ownedBy(stored, batch) && !Marks.orphanOf(stored, batch, Marks.BATCH)) {
                 failed.put(name, Refusal.nameTaken("SyncTask", name));
-            } else if (!stored.getSpec().equals(clearance.edited(stored.getSpec(), spec))
+            } else if (!Marks.ownedBy(stored, batch)
+                    || !stored.getSpec().equals(clearance.edited(stored.getSpec(), spec))
                     || !label.equals(stored.getMetadata().getLabels().get(Marks.BATCH))
                     || discovered != Wanted.discovered(stored)) {
                 writes.put(name, () -> update(batch, stored, clearance.edited(stored.getSpec(), spec), discovered));
@@ -143,17 +144,22 @@ final class Children {
 
     private void create(BatchSyncTask batch, String name, TaskSpec spec, boolean discovered) {
         ObjectMetaBuilder meta = Marks.childOf(batch, name);
-        Map<String, String> past = batch.statusOrNone().requests();
-        if (past != null) {
+        Map<String, String> past = batch.statusOrNone().shownRequests();
+        if (!past.isEmpty()) {
             meta.addToAnnotations(Marks.PAST_REQUESTS, Json.write(past));
         }
         cluster.tasks.saw(
                 cluster.client.resource(task(batch, meta, spec, discovered)).create());
     }
 
+    /** Also adopts a task that has lost its owner. */
     private void update(BatchSyncTask batch, SyncTask stored, TaskSpec spec, boolean discovered) {
         cluster.tasks.saw(cluster.client
-                .resource(task(batch, new ObjectMetaBuilder(stored.getMetadata()), spec, discovered))
+                .resource(task(
+                        batch,
+                        new ObjectMetaBuilder(stored.getMetadata()).withOwnerReferences(Marks.adoptedBy(stored, batch)),
+                        spec,
+                        discovered))
                 .update());
     }
 

@@ -39,7 +39,7 @@ final class CompleteSlot {
         List<Instant> unscheduled = new ArrayList<>();
         for (SyncTask task : tasks) {
             TaskStatus status = task.statusOrNone();
-            Instant success = status.ledgerOrEmpty().newestSuccess();
+            Instant success = status.ledgerOrEmpty().newestDelivered();
             Schedule schedule = task.getSpec().schedule();
             boolean inForce = status.observedGeneration() == task.getMetadata().getGeneration()
                     && (schedule == null || status.cronExpression() != null);

@@ -31,6 +31,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a batch's {@link Inquiry} to a planning Job, since the operator itself never connects. */
@@ -163,6 +164,7 @@ final class Discovery {
                 }
             }
         }
+        jobs.tendPods(batch, wanted == null ? Set.of() : Set.of(wanted), now);
         return stopping;
     }
 
@@ -259,7 +261,11 @@ final class Discovery {
         }
 
         private State follow(JobState.Admitted admitted) {
-            Outcome outcome = admitted.outcome();
+            // A planning Job that lacks room goes on waiting, since it has no run to give its place to.
+            boolean waitsOn = admitted.live()
+                    && admitted.outcome() != null
+                    && admitted.outcome().next() == Outcome.Next.WITHDRAW;
+            Outcome outcome = waitsOn ? null : admitted.outcome();
             if (outcome != null && outcome.report().result() == RunReport.Result.FAILED) {
                 return failed(new Problem(
                         requireNonNullElse(outcome.report().reason(), "Failed"),
@@ -273,7 +279,9 @@ final class Discovery {
             }
             String starting = admitted.starting();
             return waits(
-                    starting == null || starting.isEmpty() ? null : Wait.forPod(starting),
+                    starting == null || starting.isEmpty()
+                            ? null
+                            : admitted.noRoom() ? Wait.forRoom(starting) : Wait.forPod(starting),
                     now.plus(Scheduler.STARTING_POLL));
         }
 

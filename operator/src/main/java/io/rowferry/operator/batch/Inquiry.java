@@ -47,7 +47,7 @@ record Inquiry(
     static Inquiry of(BatchSpec batch, Map<String, ConnectionSpec> known) {
         ObjectNode whole = Json.MAPPER
                 .<ObjectNode>valueToTree(batch)
-                .remove(List.of("description", "suspend", "retry", "timeout", "resourceGroup", "creation"));
+                .remove(List.of("description", "suspend", "after", "retry", "timeout", "resourceGroup", "creation"));
         if (whole.get("select") instanceof ObjectNode select) {
             select.remove("refreshEvery");
         }

@@ -10,12 +10,16 @@ import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.rowferry.api.expansion.Names;
 import io.rowferry.api.resource.BatchSyncTask;
+import io.rowferry.api.run.Json;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.operator.cluster.Refusal;
 import io.rowferry.operator.pods.Marks;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The ConfigMap that takes a batch's plan, and the account that may patch it and do nothing else. */
@@ -59,17 +63,20 @@ final class PlanAccess {
                         .build());
     }
 
-    /** Creates what is missing, and returns what stands in the way, if anything. */
+    /** Creates what is missing, adopts what has lost its owner, and returns what stands in the way, if anything. */
     static Optional<Problem> ensure(BatchSyncTask batch, KubernetesClient client) {
         for (HasMetadata wanted : objects(batch)) {
             try {
                 HasMetadata stored = client.resource(wanted).get();
-                if (stored == null) {
-                    client.resource(wanted).create();
-                } else if (stored instanceof ServiceAccount
+                if (stored instanceof ServiceAccount
                         && "true".equals(stored.getMetadata().getLabels().get(OPT_IN))) {
                     // The account stays its user's: it gets no owner, and outlives the batch.
                     continue;
+                }
+                if (stored == null) {
+                    client.resource(wanted).create();
+                } else if (Marks.orphanOf(stored, batch, Marks.BATCH)) {
+                    adopt(stored, batch, client);
                 } else if (!Marks.ownedBy(stored, batch)) {
                     return Optional.of(Refusal.nameTaken(wanted.getKind(), name(batch)));
                 } else if (stored instanceof ConfigMap
@@ -86,5 +93,15 @@ final class PlanAccess {
             }
         }
         return Optional.empty();
+    }
+
+    /** Only the owner changes, so the API server asks for none of the rights that a Role grants. */
+    private static void adopt(HasMetadata orphan, BatchSyncTask batch, KubernetesClient client) {
+        Map<String, Object> metadata = Map.of(
+                "resourceVersion",
+                orphan.getMetadata().getResourceVersion(),
+                "ownerReferences",
+                Marks.adoptedBy(orphan, batch));
+        client.resource(orphan).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("metadata", metadata)));
     }
 }

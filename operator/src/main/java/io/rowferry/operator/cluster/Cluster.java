@@ -2,6 +2,7 @@ package io.rowferry.operator.cluster;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -18,6 +19,7 @@ import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.operator.pods.Attempt;
 import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.PodStates;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,10 +56,7 @@ public final class Cluster implements AutoCloseable {
     });
     public final Store<Job> jobs =
             new Store<>(Cluster::ownerOfJob, job -> job.getSpec().setTemplate(null));
-    public final Store<Pod> pods = new Store<>(Cluster::markedOwner, pod -> {
-        pod.setSpec(null);
-        pod.getMetadata().getAnnotations().remove(Marks.SPEC);
-    });
+    public final Store<Pod> pods = new Store<>(Cluster::markedOwner, PodStates::slim);
 
     private final Set<String> namespaces;
     private final Set<String> filledNamespaces = ConcurrentHashMap.newKeySet();
@@ -78,9 +77,10 @@ public final class Cluster implements AutoCloseable {
         return Optional.ofNullable(Marks.annotation(object, Marks.OWNER));
     }
 
-    /** A user's copy of a Job has the marks, but is not the operator's to start or delete. */
+    /** A Job that something else owns is left alone. One with no owner is from a backup, and its task deletes it. */
     private static Optional<String> ownerOfJob(Job job) {
-        return job.getMetadata().getOwnerReferences().stream().anyMatch(owner -> JOB_OWNERS.contains(owner.getKind()))
+        List<OwnerReference> owners = job.getMetadata().getOwnerReferences();
+        return owners.isEmpty() || owners.stream().anyMatch(owner -> JOB_OWNERS.contains(owner.getKind()))
                 ? markedOwner(job)
                 : Optional.empty();
     }

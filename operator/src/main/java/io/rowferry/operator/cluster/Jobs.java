@@ -1,7 +1,10 @@
 package io.rowferry.operator.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobTemplateSpec;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -12,23 +15,31 @@ import io.rowferry.operator.admission.Need;
 import io.rowferry.operator.pods.Attempt;
 import io.rowferry.operator.pods.JobReader;
 import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.PodStates;
 import io.rowferry.operator.pods.Stamp;
 import io.rowferry.operator.runs.JobState;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Starts, reads and deletes Jobs, and keeps each namespace's gate in step with them. What a Job holds is read from the
  * Job and its pods alone, so it is counted after a restart, and after its task is deleted.
  */
 public final class Jobs {
+    private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
+
     private final Cluster cluster;
+    private final Pods pods;
     private final JobReader reader;
     private final Consumer<Key> wakeOwner;
     private final Map<String, Gate<Key>> gates = new ConcurrentHashMap<>();
@@ -41,6 +52,7 @@ public final class Jobs {
 
     public Jobs(Cluster cluster, JobReader reader, Consumer<Key> wakeOwner) {
         this.cluster = cluster;
+        this.pods = new Pods(cluster);
         this.reader = reader;
         this.wakeOwner = wakeOwner;
         cluster.jobs.listen(
@@ -91,8 +103,24 @@ public final class Jobs {
         }
         Map<String, JobState> states = new TreeMap<>();
         Optional.ofNullable(refusals.get(key)).ifPresent(refused -> states.put(refused.name(), refused));
-        cluster.attempts(key).forEach(attempt -> states.putIfAbsent(attempt.name(), reader.read(attempt, now)));
+        cluster.attempts(key).stream()
+                .filter(attempt -> !ofEarlierCronJob(attempt))
+                .forEach(attempt -> states.putIfAbsent(attempt.name(), reader.read(attempt, now)));
         return List.copyOf(states.values());
+    }
+
+    /** Some backups keep the UID of a waiting Job's owner. Such a Job asks for nothing, and Kubernetes soon collects it. */
+    private boolean ofEarlierCronJob(Attempt attempt) {
+        Job job = attempt.job();
+        return job != null
+                && attempt.waiting()
+                && job.getMetadata().getOwnerReferences().stream()
+                        .anyMatch(owner -> owner.getKind().equals("CronJob")
+                                && cluster.cronJobs
+                                        .get(Key.of(job).sibling(owner.getName()))
+                                        .filter(cronJob ->
+                                                cronJob.getMetadata().getUid().equals(owner.getUid()))
+                                        .isEmpty());
     }
 
     /** See {@link Gate#ask}. */
@@ -118,25 +146,29 @@ public final class Jobs {
         start(
                 owner,
                 name,
-                stamp,
                 () -> cluster.client
                         .resource(stamp.newJob(owner, name, template))
-                        .create());
+                        .create(),
+                refusal -> JobReader.refused(name, "its Job", refusal, stamp.time()));
     }
 
+    /** Some versions of Kubernetes refuse to change a waiting Job. The run then gets a new one. */
     public void admit(HasMetadata owner, String name, Stamp stamp) {
         cluster.jobs
                 .get(Key.of(owner).sibling(name))
                 .ifPresent(job -> start(
                         owner,
                         name,
-                        stamp,
                         () -> cluster.client
                                 .resource(job)
-                                .patch(PatchContext.of(PatchType.JSON_MERGE), stamp.patch(job))));
+                                .patch(PatchContext.of(PatchType.JSON_MERGE), stamp.patch(job)),
+                        refusal -> {
+                            LOG.info("Job {} is made again, since its admission was refused: {}", Key.of(job), refusal);
+                            return JobReader.unusable(name, stamp.time());
+                        }));
     }
 
-    private void start(HasMetadata owner, String name, Stamp stamp, Supplier<Job> write) {
+    private void start(HasMetadata owner, String name, Supplier<Job> write, Function<String, JobState> ifRefused) {
         Key key = ownerKey(owner);
         refusals.remove(key);
         doubts.put(key, name);
@@ -146,10 +178,57 @@ public final class Jobs {
             if (!Refusal.firm(e)) {
                 throw e;
             }
-            refusals.put(key, JobReader.refused(name, Refusal.cause(e), stamp.time()));
+            refusals.put(key, ifRefused.apply(Refusal.cause(e)));
             wakeOwner.accept(key);
         }
         doubts.remove(key);
+    }
+
+    /**
+     * Does what the owner's pods need: it releases those of the {@code wanted} Jobs, and stops containers that outlive a
+     * runner. It also deletes a Job whose pod was lost with its node, which would count as active for ever.
+     */
+    public void tendPods(HasMetadata owner, Set<String> wanted, Instant now) {
+        for (Attempt attempt : cluster.attempts(ownerKey(owner))) {
+            if (!attempt.present() || attempt.stray()) {
+                continue;
+            }
+            boolean isWanted = wanted.contains(attempt.name());
+            for (Pod pod : attempt.pods()) {
+                if (PodStates.abandoned(pod) && !isWanted) {
+                    delete(owner, attempt.name());
+                } else if (!PodStates.gated(pod)) {
+                    pods.stopSidecars(pod);
+                } else if (isWanted && Marks.ownedBy(pod, requireNonNull(attempt.job()))) {
+                    release(owner, attempt.name(), pod, now);
+                }
+            }
+        }
+    }
+
+    private void release(HasMetadata owner, String job, Pod pod, Instant now) {
+        try {
+            pods.release(pod);
+        } catch (KubernetesClientException e) {
+            if (!Refusal.firm(e)) {
+                throw e;
+            }
+            refusals.put(ownerKey(owner), JobReader.refused(job, "its release", Refusal.cause(e), now));
+            delete(owner, job);
+        }
+    }
+
+    /** Ends a Job. If its runner has started, the Job and the pod stay for the log. */
+    public void stop(HasMetadata owner, String name) {
+        List<Pod> started = cluster.attempts(ownerKey(owner)).stream()
+                .filter(attempt -> attempt.name().equals(name) && !attempt.stray())
+                .flatMap(attempt -> attempt.pods().stream())
+                .filter(pod -> PodStates.started(pod) && !pod.isMarkedForDeletion())
+                .toList();
+        started.forEach(pods::stop);
+        if (started.isEmpty()) {
+            delete(owner, name);
+        }
     }
 
     /** A Job that may have a running pod stays until the pod is gone, and so do its permits. */

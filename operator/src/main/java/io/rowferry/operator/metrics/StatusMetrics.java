@@ -132,7 +132,7 @@ public final class StatusMetrics implements MultiCollector {
 
     private void countRuns(SyncTask task, Map<Labels, Integer> counts) {
         List<OpenRun> open = task.statusOrNone().ledgerOrEmpty().openRuns();
-        int running = (int) open.stream().filter(run -> run.job() != null).count();
+        int running = (int) open.stream().filter(OpenRun::running).count();
         cluster.connectionsOf(task.getSpec(), task).distinct().forEach(connection -> {
             Labels labels = Series.inNamespaceOf(task).add("connection", connection);
             counts.merge(labels.add("state", "Running"), running, Integer::sum);

@@ -1,8 +1,5 @@
 package io.rowferry.operator.pods;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
@@ -33,7 +30,7 @@ public record Attempt(String name, @Nullable Job job, List<Pod> pods) {
     /** An ended pod of an earlier Job with this name says nothing about this one. */
     private static List<Pod> ownPods(@Nullable Job job, List<Pod> pods) {
         return pods.stream()
-                .filter(pod -> job == null || !ended(pod) || Marks.ownedBy(pod, job))
+                .filter(pod -> job == null || !PodStates.ended(pod) || Marks.ownedBy(pod, job))
                 .toList();
     }
 
@@ -60,12 +57,18 @@ public record Attempt(String name, @Nullable Job job, List<Pod> pods) {
     public boolean live() {
         return pods.isEmpty()
                 ? job != null && !waiting() && finish().isEmpty()
-                : !pods.stream().allMatch(Attempt::ended);
+                : !pods.stream().allMatch(PodStates::ended);
+    }
+
+    /** Whether it has no owner and no pod that may work, as when it was restored from a backup. */
+    public boolean stray() {
+        return (job == null || job.getMetadata().getOwnerReferences().isEmpty())
+                && pods.stream().allMatch(PodStates::unreleased);
     }
 
     /** What it holds at this moment. */
     public Map<String, Integer> permits() {
-        if (!live()) {
+        if (!live() || stray()) {
             return Map.of();
         }
         return Stamp.permitsOf(job != null ? job : pods.get(0));
@@ -89,23 +92,5 @@ public record Attempt(String name, @Nullable Job job, List<Pod> pods) {
 
     Optional<Pod> pod() {
         return pods.stream().max(Comparator.comparing(pod -> pod.getMetadata().getCreationTimestamp()));
-    }
-
-    static boolean ended(Pod pod) {
-        return "Succeeded".equals(phase(pod)) || "Failed".equals(phase(pod));
-    }
-
-    static String phase(Pod pod) {
-        return pod.getStatus() == null
-                ? "Pending"
-                : requireNonNullElse(pod.getStatus().getPhase(), "Pending");
-    }
-
-    static Optional<ContainerStatus> container(Pod pod) {
-        return pod.getStatus() == null
-                ? Optional.empty()
-                : pod.getStatus().getContainerStatuses().stream()
-                        .filter(status -> RunnerPod.CONTAINER.equals(status.getName()) && status.getState() != null)
-                        .findFirst();
     }
 }

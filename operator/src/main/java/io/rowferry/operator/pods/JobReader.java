@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.rowferry.operator.runs.JobState;
 import io.rowferry.operator.runs.Outcome;
@@ -12,7 +13,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a Job and its pods into what the scheduler needs to know. */
@@ -21,6 +21,9 @@ public final class JobReader {
 
     /** How long the pod cache may lag behind the Job cache, and how long a pod may take to start without remark. */
     private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /** How soon a Job that a quota has refused is made again. */
+    private static final Duration QUOTA_RETRY = Duration.ofSeconds(15);
 
     private final Duration startTimeout;
     private final Function<HasMetadata, Optional<String>> latestWarning;
@@ -33,6 +36,9 @@ public final class JobReader {
 
     public JobState read(Attempt attempt, Instant now) {
         Job job = attempt.job();
+        if (attempt.stray() && attempt.present()) {
+            return new JobState.Admitted(attempt.name(), false, attempt.live(), true, Outcomes.notAdmitted(now), null);
+        }
         if (job != null && attempt.waiting() && attempt.present()) {
             String slot = Marks.annotation(job, SCHEDULED_AT);
             return new JobState.Waiting(
@@ -68,29 +74,63 @@ public final class JobReader {
                     second);
             return new JobState.Admitted(attempt.name(), fromCronJob, true, true, stopped, null);
         }
-        if (attempt.pod().filter(pod -> !Attempt.phase(pod).equals("Pending")).isPresent()) {
+        if (attempt.pod().filter(pod -> !PodStates.phase(pod).equals("Pending")).isPresent()) {
             return new JobState.Admitted(attempt.name(), fromCronJob, true, true, null, null);
         }
-        Duration waited = Duration.between(Outcomes.time(Marks.annotation(job, Marks.ADMITTED_AT), now), now);
-        boolean overdue = waited.compareTo(startTimeout) >= 0;
-        Optional<String> cause =
-                overdue || waited.compareTo(PATIENCE) >= 0 ? cause(job, attempt.pod()) : Optional.empty();
-        Outcome outcome = overdue
-                ? Outcomes.cannotStart(
-                        cause.orElse("nothing started it within " + startTimeout.toSeconds() + " s."), second)
-                : null;
-        return new JobState.Admitted(attempt.name(), fromCronJob, true, true, outcome, cause.orElse(""));
+        Instant admitted = Outcomes.time(Marks.annotation(job, Marks.ADMITTED_AT), now);
+        boolean overdue = !now.isBefore(admitted.plus(startTimeout));
+        String cause = overdue || !now.isBefore(admitted.plus(PATIENCE))
+                ? cause(job, attempt.pod()).orElse("")
+                : "";
+        Outcome outcome = overdue ? overdue(attempt.pod().orElse(null), cause, second) : null;
+        return new JobState.Admitted(
+                attempt.name(), fromCronJob, true, true, outcome, cause, Shortages.curedByWaiting(cause));
     }
 
-    /** For a Job that the API server would not take. */
-    public static JobState refused(String job, String cause, Instant now) {
+    /** What becomes of a Job that has no running pod after the start timeout. Null if its pod gets more time. */
+    private @Nullable Outcome overdue(@Nullable Pod pod, String cause, Instant now) {
+        Optional<PodCondition> scheduled =
+                Optional.ofNullable(pod).flatMap(it -> PodStates.condition(it, "PodScheduled", "True"));
+        if (Shortages.curedByWaiting(cause) || (pod != null && PodStates.gated(pod))) {
+            return Outcome.withdrawn(cause, now);
+        }
+        if (pod == null) {
+            return cause.isEmpty() ? Outcome.withdrawn(cause, now) : Outcomes.cannotStart(cause, now);
+        }
+        // A pod that had to wait for room gets the whole timeout from when it found some.
+        Instant since = Outcomes.time(
+                scheduled
+                        .map(PodCondition::getLastTransitionTime)
+                        .orElse(pod.getMetadata().getCreationTimestamp()),
+                Instant.EPOCH);
+        if (now.isBefore(since.plus(startTimeout))) {
+            return null;
+        }
+        if (!cause.isEmpty()) {
+            return Outcomes.cannotStart(cause, now);
+        }
+        if (scheduled.isEmpty()) {
+            return Outcome.withdrawn(cause, now);
+        }
+        return PodStates.runner(pod).isEmpty()
+                ? Outcome.failed("Evicted", "The pod's node did not answer.", Outcome.Next.REPEAT, now)
+                : Outcomes.cannotStart("nothing started it within " + startTimeout.toSeconds() + " s.", now);
+    }
+
+    /** For a Job that the API server would not take, or whose pod it would not release. {@code what} says which. */
+    public static JobState refused(String job, String what, String refusal, Instant now) {
+        Instant second = now.truncatedTo(ChronoUnit.SECONDS);
+        String cause = sentence(what + " was refused", refusal);
+        boolean noRoom = Shortages.curedByWaiting(cause);
+        Outcome outcome =
+                noRoom ? Outcome.withdrawn(cause, second.plus(QUOTA_RETRY)) : Outcomes.cannotStart(cause, second);
+        return new JobState.Admitted(job, false, false, false, outcome, noRoom ? cause : null, noRoom);
+    }
+
+    /** For a waiting Job whose admission the API server refused. It is deleted, and the operator makes one of its own. */
+    public static JobState unusable(String job, Instant now) {
         return new JobState.Admitted(
-                job,
-                false,
-                false,
-                false,
-                Outcomes.cannotStart(sentence("its Job was refused", cause), now.truncatedTo(ChronoUnit.SECONDS)),
-                null);
+                job, false, false, true, Outcome.withdrawn("", now.truncatedTo(ChronoUnit.SECONDS)), null);
     }
 
     private Optional<String> cause(Job job, Optional<Pod> found) {
@@ -101,17 +141,18 @@ public final class JobReader {
                     .map(warning -> sentence("", warning.replaceAll("pods \"[^\"]*\"", "the pod")));
         }
         Pod pod = found.get();
-        return Attempt.container(pod)
+        return PodStates.runner(pod)
                 .map(status -> status.getState().getWaiting())
                 .filter(waiting -> waiting.getMessage() != null)
                 .map(waiting -> sentence(waiting.getReason(), waiting.getMessage()))
-                .or(() -> Stream.ofNullable(pod.getStatus())
-                        .flatMap(status -> status.getConditions().stream())
-                        .filter(condition ->
-                                "PodScheduled".equals(condition.getType()) && "False".equals(condition.getStatus()))
-                        .map(condition -> sentence(condition.getReason(), condition.getMessage()))
-                        .findFirst())
-                .or(() -> latestWarning.apply(pod).map(warning -> sentence("", warning)));
+                .or(() -> PodStates.condition(pod, "PodScheduled", "False")
+                        .filter(condition -> !"SchedulingGated".equals(condition.getReason()))
+                        .map(condition -> sentence(condition.getReason(), condition.getMessage())))
+                // The scheduler's warnings stay after it has found a node, so only its condition counts.
+                .or(() -> latestWarning
+                        .apply(pod)
+                        .filter(warning -> !warning.startsWith("FailedScheduling"))
+                        .map(warning -> sentence("", warning)));
     }
 
     private static String sentence(@Nullable String reason, @Nullable String message) {

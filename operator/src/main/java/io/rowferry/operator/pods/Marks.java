@@ -12,6 +12,7 @@ import io.rowferry.api.resource.BatchSyncTask;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.Json;
 import io.rowferry.operator.runs.Pause;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +38,12 @@ public final class Marks {
     public static final String ADMITTED_AT = "rowferry.io/admitted-at";
     public static final String SPEC = "rowferry.io/spec";
     public static final String ADMISSION = "rowferry.io/admission";
+
+    /** On a pod: the UID of the one pod that may work. No backup can bring a UID back, so a copy can tell that it is one. */
+    public static final String RELEASED = "rowferry.io/released";
+
+    /** The scheduling gate that keeps a pod off every node until the operator releases it. */
+    public static final String GATE = "rowferry.io/admission";
 
     /** On a batch's task: the batch's requests from before the task existed, as JSON. */
     public static final String PAST_REQUESTS = "rowferry.io/past-requests";
@@ -77,13 +84,37 @@ public final class Marks {
                 .withNamespace(owner.getMetadata().getNamespace())
                 .withName(name)
                 .addToLabels(MANAGED_BY, ROWFERRY)
-                .withOwnerReferences(new OwnerReferenceBuilder()
-                        .withApiVersion(owner.getApiVersion())
-                        .withKind(owner.getKind())
-                        .withName(owner.getMetadata().getName())
-                        .withUid(owner.getMetadata().getUid())
-                        .withController(true)
-                        .build());
+                .withOwnerReferences(reference(owner));
+    }
+
+    private static OwnerReference reference(HasMetadata owner) {
+        return new OwnerReferenceBuilder()
+                .withApiVersion(owner.getApiVersion())
+                .withKind(owner.getKind())
+                .withName(owner.getMetadata().getName())
+                .withUid(owner.getMetadata().getUid())
+                .withController(true)
+                .build();
+    }
+
+    /**
+     * Whether the operator made the object, and it has lost its owner since: it was restored from a backup, or its owner
+     * was deleted with {@code --cascade=orphan}. {@code label} is the label that names the owner.
+     */
+    public static boolean orphanOf(HasMetadata object, HasMetadata owner, String label) {
+        Map<String, String> labels = object.getMetadata().getLabels();
+        return controller(object).isEmpty()
+                && ROWFERRY.equals(labels.get(MANAGED_BY))
+                && labelValue(owner.getMetadata().getName()).equals(labels.get(label));
+    }
+
+    /** The object's owner references, with the owner as its controller if it has none. */
+    public static List<OwnerReference> adoptedBy(HasMetadata object, HasMetadata owner) {
+        List<OwnerReference> owners = new ArrayList<>(object.getMetadata().getOwnerReferences());
+        if (controller(object).isEmpty()) {
+            owners.add(reference(owner));
+        }
+        return owners;
     }
 
     public static Optional<OwnerReference> controller(HasMetadata object) {

@@ -26,9 +26,7 @@ final class Outcomes {
     /** For an attempt that is no longer live. */
     static Outcome of(Attempt attempt, Instant now) {
         Optional<Pod> pod = attempt.pod();
-        ContainerStateTerminated exit = pod.flatMap(Attempt::container)
-                .map(status -> status.getState().getTerminated())
-                .orElse(null);
+        ContainerStateTerminated exit = pod.flatMap(PodStates::exit).orElse(null);
         Instant time = time(
                 exit == null
                         ? attempt.finish()
@@ -36,6 +34,9 @@ final class Outcomes {
                                 .orElse(null)
                         : exit.getFinishedAt(),
                 now);
+        if (pod.filter(PodStates::copied).isPresent()) {
+            return notAdmitted(time);
+        }
         RunReport report = exit == null ? null : report(exit.getMessage());
         if (report != null && report.result() != RunReport.Result.FAILED) {
             return new Outcome(report, Outcome.Next.END, time);
@@ -55,17 +56,10 @@ final class Outcomes {
         if (jobReason.equals("PodFailurePolicy")
                 || pod.filter(Outcomes::evicted).isPresent()) {
             return Outcome.failed(
-                    "Evicted",
-                    "The cluster took the pod away." + podMessage(pod) + " That uses up no retry.",
-                    Outcome.Next.REPEAT,
-                    time);
+                    "Evicted", "The cluster took the pod away." + podMessage(pod), Outcome.Next.REPEAT, time);
         }
         if (!attempt.present()) {
-            return Outcome.failed(
-                    "Interrupted",
-                    "The Job was deleted before it ended. That uses up no retry.",
-                    Outcome.Next.REPEAT,
-                    time);
+            return Outcome.failed("Interrupted", "The Job was deleted before it ended.", Outcome.Next.REPEAT, time);
         }
         if (report != null) {
             return new Outcome(report, Outcome.Next.RETRY, time);
@@ -96,6 +90,15 @@ final class Outcomes {
                 time);
     }
 
+    /** For a Job or a pod that is only a copy of one that the operator admitted. */
+    static Outcome notAdmitted(Instant time) {
+        return Outcome.failed(
+                "Interrupted",
+                "The Job or its pod was restored from a backup, so it did nothing.",
+                Outcome.Next.REPEAT,
+                time.truncatedTo(ChronoUnit.SECONDS));
+    }
+
     static Outcome cannotStart(String cause, Instant time) {
         return Outcome.failed(
                 "CannotStart",
@@ -117,16 +120,17 @@ final class Outcomes {
             return "Check the runner's image and pull secrets in the chart's values.";
         }
         if (cause.contains("unschedulable")) {
-            return "Make room in the cluster, or ask for less in the SyncResourceGroup.";
+            return "Add a node that suits it, or correct the placement in the SyncResourceGroup.";
         }
         return "Check the namespace's quotas and policies.";
     }
 
     /** A pod that is evicted for exceeding a limit of its own would be evicted for ever. */
     private static boolean evicted(Pod pod) {
-        return pod.getStatus().getConditions().stream()
-                        .anyMatch(condition ->
-                                "DisruptionTarget".equals(condition.getType()) && "True".equals(condition.getStatus()))
+        return PodStates.abandoned(pod)
+                || PodStates.condition(pod, "DisruptionTarget", "True").isPresent()
+                // A kubelet turns a pod away as OutOfcpu, for example, when the scheduler has overrated its room.
+                || requireNonNullElse(pod.getStatus().getReason(), "").startsWith("OutOf")
                 || ("Evicted".equals(pod.getStatus().getReason())
                         && !requireNonNullElse(pod.getStatus().getMessage(), "").contains("exceeds the"));
     }

@@ -20,7 +20,7 @@ public final class ProgressPort {
 
     /** Empty unless the pod is copying rows right now. */
     public static Optional<URI> of(Pod pod) {
-        boolean running = Attempt.container(pod)
+        boolean running = PodStates.runner(pod)
                 .filter(container -> container.getState().getRunning() != null)
                 .isPresent();
         String admission = Marks.annotation(pod, Marks.ADMISSION);

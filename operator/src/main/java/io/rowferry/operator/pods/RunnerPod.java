@@ -2,6 +2,7 @@ package io.rowferry.operator.pods;
 
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.PodSchedulingGate;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
@@ -87,6 +88,18 @@ final class RunnerPod {
                         .withFieldPath("metadata.annotations['" + annotation + "']")
                         .endFieldRef()
                         .endItem());
+        volume.addNewItem()
+                .withPath("released")
+                .withNewFieldRef()
+                .withFieldPath("metadata.annotations['" + Marks.RELEASED + "']")
+                .endFieldRef()
+                .endItem();
+        volume.addNewItem()
+                .withPath("pod-uid")
+                .withNewFieldRef()
+                .withFieldPath("metadata.uid")
+                .endFieldRef()
+                .endItem();
         return mount(volume.endDownwardAPI().build(), SPEC_FOLDER);
     }
 
@@ -189,6 +202,7 @@ final class RunnerPod {
         RunnerImage image = settings.image();
         return new PodSpecBuilder()
                 .withRestartPolicy("Never")
+                .withSchedulingGates(new PodSchedulingGate(Marks.GATE))
                 .withAutomountServiceAccountToken(false)
                 .withEnableServiceLinks(false)
                 .withImagePullSecrets(image.pullSecrets().stream()
@@ -207,6 +221,7 @@ final class RunnerPod {
                 .withImagePullPolicy(image.pullPolicy())
                 .withArgs(arguments)
                 .addToArgs("--connections", CONNECTIONS_FOLDER, "--report", REPORT)
+                .addToArgs("--released", SPEC_FOLDER + "/released", "--pod-uid", SPEC_FOLDER + "/pod-uid")
                 .withTerminationMessagePath(REPORT)
                 .withVolumeMounts(mounts)
                 .withNewSecurityContext()

@@ -18,6 +18,11 @@ public record Stamp(Map<String, Integer> permits, @Nullable Admission admission,
     public Job newJob(HasMetadata owner, String name, JobTemplateSpec template) {
         return new JobBuilder()
                 .withMetadata(Marks.childOf(owner, name)
+                        // The CronJob controller takes a Job for its own by its controller's name alone, and warns of
+                        // it.
+                        .editFirstOwnerReference()
+                        .withController(false)
+                        .endOwnerReference()
                         .addToLabels(template.getMetadata().getLabels())
                         .addToAnnotations(template.getMetadata().getAnnotations())
                         .addToAnnotations(onJob())

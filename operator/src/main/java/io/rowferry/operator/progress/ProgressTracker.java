@@ -97,6 +97,7 @@ public final class ProgressTracker {
     /** What status should show for these open runs. Of several that are running, a blocked one comes first. */
     public @Nullable AttemptProgress of(SyncTask task, List<OpenRun> runs) {
         return runs.stream()
+                .filter(OpenRun::running)
                 .flatMap(run -> Stream.ofNullable(run.job()).map(job -> of(task, job, run.attempts())))
                 .min(Comparator.comparing(progress -> progress.blockedOn() == null))
                 .orElse(null);

@@ -1,10 +1,14 @@
 package io.rowferry.operator.runs;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.schedule.Slots;
+import io.rowferry.api.spec.Schedule;
+import io.rowferry.api.status.FinishedRequest;
 import io.rowferry.api.status.InstalledTriggers;
 import io.rowferry.api.status.Ledger;
+import io.rowferry.api.status.OpenRequest;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.SlotRange;
 import java.time.Instant;
@@ -24,16 +28,22 @@ final class Books {
     static final int MAX_OPEN_RUNS = 20;
 
     /** Status must stay small. */
-    private static final int MAX_RANGES = 100;
+    static final int MAX_RANGES = 100;
 
     final TaskView task;
     final Policy policy;
     final Instant now;
+
+    /** Null if the task has no schedule, or is not valid. */
+    @Nullable
+    final Slots slots;
+
     final List<OpenRun> open;
     final Ranges backlog;
     final Ranges redo;
     final Ranges failed;
     final Ranges toSkip;
+    final Ranges delivered;
     final Map<String, JobState.Admitted> admitted = new TreeMap<>();
     final Map<String, String> requests;
     final List<Notice> notices = new ArrayList<>();
@@ -61,6 +71,11 @@ final class Books {
     @Nullable
     InstalledTriggers triggers;
 
+    @Nullable
+    String tables;
+
+    OpenRequests openRequests;
+
     Results results;
 
     @Nullable
@@ -86,9 +101,17 @@ final class Books {
         specWork = ledger.specWork();
         newestSuccess = ledger.newestSuccess();
         results = Results.of(task.status());
+        Schedule times = task.spec().schedule();
+        slots = times == null || task.template() == null ? null : Slots.of(times);
+        tables = ledger.tables();
+        delivered = new Ranges(requireNonNullElse(ledger.delivered(), List.of()));
+        openRequests =
+                new OpenRequests(ledger.openRequestsOrEmpty(), results.requests(), ledger.batchRequestsOrEmpty());
     }
 
     Ledger ledger() {
+        List<OpenRequest> awaited = openRequests.list();
+        Map<String, FinishedRequest> ofBatch = openRequests.ofBatch();
         return new Ledger(
                 schedule,
                 settledThrough,
@@ -103,7 +126,11 @@ final class Books {
                 failedRun,
                 requests,
                 newestSuccess,
-                triggers);
+                triggers,
+                tables,
+                delivered.list(),
+                awaited.isEmpty() ? null : awaited,
+                ofBatch.isEmpty() ? null : ofBatch);
     }
 
     void tidy(Slots slots) {
@@ -126,8 +153,13 @@ final class Books {
 
     /** Whether the Job is the present attempt of some run. */
     boolean wants(JobState.Admitted job) {
+        return runOf(job).isPresent();
+    }
+
+    Optional<OpenRun> runOf(JobState.Admitted job) {
         return Stream.concat(open.stream(), Stream.ofNullable(removal()))
-                .anyMatch(run -> job.name().equals(run.job()));
+                .filter(run -> job.name().equals(run.job()))
+                .findFirst();
     }
 
     /** How the run's present attempt has ended, if it has. */

@@ -1,16 +1,22 @@
 package io.rowferry.operator.runs;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.rowferry.api.status.Ledger;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.validation.Problem;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What to store, and then what to do.
  *
  * @param deletions the Jobs to delete, before the start
+ * @param stops the Jobs to end, but to keep for their logs
  * @param stall what keeps the task from running until a user acts
  * @param wakeAt when to decide again if nothing else happens
  */
@@ -18,6 +24,7 @@ public record Decision(
         Ledger ledger,
         Results results,
         List<String> deletions,
+        List<String> stops,
         @Nullable Start start,
         @Nullable Wait waiting,
         @Nullable Problem stall,
@@ -25,4 +32,13 @@ public record Decision(
         @Nullable Instant wakeAt) {
     /** Lets a waiting Job run if it {@code exists}, and else makes one that runs at once. */
     public record Start(OpenRun run, String job, boolean exists) {}
+
+    /** The Jobs of the attempts that are under way. Only their pods may work. */
+    public Set<String> wantedJobs() {
+        OpenRun removal = ledger.triggers() == null ? null : ledger.triggers().removal();
+        return Stream.concat(ledger.openRuns().stream(), Stream.ofNullable(removal))
+                .map(OpenRun::job)
+                .filter(Objects::nonNull)
+                .collect(toSet());
+    }
 }

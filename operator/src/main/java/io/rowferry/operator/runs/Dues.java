@@ -88,7 +88,8 @@ final class Dues {
         Optional<OpenRun> overtaken = books.open.stream()
                 .filter(run -> run.cause() == OpenRun.Cause.SLOT && run.attempts() == 0)
                 .findFirst();
-        if (overtaken.isPresent()) {
+        // A slot that has to wait for another task takes over from none, or a slow upstream task would starve this one.
+        if (overtaken.isPresent() && Upstream.lacking(books, latest).isEmpty()) {
             books.open.remove(overtaken.get());
             books.open.add(OpenRun.ofSlot(
                     OpenRun.Cause.SLOT, latest, null, overtaken.get().since()));

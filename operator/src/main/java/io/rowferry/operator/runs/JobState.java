@@ -28,6 +28,7 @@ public sealed interface JobState {
      * @param present whether it exists and is not being deleted
      * @param outcome null while that is open
      * @param starting what its pod waits for; empty if that is unknown, and null once the container has started
+     * @param noRoom whether it waits for room in a quota or on a node
      */
     record Admitted(
             String name,
@@ -35,6 +36,17 @@ public sealed interface JobState {
             boolean live,
             boolean present,
             @Nullable Outcome outcome,
-            @Nullable String starting)
-            implements JobState {}
+            @Nullable String starting,
+            boolean noRoom)
+            implements JobState {
+        public Admitted(
+                String name,
+                boolean fromCronJob,
+                boolean live,
+                boolean present,
+                @Nullable Outcome outcome,
+                @Nullable String starting) {
+            this(name, fromCronJob, live, present, outcome, starting, false);
+        }
+    }
 }

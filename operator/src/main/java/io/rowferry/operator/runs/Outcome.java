@@ -10,10 +10,17 @@ public record Outcome(RunReport report, Next next, Instant time) {
         END,
         RETRY,
         /** The cluster took the pod away, which uses up no retry. */
-        REPEAT
+        REPEAT,
+        /** No pod ran, and one may later. The Job is deleted, and the run queues again as if it had made no attempt. */
+        WITHDRAW
     }
 
     public static Outcome failed(String reason, String message, Next next, Instant time) {
         return new Outcome(RunReport.failed("", reason, message), next, time);
+    }
+
+    /** {@code time} is when the run may have a new Job. */
+    public static Outcome withdrawn(String cause, Instant time) {
+        return failed("NoRoom", cause, Next.WITHDRAW, time);
     }
 }

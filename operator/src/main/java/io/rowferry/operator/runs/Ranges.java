@@ -6,6 +6,7 @@ import io.rowferry.api.schedule.Slots;
 import io.rowferry.api.status.SlotRange;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -65,10 +66,7 @@ final class Ranges {
 
     /** Cuts the times out of the chosen ranges, and says whether any had some. */
     boolean cut(SlotRange times, Predicate<SlotRange> which) {
-        List<SlotRange> hit = ranges.stream()
-                .filter(which.and(range ->
-                        !range.through().isBefore(times.from()) && !range.from().isAfter(times.through())))
-                .toList();
+        List<SlotRange> hit = ranges.stream().filter(which.and(times::overlaps)).toList();
         ranges.removeAll(hit);
         for (SlotRange range : hit) {
             if (range.from().isBefore(times.from())) {
@@ -105,6 +103,25 @@ final class Ranges {
                                 last.backfill()));
             } else {
                 ranges.add(new SlotRange(from, through, range.backfill()));
+            }
+        }
+    }
+
+    /** Joins the ranges that overlap or touch, and with {@code slots} also those that have no slot between them. */
+    void join(@Nullable Slots slots) {
+        for (int i = ranges.size() - 1; i > 0; i--) {
+            SlotRange earlier = ranges.get(i - 1);
+            SlotRange later = ranges.get(i);
+            Instant next = slots == null
+                    ? earlier.through().plusSeconds(1)
+                    : slots.next(earlier.through()).orElse(later.from());
+            if (!later.from().isAfter(next)) {
+                ranges.set(
+                        i - 1,
+                        SlotRange.of(earlier.from(), Collections.max(List.of(earlier.through(), later.through()))));
+                ranges.remove(i);
+                // The joined range may reach the one after it, too.
+                i = Math.min(i + 1, ranges.size());
             }
         }
     }

@@ -6,17 +6,21 @@ import io.rowferry.api.expansion.Names;
 import io.rowferry.api.run.Admission;
 import io.rowferry.api.schedule.Moments;
 import io.rowferry.api.schedule.Slots;
+import io.rowferry.api.status.FinishedRequest;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.SlotRange;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.api.validation.TaskValidation;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +42,18 @@ public final class Requests {
     public static final List<String> KINDS =
             List.of(CANCEL, SKIP_SLOT, RETRY_FAILED, FULL_REFRESH, RUN_NOW, BACKFILL, VERIFY);
 
+    private static final Pattern AFTER_DASH = Pattern.compile("-(.)");
     private static final int MAX_VALUE = 100;
     private static final int MAX_BACKFILL = 10_000;
+
+    /** The runs, by identity, and the slots that a request has to wait for. */
+    private record Work(List<String> runs, List<SlotRange> slots) {
+        static final Work NONE = new Work(List.of(), List.of());
+
+        static Work ofRun(String id) {
+            return new Work(List.of(id), List.of());
+        }
+    }
 
     private Requests() {}
 
@@ -55,6 +69,13 @@ public final class Requests {
         return requests;
     }
 
+    /** The field of {@code status.requests} for a request's key: {@code runNow} for {@code run-now}. */
+    public static String field(String key) {
+        return AFTER_DASH
+                .matcher(key.substring(key.indexOf('/') + 1))
+                .replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
+    }
+
     /** Whether a request, by its key, only stops runs, and so needs no particular spec. */
     public static boolean stops(String key) {
         return key.endsWith(CANCEL) || key.endsWith(SKIP_SLOT);
@@ -66,8 +87,14 @@ public final class Requests {
         if (keys.isEmpty()) {
             return false;
         }
-        keys.forEach(key -> take(books, key));
-        for (OpenRun run : List.copyOf(books.open)) {
+        keys.forEach(key -> books.openRequests.finish(key, take(books, key), FinishedRequest.Result.SUCCEEDED));
+        // Work that has ended by itself was not cancelled.
+        books.openRequests.finishEnded(books);
+        books.openRequests.cancelAll();
+        // Those with a Job end last, so that status names a Job that has a log.
+        for (OpenRun run : books.open.stream()
+                .sorted(Comparator.comparing(open -> open.job() != null))
+                .toList()) {
             Endings.end(
                     books,
                     run,
@@ -80,6 +107,7 @@ public final class Requests {
         books.backlog.moveTo(books.failed);
         books.redo.moveTo(books.failed);
         books.failed.removeIf(range -> range.backfill() != null);
+        SpecRuns.cancel(books);
         return true;
     }
 
@@ -92,8 +120,10 @@ public final class Requests {
                 }
                 String value = take(books, key);
                 try {
-                    act(books, slots, kind, key + ":" + value, value);
+                    Work work = act(books, slots, kind, key + ":" + value, value);
+                    books.openRequests.await(key, value, work.runs(), work.slots());
                 } catch (IllegalArgumentException e) {
+                    books.openRequests.finish(key, value, FinishedRequest.Result.REFUSED);
                     books.notices.add(new Notice(
                             true, "RequestRefused", "rowferry.io/" + kind + " was refused: " + e.getMessage()));
                 }
@@ -114,62 +144,79 @@ public final class Requests {
         return value;
     }
 
-    private static void act(Books books, @Nullable Slots slots, String kind, String id, String value) {
-        switch (kind) {
+    private static Work act(Books books, @Nullable Slots slots, String kind, String id, String value) {
+        return switch (kind) {
             case SKIP_SLOT -> skip(books, times(value, slots), id.startsWith(OF_BATCH));
             case RETRY_FAILED -> retry(books);
             case FULL_REFRESH -> fullRefresh(books, id);
             case BACKFILL -> backfill(books, times(value, slots), requireNonNull(slots), id);
             case VERIFY -> verify(books, id);
             default -> runNow(books, slots, id);
-        }
+        };
     }
 
-    private static void runNow(Books books, @Nullable Slots slots, String id) {
+    private static Work runNow(Books books, @Nullable Slots slots, String id) {
         // A manifest that brings a new spec and a request together means one run. Two would double an Append.
-        if (SpecRuns.justOpened(books)) {
-            return;
+        Optional<OpenRun> ofSpec = SpecRuns.justOpened(books);
+        if (ofSpec.isPresent()) {
+            return Work.ofRun(ofSpec.get().id());
         }
         Instant slot = books.slotOfRequest(books.now);
         // Whoever asks a whole batch does not mean one table to get a slot's rows twice.
         boolean once =
                 id.startsWith(OF_BATCH) && slots != null && books.policy.slotsDiffer() && books.policy.appendsAgain();
         if (!once) {
-            open(books, id, OpenRun.Cause.REQUEST, slot);
-        } else if (!books.backlog.contains(slot) && !books.redo.contains(slot)) {
-            open(books, Admission.slotRunId(slot), OpenRun.Cause.REQUEST, slot);
+            return open(books, id, OpenRun.Cause.REQUEST, slot);
         }
+        List<SlotRange> owed = Stream.of(books.backlog, books.redo)
+                .flatMap(ranges -> ranges.list().stream())
+                .filter(range -> range.contains(slot))
+                .map(range -> new SlotRange(slot, slot, range.backfill()))
+                .toList();
+        return owed.isEmpty()
+                ? open(books, Admission.slotRunId(slot), OpenRun.Cause.REQUEST, slot)
+                : new Work(List.of(), owed);
     }
 
-    private static void open(Books books, String id, OpenRun.Cause cause, Instant slot) {
+    private static Work open(Books books, String id, OpenRun.Cause cause, Instant slot) {
         if (!books.has(id)) {
             books.open.add(OpenRun.queued(id, cause, slot, books.now));
         }
+        return Work.ofRun(id);
     }
 
-    private static void fullRefresh(Books books, String id) {
+    private static Work fullRefresh(Books books, String id) {
         Optional<Problem> problem = TaskValidation.fullRefreshProblem(books.task.spec());
         if (problem.isPresent()) {
             throw new IllegalArgumentException(problem.get().message());
         }
         books.open.removeIf(run -> run.cause() == OpenRun.Cause.SPEC && run.job() == null);
-        open(books, id, OpenRun.Cause.FULL_REFRESH, books.slotOfRequest(books.now));
+        return open(books, id, OpenRun.Cause.FULL_REFRESH, books.slotOfRequest(books.now));
     }
 
     /** It compares the slot that the target holds when its turn comes. */
-    private static void verify(Books books, String id) {
+    private static Work verify(Books books, String id) {
         Instant slot = Stream.concat(
                         Stream.ofNullable(books.newestSuccess),
                         books.open.stream().map(OpenRun::slot))
                 .max(Comparator.naturalOrder())
                 .orElseGet(() -> books.slotOfRequest(books.now));
-        open(books, id, OpenRun.Cause.VERIFY, slot);
+        return open(books, id, OpenRun.Cause.VERIFY, slot);
     }
 
     /** A run keeps its identity, so one that had committed after all changes nothing. */
-    private static void retry(Books books) {
+    private static Work retry(Books books) {
+        List<String> runs = new ArrayList<>();
+        // A run that waits for its next attempt gets it now.
+        for (OpenRun waiting : List.copyOf(books.open)) {
+            if (waiting.job() == null && waiting.attempts() > 0) {
+                books.replace(waiting.waitingUntil(null, waiting.failures()));
+                runs.add(waiting.id());
+            }
+        }
         OpenRun run = books.failedRun;
         if (run != null && (run.cause() == OpenRun.Cause.FULL_REFRESH || !books.failed.contains(run.slot()))) {
+            runs.add(run.id());
             open(
                     books,
                     run.id(),
@@ -177,10 +224,12 @@ public final class Requests {
                     run.slot());
         }
         books.failedRun = null;
+        Work work = new Work(runs, books.failed.list());
         books.failed.moveTo(books.redo);
+        return work;
     }
 
-    private static void skip(Books books, SlotRange times, boolean ofBatch) {
+    private static Work skip(Books books, SlotRange times, boolean ofBatch) {
         boolean found =
                 books.open.removeIf(run -> run.cause().ownsSlot() && run.job() == null && times.contains(run.slot()));
         for (Ranges ranges : List.of(books.backlog, books.redo, books.failed)) {
@@ -196,9 +245,10 @@ public final class Requests {
             throw new IllegalArgumentException("no slot of " + books.format(List.of(times))
                     + " is waiting or has failed. To stop one that runs, use rowferry.io/cancel.");
         }
+        return Work.NONE;
     }
 
-    private static void backfill(Books books, SlotRange times, Slots slots, String id) {
+    private static Work backfill(Books books, SlotRange times, Slots slots, String id) {
         if (!books.policy.slotsDiffer()) {
             throw new IllegalArgumentException(
                     "the task uses no time variable, so every slot would copy the same rows. Use rowferry.io/run-now.");
@@ -218,7 +268,9 @@ public final class Requests {
             throw new IllegalArgumentException("it has more than " + MAX_BACKFILL + " slots. Ask for it in parts.");
         }
         books.notices.add(new Notice(false, "Backfill", "Backfilling " + books.format(asked.list()) + "."));
+        Work work = new Work(List.of(), asked.list());
         asked.moveTo(books.redo);
+        return work;
     }
 
     /** {@code FROM/THROUGH} or one day or slot. What follows a {@code #} only makes the value new. */

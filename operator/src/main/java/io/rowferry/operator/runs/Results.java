@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowferry.api.run.RunReport;
+import io.rowferry.api.status.FinishedRequest;
 import io.rowferry.api.status.RunRecord;
 import io.rowferry.api.status.TaskStatus;
 import io.rowferry.api.status.Totals;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -22,7 +24,8 @@ public record Results(
         @Nullable Instant lastSuccessTime,
         @Nullable String cursor,
         @Nullable RunRecord lastVerify,
-        Totals totals) {
+        Totals totals,
+        Map<String, FinishedRequest> requests) {
     private static final int HISTORY = 4;
 
     static Results of(TaskStatus status) {
@@ -32,7 +35,8 @@ public record Results(
                 status.lastSuccessTime(),
                 status.cursor(),
                 status.lastVerify(),
-                requireNonNullElse(status.totals(), Totals.ZERO));
+                requireNonNullElse(status.totals(), Totals.ZERO),
+                requireNonNullElse(status.requests(), Map.of()));
     }
 
     Results plus(RunRecord attempt, @Nullable String newCursor, boolean last) {
@@ -43,11 +47,16 @@ public record Results(
                 attempt.failed() ? lastSuccessTime : attempt.endTime(),
                 moved ? newCursor : cursor,
                 lastVerify,
-                totals.plus(attempt, last));
+                totals.plus(attempt, last),
+                requests);
     }
 
     Results verified(RunRecord attempt) {
-        return new Results(lastRun, history, lastSuccessTime, cursor, attempt, totals);
+        return new Results(lastRun, history, lastSuccessTime, cursor, attempt, totals, requests);
+    }
+
+    Results with(Map<String, FinishedRequest> finished) {
+        return new Results(lastRun, history, lastSuccessTime, cursor, lastVerify, totals, finished);
     }
 
     Stream<RunRecord> newestFirst() {
@@ -57,8 +66,10 @@ public record Results(
     /** The Jobs that stay for their logs: the latest, the latest failure and the latest comparison. */
     Set<String> jobsToKeep() {
         return Stream.of(
-                        Stream.ofNullable(lastRun),
-                        newestFirst().filter(RunRecord::failed).limit(1),
+                        newestFirst().filter(run -> run.job() != null).limit(1),
+                        newestFirst()
+                                .filter(run -> run.job() != null && run.failed())
+                                .limit(1),
                         Stream.ofNullable(lastVerify))
                 .flatMap(Function.identity())
                 .map(RunRecord::job)

@@ -2,7 +2,6 @@ package io.rowferry.operator.runs;
 
 import io.rowferry.api.expansion.Names;
 import io.rowferry.api.schedule.Slots;
-import io.rowferry.api.spec.Schedule;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.validation.Problem;
 import java.time.Duration;
@@ -31,13 +30,14 @@ public final class Scheduler {
     private final @Nullable Slots slots;
     private final List<JobState.Waiting> waiting = new ArrayList<>();
     private final Set<String> deletions = new LinkedHashSet<>();
+    private final List<String> stops = new ArrayList<>();
     private @Nullable Wait wait;
     private @Nullable Problem stall;
 
     private Scheduler(TaskView task, List<JobState> jobs, Instant now) {
-        Schedule schedule = task.spec().schedule();
+
         books = new Books(task, now.truncatedTo(ChronoUnit.SECONDS));
-        slots = schedule == null || task.template() == null ? null : Slots.of(schedule);
+        slots = books.slots;
         for (JobState job : jobs) {
             if (job instanceof JobState.Waiting it) {
                 waiting.add(it);
@@ -53,6 +53,11 @@ public final class Scheduler {
     }
 
     private Decision decide(Permits permits) {
+        Optional.ofNullable(books.task.restored()).ifPresent(saved -> saved.restore(books));
+        if (books.task.status().ledgerOrEmpty().delivered() == null) {
+            books.openRequests.presume(books);
+        }
+        Deliveries.follow(books);
         Endings.record(books);
         boolean deleted = books.task.deleted() != null;
         if (deleted) {
@@ -74,15 +79,24 @@ public final class Scheduler {
         } else if (removal == null && valid) {
             start = startFirst(Turns.candidates(books), permits);
             if (wait == null && books.open.stream().allMatch(run -> run.job() == null)) {
-                wait = Turns.failedSlot(books).orElse(null);
+                wait = Turns.failedSlot(books).or(() -> Turns.upstream(books)).orElse(null);
             }
         }
         if (valid) {
             dropNeedlessJobs();
         }
         tidyAdmittedJobs();
+        books.openRequests.finishEnded(books);
         return new Decision(
-                books.ledger(), books.results, List.copyOf(deletions), start, wait, stall, books.notices, books.wakeAt);
+                books.ledger(),
+                books.results.with(books.openRequests.own()),
+                List.copyOf(deletions),
+                stops,
+                start,
+                wait,
+                stall,
+                books.notices,
+                books.wakeAt);
     }
 
     private void openWhatIsDue() {
@@ -118,7 +132,8 @@ public final class Scheduler {
     private Decision.Start start(OpenRun run, JobState.@Nullable Waiting own) {
         boolean usable = own != null && own.template().equals(books.task.template());
         String job = own != null && usable ? own.name() : jobName(run);
-        OpenRun started = run.startedAs(job);
+        OpenRun started = run.startedAs(job, books.tables);
+        wait = run.noRoom() == null ? null : Wait.forRoom(run.noRoom());
         books.replace(started);
         if (books.triggers == null) {
             books.triggers = books.task.triggers();
@@ -130,7 +145,7 @@ public final class Scheduler {
     private String jobName(OpenRun run) {
         return Names.fit(books.task.name(), Names.MAX_TASK_NAME) + "-r"
                 + Names.hash(run.id() + " " + run.since() + " " + run.attempts() + " " + books.results.totals() + " "
-                                + books.task.created())
+                                + books.task.created() + " " + books.now)
                         .substring(0, 9);
     }
 
@@ -157,16 +172,34 @@ public final class Scheduler {
     private void tidyAdmittedJobs() {
         Set<String> kept = books.results.jobsToKeep();
         for (JobState.Admitted job : books.admitted.values()) {
-            boolean wanted = books.wants(job);
-            if (wanted && job.starting() != null) {
-                books.wakeBy(books.now.plus(STARTING_POLL));
-                // A run that stands in the gate's queue must go on saying so, or it loses its place.
-                if (!job.starting().isEmpty() && (wait == null || !wait.forPermits())) {
-                    wait = Wait.forPod(job.starting());
-                }
-            } else if (!wanted && job.present() && (job.live() || !kept.contains(job.name()))) {
+            Optional<OpenRun> run = books.runOf(job);
+            if (run.isPresent()) {
+                followStart(run.get(), job);
+            } else if (job.present() && !kept.contains(job.name())) {
                 deletions.add(job.name());
+            } else if (job.present() && job.live()) {
+                stops.add(job.name());
             }
+        }
+    }
+
+    /** Notes what the pod of a run's Job waits for, until it has started. */
+    private void followStart(OpenRun run, JobState.Admitted job) {
+        String cause = job.starting();
+        // The cause takes a while to show. Until then, a run that lacked room for its last Job is taken to lack it
+        // still.
+        String noRoom = job.noRoom() ? cause : "".equals(cause) ? run.noRoom() : null;
+        // A removal that has lacked room keeps the mark, which gives it more time.
+        if (noRoom != null || run.cause() != OpenRun.Cause.REMOVE_TRIGGERS) {
+            books.replace(run.withNoRoom(noRoom));
+        }
+        if (cause == null) {
+            return;
+        }
+        books.wakeBy(books.now.plus(STARTING_POLL));
+        // A run that stands in the gate's queue must go on saying so, or it loses its place.
+        if (wait == null || !wait.forPermits()) {
+            wait = noRoom != null ? Wait.forRoom(noRoom) : cause.isEmpty() ? wait : Wait.forPod(cause);
         }
     }
 }

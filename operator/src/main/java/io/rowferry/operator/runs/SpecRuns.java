@@ -7,6 +7,7 @@ import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.status.OpenRun;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Runs a task with no schedule when it is created, and after an edit that leaves it something to do. An edit never
@@ -42,11 +43,33 @@ final class SpecRuns {
         books.specWork = work;
     }
 
-    /** Whether this very decision has opened a run for the spec. */
-    static boolean justOpened(Books books) {
+    /** Passes over an edit that has not led to a run yet, so that it leads to none after {@code cancel}. */
+    static void cancel(Books books) {
+        boolean everInForce = books.specRun != null || books.schedule != null;
+        if (books.task.spec().schedule() != null || !everInForce) {
+            return;
+        }
+        String id = id(books.task);
+        String work = work(books.task.spec());
+        if (books.specRun != null
+                && !work.equals(books.specWork)
+                && books.failedRun == null
+                && !(books.policy.appendsAgain() && books.newestSuccess != null)) {
+            // The edit's work counts as failed, so that retry-failed or a later edit still does it.
+            books.failedRun = OpenRun.queued(id, OpenRun.Cause.SPEC, books.slotOfRequest(books.now), books.now);
+        }
+        books.specRun = id;
+        books.specWork = work;
+    }
+
+    /** The run that this very decision has opened for the spec, if any. */
+    static Optional<OpenRun> justOpened(Books books) {
         List<OpenRun> stored = books.task.status().ledgerOrEmpty().openRuns();
         return books.open.stream()
-                .anyMatch(run -> run.cause() == OpenRun.Cause.SPEC && run.attempts() == 0 && !stored.contains(run));
+                .filter(run -> run.cause() == OpenRun.Cause.SPEC
+                        && run.attempts() == 0
+                        && stored.stream().noneMatch(old -> old.id().equals(run.id())))
+                .findFirst();
     }
 
     /** Targets remember it, so that a rebuilt cluster finds the run done. Suspending the task is no edit. */

@@ -4,6 +4,7 @@ import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.status.InstalledTriggers;
 import io.rowferry.api.status.TaskStatus;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param requests the values of its request annotations, and its batch's
  * @param pastRequests its batch's requests from before it existed
  * @param pauses the values of {@code pause-until}, by the object that has one
+ * @param tables stands for its source and its target; while the task is not valid, only the beginning of that text
+ * @param upstreams how far those have come that {@code after} names
+ * @param restored what an earlier task of this name has left, in the decision that first puts this one in force
  */
 public record TaskView(
         String name,
@@ -29,4 +33,7 @@ public record TaskView(
         Map<String, String> requests,
         Map<String, String> pastRequests,
         Map<String, String> pauses,
+        String tables,
+        List<Upstream> upstreams,
+        @Nullable SavedState restored,
         TaskStatus status) {}

@@ -45,13 +45,15 @@ final class TriggerRemoval {
         }
         books.triggers = installed.with(run);
         Outcome outcome = books.outcome(run);
-        if (outcome != null) {
+        if (outcome != null && outcome.next() == Outcome.Next.WITHDRAW) {
+            books.replace(Endings.withdrawn(books, run, outcome));
+        } else if (outcome != null) {
             ended(books, installed, run, outcome);
         } else if (books.lost(run)) {
             books.replace(run.waitingUntil(null, run.failures()));
         }
         if (deleted != null && books.triggers != null) {
-            Duration limit = run.attempts() == 0 ? QUEUE_LIMIT : ATTEMPTS_LIMIT;
+            Duration limit = run.attempts() == 0 || run.noRoom() != null ? QUEUE_LIMIT : ATTEMPTS_LIMIT;
             Instant deadline = (deleted.isAfter(run.since()) ? deleted : run.since()).plus(limit);
             if (books.now.isBefore(deadline)) {
                 books.wakeBy(deadline);
@@ -65,9 +67,11 @@ final class TriggerRemoval {
         }
     }
 
-    /** The removal as its attempt begins. The first ends its time in the queue. */
+    /** The removal as its attempt begins. The first ends its time in the queue, unless it has lacked room before. */
     static OpenRun starting(Books books, OpenRun run) {
-        return run.attempts() == 0 ? OpenRun.queued(run.id(), run.cause(), run.slot(), books.now) : run;
+        return run.attempts() == 0 && run.noRoom() == null
+                ? OpenRun.queued(run.id(), run.cause(), run.slot(), books.now)
+                : run;
     }
 
     private static void ended(Books books, InstalledTriggers installed, OpenRun run, Outcome outcome) {

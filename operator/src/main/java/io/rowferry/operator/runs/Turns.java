@@ -16,12 +16,14 @@ final class Turns {
 
     private Turns() {}
 
-    /** The runs that self-dependency lets start, in the order in which to try them. */
+    /** The runs that self-dependency and {@code after} let start, in the order in which to try them. */
     static List<OpenRun> candidates(Books books) {
         List<OpenRun> running =
                 books.open.stream().filter(run -> run.job() != null).toList();
         Stream<OpenRun> queued = books.open.stream()
-                .filter(run -> run.job() == null && !outOfOrder(books, run))
+                .filter(run -> run.job() == null
+                        && !outOfOrder(books, run)
+                        && Upstream.awaited(books, run).isEmpty())
                 .sorted(Comparator.comparing(OpenRun::since));
         if (!books.policy.parallel()) {
             return queued.limit(running.isEmpty() ? 1 : 0).toList();
@@ -57,6 +59,15 @@ final class Turns {
                         .anyMatch(run.slot()::isAfter);
     }
 
+    /** What the oldest run that {@code after} holds back waits for. */
+    static Optional<Wait> upstream(Books books) {
+        return books.open.stream()
+                .filter(run -> run.job() == null)
+                .sorted(Comparator.comparing(OpenRun::since))
+                .flatMap(run -> Upstream.awaited(books, run).stream())
+                .findFirst();
+    }
+
     /** The failed slot behind which an Ordered task stands still. */
     static Optional<Wait> failedSlot(Books books) {
         return books.failed.list().stream()
@@ -71,31 +82,33 @@ final class Turns {
     static Optional<Wait> obstacle(Books books, OpenRun run, boolean hasJob) {
         boolean removal = run.cause() == OpenRun.Cause.REMOVE_TRIGGERS;
         if (books.task.spec().suspendOrDefault() && !removal) {
-            return Optional.of(new Wait("Suspended", "suspend: false"));
+            return Optional.of(new Wait("Suspended", "the task to be resumed (its spec has suspend: true)"));
         }
         Pause pause = Pause.among(books.task.pauses(), books.now).orElse(null);
         if (pause != null) {
             Optional.ofNullable(pause.until()).ifPresent(books::wakeBy);
             return Optional.of(pause.waiting());
         }
+        Optional<Wait> forRoom = Optional.ofNullable(run.noRoom()).map(Wait::forRoom);
         if (run.retryAt() != null && books.now.isBefore(run.retryAt())) {
             books.wakeBy(run.retryAt());
-            return Optional.of(
-                    new Wait("RetryWait", "attempt " + (run.attempts() + 1) + " at " + books.format(run.retryAt())));
+            return Optional.of(forRoom.orElse(
+                    new Wait("RetryWait", "attempt " + (run.attempts() + 1) + " at " + books.format(run.retryAt()))));
         }
         List<JobState.Admitted> live =
                 books.admitted.values().stream().filter(JobState.Admitted::live).toList();
         Optional<JobState.Admitted> ending =
                 live.stream().filter(job -> removal || !books.wants(job)).findFirst();
         if (ending.isPresent()) {
-            return Optional.of(
-                    new Wait("EarlierRun", "the pod of Job " + ending.get().name() + " to end"));
+            return Optional.of(forRoom.orElse(
+                    new Wait("EarlierRun", "the pod of Job " + ending.get().name() + " to end")));
         }
         // A CronJob makes no Job while one of its own is active.
         Instant patience = run.slot().plus(CRON_JOB_GRACE);
         if (run.cause() == OpenRun.Cause.SLOT
                 && run.attempts() == 0
                 && !hasJob
+                && run.noRoom() == null
                 && books.now.isBefore(patience)
                 && live.stream().noneMatch(JobState.Admitted::fromCronJob)) {
             books.wakeBy(patience);

@@ -19,6 +19,10 @@ public record Wait(String reason, String what) {
         return new Wait("PodPending", "its pod to start: " + cause);
     }
 
+    public static Wait forRoom(String cause) {
+        return new Wait("NoRoom", "room in the cluster: " + cause);
+    }
+
     public static Wait forPermitsOf(String resource) {
         return new Wait(NO_CAPACITY, resource);
     }

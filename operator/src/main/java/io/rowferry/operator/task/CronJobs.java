@@ -1,11 +1,16 @@
 package io.rowferry.operator.task;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJobBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.JobTemplateSpec;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.rowferry.api.expansion.Names;
 import io.rowferry.api.resource.SyncTask;
+import io.rowferry.api.run.Json;
 import io.rowferry.api.schedule.Slots;
 import io.rowferry.api.spec.Schedule;
 import io.rowferry.api.validation.Problem;
@@ -14,7 +19,10 @@ import io.rowferry.operator.cluster.Key;
 import io.rowferry.operator.cluster.Refusal;
 import io.rowferry.operator.pods.Marks;
 import io.rowferry.operator.pods.Templates;
+import io.rowferry.operator.runs.Decision;
+import io.rowferry.operator.runs.SavedState;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -23,6 +31,9 @@ import java.util.Optional;
  */
 final class CronJobs {
     private static final String RENDERED = "rowferry.io/rendered";
+
+    /** Holds the task's {@link SavedState}, as JSON. */
+    private static final String SAVED_STATE = "rowferry.io/saved-state";
 
     /** The operator prunes Jobs once it has read their reports. A lower limit could delete one unread. */
     private static final int HISTORY_LIMIT = 100;
@@ -38,7 +49,7 @@ final class CronJobs {
         Schedule schedule = task.getSpec().schedule();
         Slots slots = schedule == null ? null : Slots.of(schedule);
         return new CronJobBuilder()
-                .withMetadata(Marks.childOf(task, Names.fit(task.getMetadata().getName(), Names.MAX_TASK_NAME))
+                .withMetadata(Marks.childOf(task, name(task))
                         .addToLabels(template.getMetadata().getLabels())
                         .build())
                 .withNewSpec()
@@ -60,6 +71,13 @@ final class CronJobs {
         String content = Templates.fingerprint(template) + (wanted.getSpec().getSuspend() ? "s" : "");
         try {
             CronJob stored = cluster.cronJobs.get(Key.of(wanted)).orElseGet(() -> createOrGet(wanted, content));
+            if (Marks.orphanOf(stored, task, Marks.TASK)) {
+                stored = update(
+                        adopted(stored, task),
+                        wanted,
+                        content,
+                        stored.getMetadata().getGeneration() + 1);
+            }
             if (!Marks.ownedBy(stored, task)) {
                 return Optional.of(
                         Refusal.nameTaken("CronJob", wanted.getMetadata().getName()));
@@ -78,6 +96,47 @@ final class CronJobs {
             }
             return Optional.of(Refusal.problem("the CronJob", e));
         }
+    }
+
+    /** An adopted CronJob always has a saved state, if only an empty one, since that tells the task that it has a past. */
+    private static CronJob adopted(CronJob orphan, SyncTask task) {
+        return new CronJobBuilder(orphan)
+                .editMetadata()
+                .withOwnerReferences(Marks.adoptedBy(orphan, task))
+                .addToAnnotations(SAVED_STATE, requireNonNullElse(Marks.annotation(orphan, SAVED_STATE), "{}"))
+                .endMetadata()
+                .build();
+    }
+
+    /** What is saved on the CronJob of a task that is in force. Text that an edit has broken holds nothing. */
+    Optional<SavedState> saved(SyncTask task) {
+        try {
+            return of(task).map(cronJob -> Marks.annotation(cronJob, SAVED_STATE))
+                    .map(json -> cluster.client.getKubernetesSerialization().unmarshal(json, SavedState.class));
+        } catch (KubernetesClientException | IllegalArgumentException e) {
+            return Optional.of(SavedState.NONE);
+        }
+    }
+
+    void save(SyncTask task, Decision decision) {
+        SavedState before = saved(task).orElse(SavedState.NONE);
+        SavedState after = before.after(decision);
+        if (!after.equals(before)) {
+            String json = cluster.client.getKubernetesSerialization().asJson(after);
+            of(task).ifPresent(cronJob -> cluster.cronJobs.saw(cluster.client
+                    .resource(cronJob)
+                    .patch(
+                            PatchContext.of(PatchType.JSON_MERGE),
+                            Json.write(Map.of("metadata", Map.of("annotations", Map.of(SAVED_STATE, json)))))));
+        }
+    }
+
+    private Optional<CronJob> of(SyncTask task) {
+        return cluster.cronJobs.get(Key.of(task).sibling(name(task))).filter(cronJob -> Marks.ownedBy(cronJob, task));
+    }
+
+    private static String name(SyncTask task) {
+        return Names.fit(task.getMetadata().getName(), Names.MAX_TASK_NAME);
     }
 
     private static boolean current(CronJob stored, CronJob wanted, String content) {

@@ -25,6 +25,7 @@ import io.rowferry.operator.pods.Templates;
 import io.rowferry.operator.progress.ProgressTracker;
 import io.rowferry.operator.runs.Decision;
 import io.rowferry.operator.runs.Notice;
+import io.rowferry.operator.runs.SavedState;
 import io.rowferry.operator.runs.Scheduler;
 import java.time.Clock;
 import java.time.Duration;
@@ -54,6 +55,7 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
     private final Clock clock;
     private final CronJobs cronJobs;
     private final Targets targets;
+    private final Upstreams upstreams;
 
     public TaskReconciler(
             Cluster cluster,
@@ -71,6 +73,7 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
         this.clock = clock;
         this.cronJobs = new CronJobs(cluster);
         this.targets = new Targets(cluster, wake);
+        this.upstreams = new Upstreams(cluster, wake);
         Dependencies.connect(cluster, jobs, targets, wake);
     }
 
@@ -94,7 +97,7 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
             Instant poll = null;
             if (setup instanceof Setup.Valid valid) {
                 work = new Work(templates.run(task, valid.run(), valid.group()), valid.share());
-                Optional<Problem> problem = targets.conflict(task, valid);
+                Optional<Problem> problem = targets.conflict(task, valid).or(() -> upstreams.problem(task));
                 if (problem.isEmpty()) {
                     problem = cronJobs.apply(task, work.template(), now);
                 }
@@ -103,6 +106,9 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
                     work = null;
                     poll = now.plus(BLOCKED_POLL);
                 }
+            }
+            if (upstreams.awaitsCreation(task)) {
+                poll = now.plus(BLOCKED_POLL);
             }
             Decision decision = decideAndAct(task, setup, work, now);
             queued = decision.waiting() != null && decision.waiting().forPermits();
@@ -120,8 +126,18 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
     private Decision decideAndAct(SyncTask task, Setup setup, @Nullable Work usual, Instant now) {
         Function<OpenRun, Work> workOf =
                 run -> run.cause() == OpenRun.Cause.REMOVE_TRIGGERS ? removal(task) : requireNonNull(usual);
+        // A task gets its claim when it is first put in force.
+        SavedState restored = usual != null && task.statusOrNone().targetClaim() == null
+                ? cronJobs.saved(task).orElse(null)
+                : null;
         Decision decision = Scheduler.decide(
-                TaskViews.of(task, setup, usual == null ? null : usual.template(), cluster),
+                TaskViews.of(
+                        task,
+                        setup,
+                        usual == null ? null : usual.template(),
+                        usual == null ? List.of() : upstreams.of(task),
+                        restored,
+                        cluster),
                 jobs.read(task, now),
                 now,
                 // A removal is brief, and a deletion waits for it, so it goes first.
@@ -132,8 +148,13 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
         AttemptProgress running = progress.of(task, decision.ledger().openRuns());
         store(task, TaskStatuses.of(task, setup, decision, running, now), decision.notices());
         decision.deletions().forEach(job -> jobs.delete(task, job));
+        decision.stops().forEach(job -> jobs.stop(task, job));
         if (decision.start() != null) {
             start(task, decision.start(), workOf.apply(decision.start().run()), now);
+        }
+        jobs.tendPods(task, decision.wantedJobs(), now);
+        if (usual != null) {
+            cronJobs.save(task, decision);
         }
         return decision;
     }

@@ -10,6 +10,7 @@ import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.status.AttemptProgress;
+import io.rowferry.api.status.CompleteSlots;
 import io.rowferry.api.status.Ledger;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.RunRecord;
@@ -20,6 +21,7 @@ import io.rowferry.api.validation.Problem;
 import io.rowferry.api.variables.Variables;
 import io.rowferry.operator.cluster.Conditions;
 import io.rowferry.operator.runs.Decision;
+import io.rowferry.operator.runs.Deliveries;
 import io.rowferry.operator.runs.Results;
 import io.rowferry.operator.runs.Wait;
 import java.time.Instant;
@@ -83,7 +85,7 @@ final class TaskStatuses {
         }
         return new TaskStatus(
                 task.getMetadata().getGeneration(),
-                verified(synced(conditions, last), results.lastVerify()).list(),
+                verified(synced(conditions, last, ledger), results.lastVerify()).list(),
                 state,
                 reason,
                 message,
@@ -99,9 +101,21 @@ final class TaskStatuses {
                 results.lastVerify(),
                 last,
                 results.history().isEmpty() ? null : results.history(),
+                results.requests().isEmpty() ? null : results.requests(),
+                complete(task, valid, ledger),
                 last == null ? null : results.totals(),
                 valid == null ? task.statusOrNone().targetClaim() : Targets.claim(task, valid),
                 ledger);
+    }
+
+    /** A task that is not valid may have no schedule that can be read, so it keeps what it had. */
+    private static @Nullable List<CompleteSlots> complete(SyncTask task, Setup.@Nullable Valid valid, Ledger ledger) {
+        if (valid == null) {
+            return ledger.retargeted() ? null : task.statusOrNone().completeSlots();
+        }
+        List<CompleteSlots> complete =
+                Deliveries.complete(ledger, task.getSpec().schedule());
+        return complete.isEmpty() ? null : complete;
     }
 
     private static List<String> upcoming(Slots slots, List<SlotRange> toSkip, Instant now) {
@@ -123,7 +137,7 @@ final class TaskStatuses {
         List<OpenRun> open = Stream.concat(decision.ledger().openRuns().stream(), Stream.ofNullable(removal))
                 .toList();
         RunRecord last = decision.results().lastRun();
-        if (open.stream().anyMatch(run -> run.job() != null)) {
+        if (open.stream().anyMatch(OpenRun::running)) {
             return TaskState.RUNNING;
         }
         if (spec.suspendOrDefault()) {
@@ -133,15 +147,19 @@ final class TaskStatuses {
             return TaskState.FAILED;
         }
         if (!open.isEmpty()) {
-            return open.stream().anyMatch(run -> run.retryAt() != null) ? TaskState.RETRYING : TaskState.QUEUED;
+            return open.stream().anyMatch(run -> run.retryAt() != null && run.noRoom() == null)
+                    ? TaskState.RETRYING
+                    : TaskState.QUEUED;
         }
         if (last != null && last.failed()) {
             return TaskState.FAILED;
         }
-        if (expired) {
+        boolean succeeded = last != null && !decision.ledger().retargeted();
+        // A schedule of one slot has not run out: it has done what it was for.
+        if (expired && !(succeeded && spec.schedule() != null && spec.schedule().once() != null)) {
             return TaskState.EXPIRED;
         }
-        return last == null ? TaskState.IDLE : TaskState.SUCCEEDED;
+        return succeeded ? TaskState.SUCCEEDED : TaskState.IDLE;
     }
 
     private static Conditions verified(Conditions conditions, @Nullable RunRecord last) {
@@ -158,9 +176,13 @@ final class TaskStatuses {
                 : conditions.add("Verified", "True", "Equal", message);
     }
 
-    private static Conditions synced(Conditions conditions, @Nullable RunRecord last) {
+    private static Conditions synced(Conditions conditions, @Nullable RunRecord last, Ledger ledger) {
         if (last == null) {
             return conditions.add("Synced", "Unknown", "NoRunYet", "No run has ended yet.");
+        }
+        if (!last.failed() && ledger.retargeted()) {
+            return conditions.add(
+                    "Synced", "Unknown", "NoRunYet", "No run has ended since the source or the target changed.");
         }
         return last.failed()
                 ? conditions.add("Synced", "False", word(last.reason()), requireNonNullElse(last.message(), ""))

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.batch.v1.JobTemplateSpec;
+import io.rowferry.api.expansion.Names;
 import io.rowferry.api.resource.BatchSyncTask;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.RunSpec;
 import io.rowferry.api.run.TriggerFootprint;
 import io.rowferry.api.spec.ConnectionSpec;
+import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.status.InstalledTriggers;
 import io.rowferry.api.validation.TableIdentity;
 import io.rowferry.operator.cluster.Cluster;
@@ -17,13 +19,18 @@ import io.rowferry.operator.cluster.Key;
 import io.rowferry.operator.pods.Marks;
 import io.rowferry.operator.pods.Templates;
 import io.rowferry.operator.runs.Requests;
+import io.rowferry.operator.runs.SavedState;
 import io.rowferry.operator.runs.TaskView;
+import io.rowferry.operator.runs.Upstream;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers from the caches what the scheduler needs to know of a task. */
@@ -31,7 +38,13 @@ final class TaskViews {
     private TaskViews() {}
 
     /** {@code template} is null while the task is not in force. */
-    static TaskView of(SyncTask task, Setup setup, @Nullable JobTemplateSpec template, Cluster cluster) {
+    static TaskView of(
+            SyncTask task,
+            Setup setup,
+            @Nullable JobTemplateSpec template,
+            List<Upstream> upstreams,
+            @Nullable SavedState restored,
+            Cluster cluster) {
         Key key = Key.of(task);
         Optional<BatchSyncTask> batch = Marks.batchOf(task).flatMap(name -> cluster.batches.get(key.sibling(name)));
         Map<String, String> requests = Requests.in(task.getMetadata().getAnnotations(), "");
@@ -55,7 +68,35 @@ final class TaskViews {
                 requests,
                 past,
                 Marks.pauses(holders),
+                tables(task.getSpec(), setup),
+                upstreams,
+                restored,
                 task.statusOrNone());
+    }
+
+    /** No host is part of it, since a database that has moved is still the same one. */
+    private static String tables(TaskSpec spec, Setup setup) {
+        List<@Nullable String> names = new ArrayList<>();
+        Optional.ofNullable(spec.source())
+                .ifPresent(source -> Collections.addAll(
+                        names, source.connection(), source.schema(), source.table(), source.query(), source.path()));
+        Optional.ofNullable(spec.target())
+                .ifPresent(target -> Collections.addAll(
+                        names, target.connection(), target.schema(), target.table(), target.path(), target.fileName()));
+        String named = Json.write(names);
+        Map<String, String> variables = new TreeMap<>(spec.variablesOrDefault());
+        variables.keySet().removeIf(name -> !named.contains("${" + name));
+        String ofSpec = Names.hash(named + variables);
+        return setup instanceof Setup.Valid valid
+                ? ofSpec
+                        + Names.hash(Json.write(
+                                Stream.of(valid.run().source(), valid.run().target())
+                                        .map(end -> Arrays.asList(
+                                                end.spec().database(),
+                                                end.spec().presumedSchema(),
+                                                end.spec().root()))
+                                        .toList()))
+                : ofSpec;
     }
 
     private static @Nullable InstalledTriggers triggers(RunSpec run) {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class JobReaderTest {
@@ -24,7 +25,7 @@ class JobReaderTest {
 
     private static Job job(String conditions) {
         return Yaml.read(
-                "metadata: {name: j, uid: u, annotations: {rowferry.io/admitted-at: '2027-01-01T00:00:00Z', rowferry.io/permits: '{\"c\":2}'}}, spec: {suspend: false}, status: {conditions: ["
+                "metadata: {name: j, uid: u, ownerReferences: [{kind: SyncTask}], annotations: {rowferry.io/admitted-at: '2027-01-01T00:00:00Z', rowferry.io/permits: '{\"c\":2}'}}, spec: {suspend: false}, status: {conditions: ["
                         + conditions + "]}",
                 Job.class);
     }
@@ -85,5 +86,75 @@ class JobReaderTest {
     void aPodHoldsItsPermitsAfterItsJobIsGone() {
         assertThat(Attempt.of(List.of(), List.of(pod("phase: Running"))).get(0).permits())
                 .containsExactly(Map.entry("c", 2));
+    }
+
+    private static JobState.Admitted overdue(String warning, String podStatus) {
+        return (JobState.Admitted) new JobReader(Duration.ofSeconds(30), object -> Optional.ofNullable(warning))
+                .read(new Attempt("j", job(""), podStatus == null ? List.of() : List.of(pod(podStatus))), NOW);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
+    requested: pods=1, used: pods=2, limited: pods=2 => WITHDRAW
+    requested: pods=1, used: pods=0, limited: pods=0 => END
+    requested: limits.memory=1Gi,requests.cpu=250m, used: limits.memory=2Gi,requests.cpu=1, limited: limits.memory=2500Mi,requests.cpu=1 => WITHDRAW
+    requested: limits.memory=1Gi,requests.cpu=250m, used: limits.memory=0,requests.cpu=1, limited: limits.memory=512Mi,requests.cpu=1 => END
+    """)
+    void aQuotaIsWaitedForUnlessThePodAloneExceedsIt(String amounts, Outcome.Next next) {
+        JobState.Admitted job = overdue(
+                "FailedCreate: Error creating: pods \"j-x\" is forbidden: exceeded quota: team, " + amounts, null);
+        assertThat(job.outcome().next()).isEqualTo(next);
+        assertThat(job.noRoom()).isEqualTo(next == Outcome.Next.WITHDRAW);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
+    0/3 nodes are available: 1 node(s) had untolerated taint {gpu: true}, 2 Insufficient memory. => WITHDRAW
+    no nodes available to schedule pods => WITHDRAW
+    0/3 nodes are available: 3 node(s) didn't match Pod's node affinity/selector. => END
+    0/3 nodes are available: persistentvolumeclaim exports not found. => END
+    """)
+    void aNodeIsWaitedForIfOneWouldSuitThePod(String message, Outcome.Next next) {
+        assertThat(overdue(
+                                null,
+                                "conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: \""
+                                        + message + "\"}]")
+                        .outcome()
+                        .next())
+                .isEqualTo(next);
+    }
+
+    @Test
+    void aPodThatFoundANodeLateGetsTheWholeStartTimeout() {
+        String scheduled =
+                "conditions: [{type: PodScheduled, status: 'True', lastTransitionTime: '2027-01-01T00:00:%s'}]";
+        assertThat(overdue("FailedScheduling: Insufficient cpu", scheduled.formatted("50Z"))
+                        .outcome())
+                .isNull();
+        assertThat(overdue(null, scheduled.formatted("10Z")).outcome().report().reason())
+                .isEqualTo("Evicted");
+    }
+
+    @Test
+    void aRunEndsWithItsRunnerThoughAnotherContainerGoesOn() {
+        String report = RunReport.succeeded("t", "m").toTerminationMessage();
+        Attempt attempt = new Attempt(
+                "j", job(""), List.of(pod(exit(0, "Completed", report).replace("phase: Failed", "phase: Running"))));
+        assertThat(((JobState.Admitted) READER.read(attempt, NOW))
+                        .outcome()
+                        .report()
+                        .result())
+                .isEqualTo(RunReport.Result.SUCCEEDED);
+        assertThat(attempt.permits()).isEmpty();
+    }
+
+    @Test
+    void aJobWithNoOwnerIsNeverARequestAndHoldsNoPermit() {
+        Job restored = job("");
+        restored.getMetadata().setOwnerReferences(List.of());
+        assertThat(new Attempt("j", restored, List.of()).permits()).isEmpty();
+        restored.getSpec().setSuspend(true);
+        restored.getMetadata().getAnnotations().clear();
+        assertThat(READER.read(new Attempt("j", restored, List.of()), NOW)).isInstanceOf(JobState.Admitted.class);
     }
 }

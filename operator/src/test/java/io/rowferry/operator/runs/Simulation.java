@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A seeded month of a namespace, around the real scheduler and the real gate. Pods fail, users edit, caches lag, and the
@@ -183,6 +184,9 @@ final class Simulation {
                         seen.requests(),
                         Map.of(),
                         seen.pauses(),
+                        "tables",
+                        List.of(),
+                        null,
                         task.status),
                 List.copyOf(task.seenJobs.values()),
                 time.now,
@@ -198,7 +202,8 @@ final class Simulation {
             killOperator();
             return;
         }
-        for (String job : decision.deletions()) {
+        for (String job : Stream.concat(decision.deletions().stream(), decision.stops().stream())
+                .toList()) {
             node.delete(task, job);
             see(task, job);
         }

@@ -30,6 +30,12 @@ final class TaskDriver {
     boolean valid = true;
     boolean followsOffsets;
     String lacking;
+    String starting;
+    String tables = "tables";
+    List<Upstream> upstreams = List.of();
+    SavedState saved = SavedState.NONE;
+    SavedState restored;
+    final List<String> stopped = new ArrayList<>();
     TaskStatus status = TaskStatus.NONE;
     Decision decision;
 
@@ -57,6 +63,8 @@ final class TaskDriver {
                 results.lastVerify(),
                 results.lastRun(),
                 results.history(),
+                results.requests(),
+                null,
                 results.totals(),
                 null,
                 decision.ledger());
@@ -75,6 +83,21 @@ final class TaskDriver {
     TaskDriver request(String kind, String value) {
         requests.put(kind, value);
         return step();
+    }
+
+    /** The task as a backup brings it back: without its status and its Jobs. */
+    TaskDriver restore() {
+        restored = saved;
+        status = TaskStatus.NONE;
+        jobs.clear();
+        return step();
+    }
+
+    Upstream progress() {
+        return new Upstream(
+                "task t",
+                Deliveries.complete(status.ledger(), spec.schedule()),
+                Upstream.busySince(status.ledger()).orElse(null));
     }
 
     String template() {
@@ -110,22 +133,30 @@ final class TaskDriver {
                             requests,
                             Map.of(),
                             pauses,
+                            tables,
+                            upstreams,
+                            status.ledger() == null ? restored : null,
                             status),
                     List.copyOf(jobs.values()),
                     now,
                     run -> Optional.ofNullable(lacking));
             TaskStatus before = status;
             status = statusOf(decision);
+            saved = saved.after(decision);
             decision.deletions().forEach(jobs::remove);
+            decision.stops().forEach(jobs::remove);
+            stopped.addAll(decision.stops());
             decision.notices().forEach(notice -> notices.add(notice.reason() + ": " + notice.message()));
             if (decision.start() != null) {
                 started.add(decision.start().run());
                 jobs.put(
                         decision.start().job(),
                         new JobState.Admitted(
-                                decision.start().job(), decision.start().exists(), true, true, null, null));
+                                decision.start().job(), decision.start().exists(), true, true, null, starting));
             }
-            if (status.equals(before) && decision.deletions().isEmpty()) {
+            if (status.equals(before)
+                    && decision.deletions().isEmpty()
+                    && decision.stops().isEmpty()) {
                 return this;
             }
         }

@@ -310,4 +310,23 @@ class CommandLineTest {
         assertThat(answer.status()).as(answer.out()).isZero();
         assertThat(answer.out()).contains("shop-orders", "shards-", "prices", "export");
     }
+
+    @Test
+    void afterOrdersTheTasksAndAFailureOrACycleHoldsThemBack() throws IOException {
+        String last =
+                task("last", "table: a", "table: last, mode: Overwrite", "  after: [{batch: all}, {task: elsewhere}]\n")
+                        + "---\n";
+        Answer ordered = rowferry(last + batch("  mappings: [{source: {table: a}, after: [{task: all-b}]}]\n"), "run");
+        assertThat(ordered.status()).isZero();
+        assertThat(ordered.out().lines().map(line -> line.substring(0, line.indexOf(':'))))
+                .containsExactly("all-b", "all-a", "last");
+
+        Answer held = rowferry(last + batch("  mappings: [{source: {table: b, where: 'id < 0'}}]\n"), "run -o json");
+        assertThat(held.status()).isEqualTo(3);
+        assertThat(held.of("last").get("message").asText()).contains("after the batch all, which failed");
+
+        Answer cycle = rowferry(last + batch("  after: [{task: last}]\n"), "run -o json");
+        assertThat(cycle.status()).isEqualTo(2);
+        assertThat(cycle.of("last").get("reason").asText()).isEqualTo("AfterCycle");
+    }
 }

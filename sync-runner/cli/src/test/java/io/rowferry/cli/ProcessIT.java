@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command line as a process: the README's command, and a pod that is told to stop. */
 class ProcessIT {
@@ -129,5 +131,28 @@ class ProcessIT {
                         "SELECT reason, (SELECT count(*) FROM sqlite_schema WHERE name = 'orders') FROM rowferry_runs")) {
             assertThat(List.of(left.getString(1), left.getInt(2))).containsExactly("Terminated", 0);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "the-original"})
+    void aPodThatWasNotReleasedItselfDoesNothing(String released) throws IOException, InterruptedException {
+        Files.writeString(folder.resolve("spec"), """
+        {"version": 1, "task": "restored",
+         "spec": {"source": {"connection": "a", "table": "orders"}, "target": {"connection": "b", "mode": "Append"}},
+         "source": {"name": "a", "spec": {"type": "sqlite", "database": "examples/sqlite/shop.db"}},
+         "target": {"name": "b", "spec": {"type": "sqlite", "database": "to.db", "access": "ReadWrite"}}}""");
+        Files.writeString(
+                folder.resolve("admission"),
+                Json.write(new Admission("once", "2027-01-01T00:00:00Z", 1, Admission.Action.SYNC)));
+        Files.writeString(folder.resolve("released"), released);
+        Files.writeString(folder.resolve("uid"), "a-copy");
+
+        Process pod = start(
+                "pod-run --spec spec --admission admission --connections . --report report --released released --pod-uid uid"
+                        .split(" "));
+
+        assertThat(pod.waitFor()).isEqualTo(2);
+        assertThat(folder.resolve("report")).content().contains("has not released this pod");
+        assertThat(folder.resolve("to.db")).doesNotExist();
     }
 }

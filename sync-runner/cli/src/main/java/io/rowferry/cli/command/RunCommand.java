@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.RunReport;
+import io.rowferry.api.spec.After;
+import io.rowferry.cli.manifest.RunOrder;
 import io.rowferry.cli.manifest.Task;
 import io.rowferry.cli.running.Connectors;
 import io.rowferry.cli.running.Reports;
@@ -20,7 +22,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +70,9 @@ public final class RunCommand implements Callable<Integer> {
 
     private int run(List<Task> tasks, Connector connectors) {
         int status = 0;
-        for (Task task : tasks) {
+        Set<After> failed = new HashSet<>();
+        for (Task next : tasks) {
+            Task task = RunOrder.unlessHeldBack(next, failed);
             if (shutdown.requested()) {
                 return Math.max(status, Reason.TERMINATED.exitStatus());
             }
@@ -77,6 +83,7 @@ public final class RunCommand implements Callable<Integer> {
                 out.println(Json.write(report));
             }
             if (report.result() == RunReport.Result.FAILED) {
+                failed.addAll(RunOrder.names(task));
                 System.err.println(Reports.line(report));
             } else if (!options.json()) {
                 out.println(Reports.line(report));
@@ -86,7 +93,10 @@ public final class RunCommand implements Callable<Integer> {
                                 .<ObjectNode>valueToTree(report)
                                 .put("finishedAt", Instant.now().toString())) + "\n");
             }
-            status = Math.max(status, Reports.exitStatus(report));
+            // The failure that held a task back has set the status already.
+            if (!RunOrder.HELD_BACK.equals(report.reason())) {
+                status = Math.max(status, Reports.exitStatus(report));
+            }
         }
         return status;
     }

@@ -43,7 +43,7 @@ public final class Tasks {
         this.connector = connector;
     }
 
-    /** Those that were refused early come first, and the rest in the order of the files. Without a connector, it needs no database and no Secret, and the tasks cannot run. */
+    /** Those that were refused early come first, and the rest in the order of the files, unless {@code after} says otherwise. Without a connector, it needs no database and no Secret, and the tasks cannot run. */
     public static List<Task> load(List<Path> paths, @Nullable Connector connector) {
         return new Tasks(new Manifests(paths), connector).load();
     }
@@ -85,7 +85,7 @@ public final class Tasks {
                     conflicts.getOrDefault(order.next().namespace(), Map.of()).get(task.name());
             tasks.add(conflict == null ? task : new Task.Refused(task.name(), task.batch(), List.of(conflict)));
         }
-        return tasks;
+        return RunOrder.of(tasks);
     }
 
     private void read(Document document, boolean batch) {

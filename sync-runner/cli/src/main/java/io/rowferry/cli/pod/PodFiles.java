@@ -12,6 +12,7 @@ import io.rowferry.engine.store.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Option;
@@ -29,8 +30,30 @@ final class PodFiles {
     @Option(names = "--report", required = true)
     Path report = Path.of("");
 
-    /** A spec with a version. One from a newer operator has fields that this runner would not honour. */
+    /** Holds the UID of the pod that the operator has let work. */
+    @Option(names = "--released")
+    @Nullable
+    Path released;
+
+    @Option(names = "--pod-uid")
+    @Nullable
+    Path podUid;
+
+    /** A backup brings a pod back with all its annotations, but never with its UID. */
+    private void requireRelease() {
+        if (released != null
+                && (podUid == null
+                        || read(released).isBlank()
+                        || !read(released).equals(read(podUid)))) {
+            throw new Failure(
+                    Reason.INVALID_SPEC,
+                    "The operator has not released this pod, so it does nothing. It is a copy of another pod, as from a backup, and may be deleted.");
+        }
+    }
+
+    /** Only a pod that the operator has released gets its spec. A spec has a version. One from a newer operator has fields that this runner would not honour. */
     <T> T spec(Class<T> type, int version) {
+        requireRelease();
         try {
             JsonNode json = Json.read(read(spec), JsonNode.class);
             if (json.path("version").asInt() == version) {

@@ -1,0 +1,19 @@
+package io.rowferry.api.status;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the operator remembers of a batch, for its own tasks and for those that run after it. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record BatchLedger(
+        @JsonPropertyDescription(
+                "The requests that every task has been shown. A task that is created later does not act on them.")
+        Map<String, String> requests,
+
+        @JsonPropertyDescription(
+                "A request that is made at this time or later, of a task that runs after the batch, has to wait.")
+        @Nullable
+        Instant busySince) {}

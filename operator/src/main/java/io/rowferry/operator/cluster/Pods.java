@@ -1,0 +1,90 @@
+package io.rowferry.operator.cluster;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.rowferry.api.run.Json;
+import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.PodStates;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The operator's writes to the pods of its Jobs. */
+public final class Pods {
+    private static final Logger LOG = LoggerFactory.getLogger(Pods.class);
+
+    /** How long another container may take to end by itself, once the runner has exited. */
+    private static final Duration SIDECAR_GRACE = Duration.ofSeconds(5);
+
+    private final Cluster cluster;
+
+    public Pods(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** Lets this very pod work, and takes away the gate that keeps it off the nodes. Other gates stay. */
+    void release(Pod pod) {
+        patch(
+                pod,
+                Map.of(
+                        "metadata",
+                                Map.of(
+                                        "resourceVersion",
+                                        pod.getMetadata().getResourceVersion(),
+                                        "annotations",
+                                        Map.of(Marks.RELEASED, pod.getMetadata().getUid())),
+                        "spec", Map.of("schedulingGates", List.of(Map.of("name", Marks.GATE, "$patch", "delete")))));
+    }
+
+    /** Has the kubelet stop the pod's containers. Unlike a deletion, that keeps their logs. */
+    void stop(Pod pod) {
+        limitLife(pod, Duration.ofSeconds(1));
+    }
+
+    /** Stops a container that was injected beside the runner and never exits, such as a service mesh's proxy. */
+    void stopSidecars(Pod pod) {
+        PodStates.outlivedAfter(pod).ifPresent(life -> limitLife(pod, life.plus(SIDECAR_GRACE)));
+    }
+
+    private void limitLife(Pod pod, Duration life) {
+        Long limit = pod.getSpec() == null ? Long.valueOf(0) : pod.getSpec().getActiveDeadlineSeconds();
+        if (!pod.isMarkedForDeletion() && (limit == null || limit > life.toSeconds())) {
+            patch(pod, Map.of("spec", Map.of("activeDeadlineSeconds", life.toSeconds())));
+        }
+    }
+
+    private void patch(Pod pod, Map<String, Object> patch) {
+        cluster.pods.saw(
+                cluster.client.resource(pod).patch(PatchContext.of(PatchType.STRATEGIC_MERGE), Json.write(patch)));
+    }
+
+    /**
+     * Deletes the pods that nothing else would end, whether or not their task still exists: those of dead nodes, and
+     * those that a backup has brought back without their Job. Should a dead node's runner be alive after all, the next
+     * attempt's fence keeps it from committing.
+     */
+    public void sweep(Instant now) {
+        for (Pod pod : cluster.pods.all()) {
+            try {
+                if (Cluster.markedOwner(pod).isEmpty()) {
+                    continue;
+                }
+                if (PodStates.onDeadNode(pod, now)) {
+                    LOG.warn("The node of pod {} does not answer, so the pod is deleted by force.", Key.of(pod));
+                    cluster.client.resource(pod).withGracePeriod(0).delete();
+                } else if (pod.getMetadata().getOwnerReferences().isEmpty()
+                        && !pod.isMarkedForDeletion()
+                        && PodStates.unreleased(pod)) {
+                    cluster.client.resource(pod).delete();
+                }
+            } catch (KubernetesClientException e) {
+                LOG.warn("Cannot delete pod {}: {}", Key.of(pod), Refusal.cause(e));
+            }
+        }
+    }
+}

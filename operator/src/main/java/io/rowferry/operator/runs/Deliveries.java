@@ -1,0 +1,120 @@
+package io.rowferry.operator.runs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.rowferry.api.schedule.Slots;
+import io.rowferry.api.spec.Schedule;
+import io.rowferry.api.status.CompleteSlots;
+import io.rowferry.api.status.Ledger;
+import io.rowferry.api.status.OpenRun;
+import io.rowferry.api.status.SlotRange;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps track of the slots that a task has copied from its present source to its present target. */
+public final class Deliveries {
+    private static final Instant BEGINNING = Instant.EPOCH.plusSeconds(1);
+    private static final Instant END = Instant.parse("9999-12-30T23:59:59Z");
+
+    private Deliveries() {}
+
+    /** Forgets what was delivered once the task has another source or target. */
+    static void follow(Books books) {
+        if (books.task.status().ledgerOrEmpty().delivered() == null
+                && books.delivered.isEmpty()
+                && books.newestSuccess != null
+                && books.task.restored() == null) {
+            presume(books, books.newestSuccess);
+        }
+        String stored = books.tables;
+        String present = books.task.tables();
+        if (stored != null && !sameTables(stored, present)) {
+            books.delivered.clear();
+        }
+        if (stored == null || !stored.startsWith(present)) {
+            books.tables = present;
+        }
+    }
+
+    /** While a task is not valid its connections are unknown, and their part of the text is missing. */
+    private static boolean sameTables(String one, String other) {
+        return one.startsWith(other) || other.startsWith(one);
+    }
+
+    /** The status of an earlier release lists only the newest success, and the slots that are owed or have failed. */
+    private static void presume(Books books, Instant newest) {
+        Instant first = books.task.created().isBefore(newest) ? books.task.created() : newest;
+        books.delivered.add(SlotRange.of(books.policy.slotsDiffer() ? first : BEGINNING, newest));
+        outstanding(books.ledger())
+                .filter(range -> range.backfill() == null)
+                .forEach(range -> books.delivered.cut(range, any -> true));
+    }
+
+    static void record(Books books, OpenRun run) {
+        if (run.tables() != null && !sameTables(run.tables(), books.task.tables())) {
+            return;
+        }
+        // Where all slots do the same work, one success stands for the earlier slots too.
+        books.delivered.add(SlotRange.of(
+                books.policy.slotsDiffer() && books.task.spec().schedule() != null ? run.slot() : BEGINNING,
+                run.slot()));
+        books.delivered.join(books.slots);
+        books.delivered.keepNewest(Books.MAX_RANGES);
+    }
+
+    /**
+     * The times at which the task's latest slot is delivered, and is not to run again. A task with no schedule is
+     * complete at all times or at none.
+     */
+    public static List<CompleteSlots> complete(Ledger ledger, @Nullable Schedule schedule) {
+        List<SlotRange> delivered = requireNonNullElse(ledger.delivered(), List.of());
+        if (schedule == null) {
+            boolean done = !delivered.isEmpty()
+                    && ledger.failedRun() == null
+                    && ledger.openRuns().stream().allMatch(run -> run.cause() == OpenRun.Cause.VERIFY);
+            return done ? List.of(CompleteSlots.of(SlotRange.of(BEGINNING, END))) : List.of();
+        }
+        Slots slots = Slots.of(schedule);
+        Ranges times = new Ranges(List.of());
+        if (schedule.notBefore() != null || schedule.once() != null) {
+            // Before its first slot, a task has nothing to deliver.
+            times.add(untilNextSlot(SlotRange.of(BEGINNING, BEGINNING), slots));
+        }
+        delivered.forEach(range -> times.add(untilNextSlot(range, slots)));
+        times.join(null);
+        outstanding(ledger).forEach(range -> times.cut(untilNextSlot(range, slots), any -> true));
+        return times.list().stream().map(CompleteSlots::of).toList();
+    }
+
+    /** The times that both lists have, in order. */
+    public static List<CompleteSlots> common(List<CompleteSlots> some, List<CompleteSlots> others) {
+        Ranges both = new Ranges(List.of());
+        for (CompleteSlots span : some) {
+            SlotRange one = span.times();
+            others.stream()
+                    .map(CompleteSlots::times)
+                    .filter(one::overlaps)
+                    .forEach(other -> both.add(SlotRange.of(
+                            Collections.max(List.of(one.from(), other.from())),
+                            Collections.min(List.of(one.through(), other.through())))));
+        }
+        both.keepNewest(Books.MAX_RANGES);
+        return both.list().stream().map(CompleteSlots::of).toList();
+    }
+
+    private static SlotRange untilNextSlot(SlotRange range, Slots slots) {
+        return SlotRange.of(
+                range.from(),
+                slots.next(range.through()).map(next -> next.minusSeconds(1)).orElse(END));
+    }
+
+    /** The slots that are owed, under way or failed. */
+    private static Stream<SlotRange> outstanding(Ledger ledger) {
+        return Stream.concat(
+                Stream.of(ledger.failed(), ledger.backlog(), ledger.redo()).flatMap(List::stream),
+                ledger.openRuns().stream().filter(run -> run.cause().ownsSlot()).map(OpenRun::ownSlot));
+    }
+}

@@ -1,0 +1,112 @@
+package io.rowferry.operator.runs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.rowferry.api.status.FinishedRequest;
+import io.rowferry.api.status.InstalledTriggers;
+import io.rowferry.api.status.Ledger;
+import io.rowferry.api.status.OpenRun;
+import io.rowferry.api.status.RunRecord;
+import io.rowferry.api.status.SlotRange;
+import io.rowferry.api.status.Totals;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a task's status that must outlive a backup, which as a rule drops status. Without it, a restored task
+ * would act again on its old requests and its spec, and would not know of its triggers. It is kept on the CronJob, so it
+ * holds nothing that changes with each slot. It is a stored format: only add to it.
+ *
+ * @param requests the value of each request that has finished
+ * @param unscheduled only for a task with no schedule, once a run of it has ended
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record SavedState(
+        Map<String, String> requests,
+        Map<String, FinishedRequest> finished,
+        Map<String, FinishedRequest> finishedOfBatch,
+        @Nullable InstalledTriggers triggers,
+        @Nullable Unscheduled unscheduled) {
+    public static final SavedState NONE = new SavedState(Map.of(), Map.of(), Map.of(), null, null);
+
+    /** Its components are those of the ledger and the status. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    public record Unscheduled(
+            String specRun,
+            @Nullable String specWork,
+            @Nullable Instant newestSuccess,
+            @Nullable OpenRun failedRun,
+            @Nullable String tables,
+            @Nullable List<SlotRange> delivered,
+            @Nullable RunRecord lastRun,
+            @Nullable Instant lastSuccessTime) {}
+
+    public SavedState {
+        requests = requireNonNullElse(requests, Map.of());
+        finished = requireNonNullElse(finished, Map.of());
+        finishedOfBatch = requireNonNullElse(finishedOfBatch, Map.of());
+    }
+
+    /** What to save after the decision. Work that is still open is left out, so that a restored task does it. */
+    public SavedState after(Decision decision) {
+        Ledger ledger = decision.ledger();
+        Results results = decision.results();
+        Map<String, String> done = new TreeMap<>(ledger.requests());
+        ledger.openRequestsOrEmpty().stream()
+                .filter(request -> request.value().equals(ledger.requests().get(request.key())))
+                .forEach(request -> done.compute(request.key(), (key, value) -> requests.get(key)));
+        Unscheduled ended = unscheduled;
+        if (ledger.specRun() == null) {
+            ended = null;
+        } else if (ledger.openRuns().stream().noneMatch(run -> run.cause() == OpenRun.Cause.SPEC)) {
+            ended = new Unscheduled(
+                    ledger.specRun(),
+                    ledger.specWork(),
+                    ledger.newestSuccess(),
+                    ledger.failedRun(),
+                    ledger.tables(),
+                    ledger.delivered(),
+                    results.lastRun(),
+                    results.lastSuccessTime());
+        }
+        return new SavedState(
+                done,
+                results.requests(),
+                ledger.batchRequestsOrEmpty(),
+                ledger.triggers() == null ? null : ledger.triggers().with(null),
+                ended);
+    }
+
+    void restore(Books books) {
+        requests.forEach(books.requests::putIfAbsent);
+        books.openRequests = new OpenRequests(List.of(), finished, finishedOfBatch);
+        // A removal of triggers that were never installed does no harm, and an earlier release saved nothing.
+        books.triggers = triggers == null ? books.task.triggers() : triggers;
+        if (unscheduled != null) {
+            books.specRun = unscheduled.specRun;
+            books.specWork = unscheduled.specWork;
+            books.newestSuccess = unscheduled.newestSuccess;
+            books.failedRun = unscheduled.failedRun;
+            books.tables = unscheduled.tables;
+            Optional.ofNullable(unscheduled.delivered).ifPresent(ranges -> ranges.forEach(books.delivered::add));
+            books.results = new Results(
+                    unscheduled.lastRun, List.of(), unscheduled.lastSuccessTime, null, null, Totals.ZERO, finished);
+        }
+        if (books.slots != null && books.policy.runAll()) {
+            books.notices.add(new Notice(
+                    true,
+                    "SlotsDropped",
+                    "The task was created again without its status, so it owes no slot from before "
+                            + books.format(books.task.created())
+                            + ". A backfill covers those that were missed or had failed."));
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package io.rowferry.operator.task;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.rowferry.api.resource.BatchSyncTask;
+import io.rowferry.api.resource.SyncTask;
+import io.rowferry.api.spec.After;
+import io.rowferry.api.spec.Mapping;
+import io.rowferry.api.status.BatchStatus;
+import io.rowferry.api.validation.AfterCycles;
+import io.rowferry.api.validation.Problem;
+import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.Key;
+import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.runs.Requests;
+import io.rowferry.operator.runs.Upstream;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks up what a task names in {@code after}, and wakes the task when one of those has moved on. */
+final class Upstreams {
+    private record Named(String namespace, After upstream) {}
+
+    private final Cluster cluster;
+    private final Map<Named, Set<Key>> dependents = new HashMap<>();
+
+    Upstreams(Cluster cluster, Consumer<Key> wake) {
+        this.cluster = cluster;
+        cluster.tasks.listen((before, task, gone) -> {
+            index(before, gone ? null : task);
+            dependents(task, After.ofTask(task.getMetadata().getName())).forEach(wake);
+        });
+        cluster.batches.listen((before, batch, gone) -> {
+            // A batch's status changes with each of its runs, and thousands of tasks may wait for it.
+            if (gone || before == null || !progress(before).equals(progress(batch))) {
+                dependents(batch, After.ofBatch(batch.getMetadata().getName())).forEach(wake);
+            }
+        });
+    }
+
+    private synchronized void index(@Nullable SyncTask before, @Nullable SyncTask after) {
+        if (before != null) {
+            names(before)
+                    .forEach(named -> dependents.computeIfPresent(
+                            named, (same, tasks) -> tasks.remove(Key.of(before)) && tasks.isEmpty() ? null : tasks));
+        }
+        if (after != null) {
+            names(after)
+                    .forEach(named -> dependents
+                            .computeIfAbsent(named, first -> new HashSet<>())
+                            .add(Key.of(after)));
+        }
+    }
+
+    private static Stream<Named> names(SyncTask task) {
+        return task.getSpec().afterOrDefault().stream()
+                .map(upstream -> new Named(task.getMetadata().getNamespace(), upstream));
+    }
+
+    private synchronized List<Key> dependents(HasMetadata object, After upstream) {
+        return List.copyOf(
+                dependents.getOrDefault(new Named(object.getMetadata().getNamespace(), upstream), Set.of()));
+    }
+
+    /** An unknown name or a cycle, if the task has one. */
+    Optional<Problem> problem(SyncTask task) {
+        Key key = Key.of(task);
+        for (After upstream : task.getSpec().afterOrDefault()) {
+            if (find(key, upstream).isEmpty() && !comingSoon(key, upstream)) {
+                return Optional.of(new Problem(
+                        "AfterMissing",
+                        "after names the " + upstream
+                                + ", which this namespace does not have. Create it, or correct the name."));
+            }
+        }
+        return AfterCycles.through(key.name(), Marks.batchOf(task).orElse(null), upstream -> waitsFor(key, upstream));
+    }
+
+    /** Whether the task names one that does not exist. No watch tells when it turns out that none will. */
+    boolean awaitsCreation(SyncTask task) {
+        return task.getSpec().afterOrDefault().stream()
+                .anyMatch(upstream -> find(Key.of(task), upstream).isEmpty());
+    }
+
+    /** A batch creates its tasks in no particular order, so one that it may yet create is not missing. */
+    private boolean comingSoon(Key key, After upstream) {
+        String name = upstream.task();
+        return name != null
+                && cluster.batches.in(key.namespace()).stream()
+                        .anyMatch(batch ->
+                                name.startsWith(batch.getMetadata().getName() + "-") && !BatchRequests.settled(batch));
+    }
+
+    private Optional<? extends HasMetadata> find(Key key, After upstream) {
+        return upstream.task() == null
+                ? cluster.batches.get(key.sibling(String.valueOf(upstream.batch())))
+                : cluster.tasks.get(key.sibling(upstream.task()));
+    }
+
+    private List<After> waitsFor(Key key, After upstream) {
+        HasMetadata found = find(key, upstream).orElse(null);
+        if (found instanceof BatchSyncTask batch) {
+            return Stream.concat(
+                            Stream.ofNullable(batch.getSpec().after()),
+                            batch.getSpec().mappingsOrDefault().stream()
+                                    .map(Mapping::after)
+                                    .filter(Objects::nonNull))
+                    .flatMap(List::stream)
+                    .toList();
+        }
+        return found instanceof SyncTask task ? task.getSpec().afterOrDefault() : List.of();
+    }
+
+    List<Upstream> of(SyncTask task) {
+        return task.getSpec().afterOrDefault().stream()
+                .map(upstream -> progress(Key.of(task), upstream))
+                .toList();
+    }
+
+    private Upstream progress(Key key, After upstream) {
+        HasMetadata found = find(key, upstream).orElse(null);
+        if (found instanceof BatchSyncTask batch) {
+            return progress(batch);
+        }
+        return found instanceof SyncTask task
+                ? UpstreamTasks.of(
+                        task,
+                        Marks.batchOf(task)
+                                .flatMap(name -> cluster.batches.get(key.sibling(name)))
+                                .orElse(null))
+                : Upstream.unknown(upstream.toString());
+    }
+
+    private static Upstream progress(BatchSyncTask batch) {
+        String name = After.ofBatch(batch.getMetadata().getName()).toString();
+        BatchStatus status = batch.statusOrNone();
+        boolean current = BatchRequests.settled(batch)
+                && status.shownRequests()
+                        .entrySet()
+                        .containsAll(Requests.in(batch.getMetadata().getAnnotations(), "")
+                                .entrySet());
+        return current && status.ledger() != null
+                ? new Upstream(
+                        name,
+                        requireNonNullElse(status.completeSlots(), List.of()),
+                        status.ledger().busySince())
+                : Upstream.unknown(name);
+    }
+}
