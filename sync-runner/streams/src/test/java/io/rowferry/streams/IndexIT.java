@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import io.rowferry.api.spec.ConnectionSpec;
@@ -25,6 +26,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IndexIT extends IntoPostgres {
     private static SearchNode node;
@@ -217,6 +220,43 @@ class IndexIT extends IntoPostgres {
     void anIndexWithoutItsDocumentsIsRefused() {
         index(1, "'_source': {'enabled': false}");
         sync("mode: Overwrite").fails("InvalidSpec", "_source");
+    }
+
+    /** OpenSearch has no such field, so a proxy answers as Elasticsearch does, before and since its version 9.2. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void vectorsArriveWhetherOrNotTheServerLeavesThemOutUnlessAsked(boolean leavesOut) throws Exception {
+        index(1, "'properties': {'v': {'type': 'half_float'}}");
+        put("1", "{'v':[0.5,2]}");
+        String option = "\"_source\":{\"exclude_vectors\":false},";
+        HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        proxy.createContext("/", exchange -> {
+            String request = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+            HttpResponse<String> answer = node.send(
+                    exchange.getRequestMethod(),
+                    exchange.getRequestURI().toString(),
+                    leavesOut ? request.replace(option, "") : request);
+            String vector = "\"v\":[0.5,2]";
+            String given = !leavesOut ? vector : request.contains(option) ? vector + ",\"_inference_fields\":{}" : "";
+            exchange.sendResponseHeaders(answer.statusCode(), 0);
+            exchange.getResponseBody()
+                    .write(answer.body()
+                            .replace("half_float", "dense_vector")
+                            .replace(vector, given)
+                            .getBytes(UTF_8));
+            exchange.close();
+        });
+        proxy.start();
+        try {
+            int port = proxy.getAddress().getPort();
+            sync("mode: Overwrite")
+                    .from(endpoint("host: 127.0.0.1, tls: {mode: Disable}, port: " + port, null, null))
+                    .succeeds();
+            assertThat(sql("SELECT _id, v::jsonb FROM t")).containsExactly("1|[0.5, 2]");
+            assertThat(columns()).hasSize(2);
+        } finally {
+            proxy.stop(0);
+        }
     }
 
     /** The node has no security plugin, so a proxy in front of it speaks TLS, wants a login, and spoils some answers. */

@@ -17,8 +17,14 @@ import java.util.StringJoiner;
  * The mappings of the indices that a name stands for, as one.
  *
  * @param open whether documents may have fields that it lacks
+ * @param hasVectors whether a field at any depth is a vector
  */
-record IndexMapping(Map<String, Mapped> fields, int indices, boolean open) {
+record IndexMapping(Map<String, Mapped> fields, int indices, boolean open, boolean hasVectors) {
+    private static final Set<String> VECTORS = Set.of("dense_vector", "sparse_vector", "rank_vectors");
+
+    /** Where Elasticsearch puts its own embeddings of {@code semantic_text} fields once it is asked for vectors. */
+    private static final String EMBEDDINGS = "_inference_fields";
+
     static IndexMapping read(Server server, String index) {
         Map<String, Mapped> fields = new LinkedHashMap<>();
         JsonNode all = server.get(index, Server.path(index) + "/_mapping");
@@ -42,7 +48,12 @@ record IndexMapping(Map<String, Mapped> fields, int indices, boolean open) {
                 }
             });
         }
-        return new IndexMapping(fields, all.size(), open);
+        return new IndexMapping(fields, all.size(), open, hasVectors(all));
+    }
+
+    private static boolean hasVectors(JsonNode mapping) {
+        return VECTORS.contains(mapping.path("type").asText())
+                || mapping.valueStream().anyMatch(IndexMapping::hasVectors);
     }
 
     /** A field that the index drops from its documents would be a column of false NULLs. */
@@ -71,7 +82,7 @@ record IndexMapping(Map<String, Mapped> fields, int indices, boolean open) {
                         .add(Json.write(value.name().substring(dot + 1)) + ":" + value.json());
             } else if (mapped != null) {
                 values.put(value.name(), mapped.normal(value));
-            } else if (!isNothing(value)) {
+            } else if (!isNothing(value) && !value.name().equals(EMBEDDINGS)) {
                 values.put(value.name(), value);
             }
         }

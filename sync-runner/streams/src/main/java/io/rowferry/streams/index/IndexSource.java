@@ -112,7 +112,7 @@ public final class IndexSource implements DocumentSource {
                     // The run itself will meet it again.
                 }
             };
-            try (View view = new View(server, index, 1)) {
+            try (View view = new View(server, index, 1, mapping.hasVectors())) {
                 boolean more = true;
                 while (more) {
                     more = view.next(see);
@@ -141,7 +141,11 @@ public final class IndexSource implements DocumentSource {
     @Override
     public Snapshot snapshot(ReadPlan plan) {
         return new IndexSnapshot(
-                () -> new View(server, index(plan.extract()), scrolls(plan)),
+                () -> new View(
+                        server,
+                        index(plan.extract()),
+                        scrolls(plan),
+                        mapping(plan.extract()).hasVectors()),
                 mapping(plan.extract()),
                 plan,
                 endpoint.spec().timeZoneOrDefault());

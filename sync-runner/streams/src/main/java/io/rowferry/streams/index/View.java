@@ -27,6 +27,7 @@ final class View implements AutoCloseable {
     private static final int PAGE_BYTES = 2 << 20;
     private static final int PAGE_HITS = 2000;
     private static final int SAMPLE = 20;
+    private static final String EXCLUDE_VECTORS = "exclude_vectors";
     private static final List<String> STORED_ORDER = List.of("_doc");
 
     private final Server server;
@@ -70,18 +71,20 @@ final class View implements AutoCloseable {
         }
     }
 
-    View(Server server, String index, int mostScrolls) {
+    /** {@code hasVectors} says that the mapping has fields which Elasticsearch gives only when it is asked for them. */
+    View(Server server, String index, int mostScrolls, boolean hasVectors) {
         this.server = server;
         this.index = index;
         String search = Server.path(index) + "/_search?allow_partial_search_results=false";
-        byte[] sample = server.answer(index, server.send("POST", search, Map.of("size", SAMPLE, "sort", STORED_ORDER)));
+        Map<String, Object> query = new HashMap<>(Map.of("size", SAMPLE, "sort", STORED_ORDER));
+        byte[] sample = sample(search, query, hasVectors);
         Page.Summary some = parse(sample, hit -> {});
         long size = Math.max(1, Math.min(PAGE_HITS, (long) PAGE_BYTES * Math.max(1, some.hits()) / sample.length));
         int slices = Math.max(1, Math.min(mostScrolls, some.shards()));
         List<CompletableFuture<HttpResponse<byte[]>>> requests = new ArrayList<>();
         for (int i = 0; i < slices; i++) {
-            Map<String, Object> body =
-                    new HashMap<>(Map.of("size", size, "sort", STORED_ORDER, "track_total_hits", true));
+            Map<String, Object> body = new HashMap<>(query);
+            body.putAll(Map.of("size", size, "track_total_hits", true));
             if (slices > 1) {
                 body.put("slice", Map.of("id", i, "max", slices));
             }
@@ -104,6 +107,25 @@ final class View implements AutoCloseable {
             throw failed;
         }
         waiting.addAll(scrolls);
+    }
+
+    /**
+     * The first few documents. The query is left asking for vectors if the server knows that option. One that does not
+     * know it never leaves them out.
+     */
+    private byte[] sample(String search, Map<String, Object> query, boolean hasVectors) {
+        if (hasVectors) {
+            query.put("_source", Map.of(EXCLUDE_VECTORS, false));
+            try {
+                return server.answer(index, server.send("POST", search, query));
+            } catch (Failure failure) {
+                if (!String.valueOf(failure.detail()).contains("[" + EXCLUDE_VECTORS + "]")) {
+                    throw failure;
+                }
+                query.remove("_source");
+            }
+        }
+        return server.answer(index, server.send("POST", search, query));
     }
 
     int scrolls() {
