@@ -94,6 +94,14 @@ class SpreadsheetsTest extends WithFiles {
     }
 
     @Test
+    void aColumnThatSeemsToHoldSerialDatesIsNamed() throws IOException {
+        given("t.csv", "amount,Order Date,due_on\n45322,45322,45322.5\n45323,45323,7\n");
+        assertThat(read("path: t.csv").plan().path().get(0))
+                .contains("'Order Date' stays a number", "serial dates")
+                .doesNotContain("amount", "due_on");
+    }
+
+    @Test
     void aSheetsEscapesAreTheCharactersThatTheyStandFor() throws IOException {
         try (OutputStream file = Files.newOutputStream(given("t.xlsx", ""));
                 Workbook book = new Workbook(file, "test", "1.0")) {

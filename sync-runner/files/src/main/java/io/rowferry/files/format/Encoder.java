@@ -28,6 +28,17 @@ public interface Encoder extends Closeable {
         };
     }
 
+    /** Makes 42 of 00042, and 0 of MySQL's year 0000. Readers take a number with leading zeros for text. */
+    static void dropLeadingZeros(Cell number) {
+        int start = 0;
+        while (start + 1 < number.length() && number.at(start) == '0' && Character.isDigit(number.at(start + 1))) {
+            start++;
+        }
+        if (start > 0) {
+            number.set(number.bytes(), number.from() + start, number.to());
+        }
+    }
+
     /** The type in which a format holds a source's values. Those that it cannot hold are then dirty. */
     static ColumnType held(Format format, ColumnType source) {
         ColumnType type = !source.has(Trait.DYNAMIC)

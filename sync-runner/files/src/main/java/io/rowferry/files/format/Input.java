@@ -110,7 +110,7 @@ public record Input(
         try {
             text.mark(2);
             int first = text.read();
-            if (first == 0 || (own == null && text.read() == 0)) {
+            if (own == null && (first == 0 || text.read() == 0)) {
                 throw bad("has NUL bytes in line 1. If it is UTF-16LE or UTF-16BE, set source.format.encoding.");
             }
             text.reset();

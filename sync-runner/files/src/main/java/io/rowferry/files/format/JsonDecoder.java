@@ -31,7 +31,7 @@ final class JsonDecoder implements Decoder {
 
     JsonDecoder(Input input) {
         this.input = input;
-        text = new JsonText(input.longestField());
+        text = input.own() == null ? new JsonText(input.longestField()) : JsonText.ofOwnFile(input.longestField());
     }
 
     @Override
@@ -75,11 +75,12 @@ final class JsonDecoder implements Decoder {
                     if (json || value.currentToken() != JsonToken.VALUE_NULL) {
                         boolean string = value.currentToken() == JsonToken.VALUE_STRING;
                         String read = json || value.currentToken().isStructStart() ? text.copy(value) : value.getText();
-                        if (JsonText.hasHalfCharacter(read)) {
+                        boolean halved = JsonText.hasHalfCharacter(read);
+                        if (halved && !json) {
                             throw input.bad("has half of a surrogate pair, which is no character, in line "
                                     + value.currentLocation().getLineNr() + ". Correct it.");
                         }
-                        cells[place].set(read);
+                        cells[place].set(halved ? JsonText.escapeHalfCharacters(read) : read);
                         cells[place].storeAs(string && input.own() == null ? Storage.TEXT : Storage.STATIC);
                     }
                 },

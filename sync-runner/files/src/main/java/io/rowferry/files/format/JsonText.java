@@ -1,11 +1,14 @@
 package io.rowferry.files.format;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -19,14 +22,28 @@ public final class JsonText {
 
     /** For values of at most so many characters. */
     public JsonText(int longest) {
+        this(longest, StreamReadConstraints.builder().maxNestingDepth(DEEPEST));
+    }
+
+    private JsonText(int longest, StreamReadConstraints.Builder limits) {
         this.longest = longest;
         factory = JsonFactory.builder()
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxStringLength(longest)
-                        .maxNestingDepth(DEEPEST)
+                .streamReadConstraints(limits.maxStringLength(longest).build())
+                .streamWriteConstraints(StreamWriteConstraints.builder()
+                        .maxNestingDepth(Integer.MAX_VALUE)
                         .build())
                 .build();
+    }
+
+    /** For what Rowferry wrote, whose numbers, keys and nesting are as large as its source had them. */
+    static JsonText ofOwnFile(int longest) {
+        return new JsonText(
+                longest,
+                StreamReadConstraints.builder()
+                        .maxNestingDepth(longest)
+                        .maxNumberLength(longest)
+                        .maxNameLength(longest));
     }
 
     /** Its parsers refuse a repeated key. */
@@ -42,6 +59,15 @@ public final class JsonText {
             }
         }
         return false;
+    }
+
+    /** JSON with each half of a surrogate pair written as the escape that it came from. */
+    static String escapeHalfCharacters(String json) {
+        return json.codePoints()
+                .mapToObj(code -> Character.getType(code) == Character.SURROGATE
+                        ? "\\u" + Integer.toHexString(code)
+                        : Character.toString(code))
+                .collect(joining());
     }
 
     /** A value as JSON, with its numbers as they are written. */

@@ -30,6 +30,7 @@ import javax.xml.stream.events.XMLEvent;
 final class SheetText {
     private static final Set<String> VALUES = Set.of("t", "v", "f");
     private static final QName SPACE = new QName(XMLConstants.XML_NS_URI, "space");
+    private static final int CHUNK = 64 * 1024;
     private static final String HINT = "rPh";
     /** A value that a formatter has put on a line of its own. */
     private static final Pattern OWN_LINE = Pattern.compile("(?s)\\n[ \\t]*(.*)\\n[ \\t]*");
@@ -56,7 +57,7 @@ final class SheetText {
     /** Looks for a hint, or for white space after a tag, but not after the declaration or a space that starts a text. */
     private static boolean hasMoreThanText(InputStream xml) throws IOException {
         String tail = "";
-        for (byte[] bytes; (bytes = xml.readNBytes(64 * 1024)).length > 0; ) {
+        for (byte[] bytes = xml.readNBytes(CHUNK); bytes.length > 0; bytes = xml.readNBytes(CHUNK)) {
             String text = tail + new String(bytes, ISO_8859_1);
             if (text.contains(HINT + ">")) {
                 return true;

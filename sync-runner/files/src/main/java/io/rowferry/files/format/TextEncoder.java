@@ -53,6 +53,13 @@ abstract class TextEncoder implements Encoder {
     final Cell spell(Kind kind, Cell cell) {
         switch (kind) {
             case BOOLEAN -> spelled.set(cell.at(0) == '1' ? TRUE : FALSE);
+            case INTEGER -> {
+                if (cell.at(0) != '0') {
+                    return cell;
+                }
+                spelled.set(cell);
+                Encoder.dropLeadingZeros(spelled);
+            }
             case FLOAT -> spelled.set(NumberOutput.toString(Float.parseFloat(cell.text()), true));
             case BYTES -> spelled.set("\\x" + HexFormat.of().formatHex(cell.bytes(), cell.from(), cell.to()));
             case INSTANT -> {

@@ -31,6 +31,11 @@ public final class Guess {
             "(?!-?[0-9.]*$) ?[-\u2212(]?(\\p{Sc} ?)?-?\\p{Nd}[\\p{Nd},]{0,30}([.\uff0e]\\p{Nd}+)?( ?[\\p{Sc}%]| \\p{L}{1,3})?[-) ]?");
     private static final Pattern OTHER_DATE = Pattern.compile(
             "(\\d\\d?([./-])\\d\\d?\\2\\d{4}|\\d\\d?/\\d\\d?/\\d\\d|\\d{4}[./]\\d\\d?[./]\\d\\d?|\\d\\d?[ -]\\p{L}{3,9}[ -]\\d{2,4}|\\p{L}{3,9} \\d\\d?, \\d{4})( \\d\\d?:\\d\\d.*)?");
+    /** A spreadsheet's number for a day from about 1970 to 2090, perhaps with a fraction for the time. */
+    private static final Pattern SERIAL_DATE = Pattern.compile("(2[5-9]|[3-6]\\d)\\d{3}([.,]\\d+)?");
+
+    private static final Pattern DATE_NAME =
+            Pattern.compile("(?is)(.*[^a-z])?(day|at|on|datum|fecha)|.*(date|timestamp|\u65e5\u671f)");
     private static final Notation COMMA = new Notation(",", null);
     private static final Notation POINT = new Notation(".", null);
     private static final int MOST_DIGITS = 18;
@@ -44,6 +49,7 @@ public final class Guess {
     private boolean words;
     private boolean typed;
     private boolean gaps;
+    private boolean serialDates = true;
     private @Nullable String spelling;
 
     public Guess(Notation notation) {
@@ -57,6 +63,9 @@ public final class Guess {
         }
         Kind seen = kind(cell);
         typed |= seen != Kind.TEXT;
+        serialDates = serialDates
+                && seen.isNumber()
+                && SERIAL_DATE.matcher(cell.text()).matches();
         if (kind == null || kind == seen) {
             kind = seen;
         } else {
@@ -119,8 +128,13 @@ public final class Guess {
         return true;
     }
 
-    /** Why the column is text, if its values look as if it should not be. */
+    /** Why the column has its type, if its values look as if it should have another. */
     Optional<String> remark(Column column) {
+        if (serialDates && typed && DATE_NAME.matcher(column.name()).matches()) {
+            return Optional.of("'" + column.name()
+                    + "' stays a number, though it seems to hold a spreadsheet's serial dates, such as 45322."
+                    + " Give its cells a date format before the file is saved.");
+        }
         String cause = spelling == null && gaps && typed
                 ? "it has a word such as n/a for no value. Set source.format.nullValue."
                 : spelling;

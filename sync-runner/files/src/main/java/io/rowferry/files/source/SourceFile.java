@@ -18,7 +18,6 @@ import io.rowferry.engine.table.Trait;
 import io.rowferry.engine.value.Conversion;
 import io.rowferry.engine.value.Conversions;
 import io.rowferry.engine.value.DirtyValue;
-import io.rowferry.engine.value.Notation;
 import io.rowferry.engine.value.Readings;
 import io.rowferry.files.format.BinaryDecoder;
 import io.rowferry.files.format.Decoder;
@@ -28,7 +27,6 @@ import io.rowferry.files.manifest.HiveFolder;
 import io.rowferry.files.manifest.Manifest;
 import io.rowferry.files.manifest.Provenance;
 import io.rowferry.files.store.Root;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -254,28 +252,9 @@ public record SourceFile(
                                 "'" + mine.name() + "' is " + mine.type().declared() + " in '"
                                         + input.file().path() + "', and " + wanted.declared()
                                         + " elsewhere. Narrow source.path."));
-        return spelled ? unspell(mine.type()).then(change) : change;
-    }
-
-    /** Undoes what a text format did to a value of Rowferry's own. */
-    private Conversion unspell(ColumnType type) {
-        Kind kind = type.kind();
-        if (!kind.isNumber() && !kind.hasDate() && kind != Kind.BOOLEAN && kind != Kind.BYTES) {
-            return Conversion.NONE;
+        if (spelled) {
+            return OwnValues.fromText(mine.type(), input.format()).then(change);
         }
-        Readings readings = new Readings(ZoneOffset.UTC, ZoneOffset.UTC, false, Notation.of(input.format()));
-        ColumnType widest =
-                kind == Kind.FLOAT || kind == Kind.DOUBLE ? ColumnType.of(Kind.DECIMAL, Trait.UNBOUNDED) : type;
-        Conversion read = Conversions.between(Decoder.TEXT, widest, readings).orElseThrow();
-        return cell -> {
-            boolean odd = kind.hasDate()
-                    && cell.length() > 0
-                    && (cell.at(cell.length() - 1) > '9' || !Notation.isPlainDate(cell, Math.min(10, cell.length())));
-            if (odd && (type.has(Trait.UNBOUNDED) || type.has(Trait.ZERO_DATES))) {
-                cell.set(cell.text().replace("+00:00", ""));
-            } else {
-                read.apply(cell);
-            }
-        };
+        return input.own() == null ? change : OwnValues.fromParquet(mine.type()).then(change);
     }
 }

@@ -97,7 +97,7 @@ public final class PageStore<V> {
     /** Writes sorted entries as pages of about equal size. */
     private List<Page> write(Map<String, V> sorted) {
         List<Map.Entry<String, V>> entries = List.copyOf(sorted.entrySet());
-        long count = (entries.size() + MAX_PER_PAGE - 1) / MAX_PER_PAGE;
+        long count = ((long) entries.size() + MAX_PER_PAGE - 1) / MAX_PER_PAGE;
         List<Page> pages = new ArrayList<>();
         for (long i = 0; i < count; i++) {
             NavigableMap<String, V> page = new TreeMap<>();
