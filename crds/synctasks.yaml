@@ -405,6 +405,9 @@ spec:
                     - Fail
                     - Skip
                     type: string
+                  inherited:
+                    description: "For PostgreSQL: whether to read the rows of the tables that inherit from this one too. Default false, since each of them is a table of its own. Partitions are always read."
+                    type: boolean
                   path:
                     description: "The files to read, below the connection's root. * and ? match within a name, and ** any folders. It may use ${slot}, ${bizdate} and `variables`."
                     type: string
@@ -443,7 +446,10 @@ spec:
                 description: "Where to write, and what becomes of the rows that are there."
                 properties:
                   allowEmpty:
-                    description: "Whether an empty source may empty the target, in an Overwrite, with deleteMissing or in a full refresh. Default false: the run fails and the old rows stay."
+                    description: "Whether a run may empty the target, or leave one of 1,000 rows or more with under a tenth of them. It applies to an Overwrite, deleteMissing and a full refresh. Default false: the run fails and the old rows stay."
+                    type: boolean
+                  cascade:
+                    description: "Whether this task may change rows of other tables through foreign keys with CASCADE, SET NULL or SET DEFAULT. Default false: a run that would do so fails."
                     type: boolean
                   connection:
                     description: "The SyncConnection to write to, in this namespace. It needs `access: ReadWrite`."
@@ -514,6 +520,11 @@ spec:
                         - Xlsx
                         type: string
                     type: object
+                  keepColumns:
+                    description: "Columns whose values belong to the target. When a column that was copied becomes excluded or hidden, runs fail until it is listed here, or until a full refresh clears its old values."
+                    items:
+                      type: string
+                    type: array
                   key:
                     description: "The target's columns that identify a row. They need no constraint in the database. Default: its primary key."
                     items:
@@ -590,6 +601,12 @@ spec:
                     type: boolean
                   table:
                     description: "The table to write. It may use variables, as in `shop_${table|lower}`. Default: the source's name."
+                    type: string
+                  triggers:
+                    description: "The target's triggers fire for the rows that a run writes. With Check (default), the rows are then read back, and a changed value fails the run. Trust accepts whatever the triggers do."
+                    enum:
+                    - Check
+                    - Trust
                     type: string
                 type: object
                 required:

@@ -69,6 +69,14 @@ public record Columns(
         return requireNonNullElse(match, Match.BY_NAME);
     }
 
+    /** Whether any value of the source may be kept from the target. Only the source's columns can tell for sure. */
+    public boolean mayWithhold() {
+        return matchOrDefault() == Match.EXPLICIT
+                || !mapOrDefault().isEmpty()
+                || !excludeOrDefault().isEmpty()
+                || !excludeIfPresentOrDefault().isEmpty();
+    }
+
     public List<Entry> mapOrDefault() {
         return requireNonNullElse(map, List.of());
     }

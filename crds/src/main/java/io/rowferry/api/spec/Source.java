@@ -23,6 +23,11 @@ public record Source(
         String table,
 
         @JsonPropertyDescription(
+                "For PostgreSQL: whether to read the rows of the tables that inherit from this one too. Default false, since each of them is a table of its own. Partitions are always read.")
+        @Nullable
+        Boolean inherited,
+
+        @JsonPropertyDescription(
                 "A SELECT whose result is copied. Give this or table. It may use ${slot}, ${bizdate} and `variables`. With ${lastTime} and ${currentTime}, it is incremental.")
         @Nullable
         String query,

@@ -61,7 +61,7 @@ public record Target(
         String overwriteWhere,
 
         @JsonPropertyDescription(
-                "Whether an empty source may empty the target, in an Overwrite, with deleteMissing or in a full refresh. Default false: the run fails and the old rows stay.")
+                "Whether a run may empty the target, or leave one of 1,000 rows or more with under a tenth of them. It applies to an Overwrite, deleteMissing and a full refresh. Default false: the run fails and the old rows stay.")
         @Nullable
         Boolean allowEmpty,
 
@@ -99,6 +99,21 @@ public record Target(
         NewColumns newColumns,
 
         @JsonPropertyDescription(
+                "Columns whose values belong to the target. When a column that was copied becomes excluded or hidden, runs fail until it is listed here, or until a full refresh clears its old values.")
+        @Nullable
+        List<String> keepColumns,
+
+        @JsonPropertyDescription(
+                "Whether this task may change rows of other tables through foreign keys with CASCADE, SET NULL or SET DEFAULT. Default false: a run that would do so fails.")
+        @Nullable
+        Boolean cascade,
+
+        @JsonPropertyDescription(
+                "The target's triggers fire for the rows that a run writes. With Check (default), the rows are then read back, and a changed value fails the run. Trust accepts whatever the triggers do.")
+        @Nullable
+        Triggers triggers,
+
+        @JsonPropertyDescription(
                 "Statements that run in the commit's transaction, before the rows are published. @target_tbl_nm_full and @temp_tbl_nm_full name the target and the staged rows.")
         @Nullable
         List<String> preSql,
@@ -131,6 +146,13 @@ public record Target(
         UP_FRONT,
         @JsonProperty("Never")
         NEVER
+    }
+
+    public enum Triggers {
+        @JsonProperty("Check")
+        CHECK,
+        @JsonProperty("Trust")
+        TRUST
     }
 
     public enum NewColumns {
@@ -172,6 +194,18 @@ public record Target(
 
     public List<String> keyOrDefault() {
         return requireNonNullElse(key, List.of());
+    }
+
+    public List<String> keepColumnsOrDefault() {
+        return requireNonNullElse(keepColumns, List.of());
+    }
+
+    public boolean cascadeOrDefault() {
+        return Boolean.TRUE.equals(cascade);
+    }
+
+    public Triggers triggersOrDefault() {
+        return requireNonNullElse(triggers, Triggers.CHECK);
     }
 
     public boolean allowEmptyOrDefault() {

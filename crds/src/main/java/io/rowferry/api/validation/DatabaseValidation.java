@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.Databases;
+import io.rowferry.api.spec.Source;
+import io.rowferry.api.spec.Target;
 import io.rowferry.api.spec.TaskSpec;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +76,27 @@ final class DatabaseValidation {
                 source != null && Databases.isSourceOnly(source.type()) && task.runLog() == TaskSpec.RunLog.SOURCE,
                 "source.connection '" + task.sourceConnection()
                         + "' is of a type that can only be read. Use runLog: Target.");
+    }
+
+    /** Checks the fields of a task that only some databases have a use for. */
+    static void checkFields(TaskSpec task, @Nullable ConnectionSpec from, @Nullable ConnectionSpec to, Findings found) {
+        Source source = task.source();
+        if (source != null && source.inherited() != null) {
+            found.refuseIf(
+                    source.table() == null || (from != null && from.type() != ConnectionType.POSTGRESQL),
+                    "source.inherited is for a table in PostgreSQL. Remove it.");
+            found.refuseIf(
+                    source.inherited() && task.incrementalOrDefault().triggers() != null,
+                    "Triggers on a table do not see the rows of the tables that inherit from it. Remove source.inherited, or use a cursor.");
+        }
+        Target target = task.target();
+        if (target != null && to != null && (to.holdsFiles() || to.isLake())) {
+            found.refuseAny("is for a database")
+                    .of("target.cascade", target.cascade())
+                    .of("target.triggers", target.triggers());
+            found.refuseAny("cannot hold in an Overwrite of files or Iceberg, which replaces whole rows")
+                    .of("target.keepColumns", target.mode() == Target.Mode.OVERWRITE ? target.keepColumns() : null);
+        }
     }
 
     /** For a task whose source is no database. */

@@ -53,6 +53,7 @@ public final class TaskValidation {
         FileValidation.check(task, source, target, found);
         DocumentValidation.check(task, source, target, found);
         LakeValidation.check(task, source, target, found);
+        DatabaseValidation.checkFields(task, source, target, found);
         found.parse("timeout", task::timeoutOrDefault);
         found.refuseIf(
                 task.timeout() != null && task.timeout().matches("(0+[dhms])+"), "timeout must be more than zero.");

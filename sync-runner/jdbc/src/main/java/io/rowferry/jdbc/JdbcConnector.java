@@ -17,24 +17,34 @@ import io.rowferry.jdbc.postgresql.PostgresDialect;
 import io.rowferry.jdbc.source.JdbcSource;
 import io.rowferry.jdbc.sqlite.SqliteDialect;
 import io.rowferry.jdbc.standard.StandardDialect;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Opens relational databases. A dialect's classes, and its driver's, load only when a connection names it. */
 public final class JdbcConnector implements Connector {
     private final @Nullable Spares spares;
 
+    private final Duration silenceTimeout;
+
     public JdbcConnector() {
+        this(Pool.SILENCE_TIMEOUT);
+    }
+
+    /** With another limit on how long a server may show no sign of life. */
+    public JdbcConnector(Duration silenceTimeout) {
         spares = null;
+        this.silenceTimeout = silenceTimeout;
     }
 
     /** For many tasks in a row, which then share their connections. */
     public JdbcConnector(Spares spares) {
         this.spares = spares;
+        silenceTimeout = Pool.SILENCE_TIMEOUT;
     }
 
     private Pool pool(Endpoint endpoint, Role role, int size) {
         return spares == null
-                ? new Pool(dialect(endpoint), endpoint, role, size)
+                ? new Pool(dialect(endpoint), endpoint, role, size, silenceTimeout)
                 : spares.open(endpoint, role, size, () -> dialect(endpoint));
     }
 

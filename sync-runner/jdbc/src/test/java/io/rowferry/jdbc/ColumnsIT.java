@@ -41,7 +41,8 @@ class ColumnsIT extends WithDatabases {
         Database other = database(engine, "CREATE TABLE t (a int, b int, c varchar(9), d varchar(9))");
         Sync.of(from, other, "Append").fails("ColumnMismatch", "ByPosition");
         Sync.of(from, other, "Append").with("columns: {match: ByPosition}").succeeds();
-        Sync.of(from, other, "Append")
+        // Another source table, so that the task does not take over the columns that the first one has filled.
+        Sync.of(source(Engine.POSTGRESQL), other, "Append")
                 .with("columns: {match: Explicit, map: [{from: cust, to: a}]}")
                 .succeeds();
         assertThat(other.rows()).containsExactly("1|7|a@b|pw", "7|NULL|NULL|NULL");

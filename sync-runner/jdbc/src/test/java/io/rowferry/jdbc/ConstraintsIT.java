@@ -31,7 +31,7 @@ class ConstraintsIT extends WithDatabases {
             to.run(engine.pick("GRANT SELECT ON t TO PUBLIC", "SELECT 1", "PRAGMA journal_mode = WAL"));
             Sql reader = to.session().run(engine.pick("BEGIN ISOLATION LEVEL REPEATABLE READ", "BEGIN", "BEGIN"));
             List<String> before = reader.rows();
-            Sync.of(from, to, "Overwrite").copies();
+            Sync.of(from, to, "Overwrite").with("target: {cascade: true}").copies();
             assertThat(reader.rows()).isEqualTo(before);
             assertThat(to.rows("SELECT * FROM v ORDER BY 1")).containsExactly("1|20", "2|10", "4|30");
             assertThat(to.rows("SELECT * FROM child ORDER BY 1")).containsExactly("1", "2");

@@ -187,7 +187,7 @@ class DirtyRowsIT extends WithDatabases {
                 "CREATE TRIGGER mend BEFORE INSERT ON t FOR EACH ROW WHEN (NEW.v = -2) EXECUTE FUNCTION mend()");
         List<String> steps = new CopyOnWriteArrayList<>();
         RunReport report = Sync.of(from, to, "Append")
-                .with("channel: {dirtyRows: {max: 100}}")
+                .with("channel: {dirtyRows: {max: 100}}, target: {triggers: Trust}")
                 .watched(steps::add)
                 .succeeds();
         assertThat(steps).contains("suspects");

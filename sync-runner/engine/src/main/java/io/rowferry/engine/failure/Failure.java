@@ -16,6 +16,7 @@ public class Failure extends RuntimeException {
 
     private final Reason reason;
     private final @Nullable String detail;
+    private boolean quotesOnlyCopiedValues;
 
     public Failure(Reason reason, String message) {
         this(reason, message, null, null);
@@ -68,19 +69,53 @@ public class Failure extends RuntimeException {
         return new Problem(reason.word(), getMessage());
     }
 
-    /** Writes to the log what the message may not hold. */
+    /** Declares that the detail can quote only values that the task copies, as the target's own errors do. */
+    public Failure quotingOnlyCopiedValues() {
+        quotesOnlyCopiedValues = true;
+        return this;
+    }
+
+    /** Writes to the log what the message may not hold, for work that reads no row. */
     public Failure log(String task) {
+        return log(task, false);
+    }
+
+    /**
+     * Writes to the log what the message may not hold.
+     *
+     * @param withholds whether the task may keep some of the source's values from the target. A source's error can
+     *     quote any value, so such a task logs only the details that are known to be safe.
+     */
+    public Failure log(String task, boolean withholds) {
         Logger log = LoggerFactory.getLogger(Failure.class);
-        if (reason == Reason.INTERNAL_ERROR) {
-            log.error("{}: a fault in Rowferry", task, getCause());
+        Throwable cause = getCause();
+        if (reason == Reason.INTERNAL_ERROR && cause != null) {
+            log.error("{}: a fault in Rowferry", task, withholds ? withoutMessages(cause) : cause);
+        } else if (detail != null && withholds && !quotesOnlyCopiedValues) {
+            log.error(
+                    "{}: the error's details are not logged, since they may quote an excluded or hidden column.", task);
         } else if (detail != null) {
             log.error("{}: {}", task, detail);
         }
         return this;
     }
 
+    private static Throwable withoutMessages(Throwable thrown) {
+        Throwable cause = thrown.getCause();
+        Throwable copy = new Throwable(thrown.getClass().getName(), cause == null ? null : withoutMessages(cause));
+        copy.setStackTrace(thrown.getStackTrace());
+        return copy;
+    }
+
     /** The same failure, with the place where it happened in front. */
     public Failure during(String place) {
-        return new Failure(reason, place + ": " + getMessage(), detail, getCause());
+        return reworded(reason, place + ": " + getMessage());
+    }
+
+    /** The same detail and cause, under another reason and message. */
+    public Failure reworded(Reason other, String message) {
+        Failure failure = new Failure(other, message, detail, getCause());
+        failure.quotesOnlyCopiedValues = quotesOnlyCopiedValues;
+        return failure;
     }
 }

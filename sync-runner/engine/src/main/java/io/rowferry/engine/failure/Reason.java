@@ -40,6 +40,7 @@ public enum Reason {
     BAD_FILE(3),
     DUPLICATE_KEY(3),
     EMPTY_SOURCE(3),
+    SOURCE_SHRANK(3),
     OUTSIDE_OVERWRITE_WHERE(3),
     STILL_REFERENCED(3),
     CHECK_FAILED(3),

@@ -42,6 +42,8 @@ final class CursorIncrement implements Increment {
     private final boolean refresh;
     private final Remembered remembered;
 
+    private final @Nullable UnsteadyRows unsteady;
+    private @Nullable RowSample sample;
     private @Nullable Look look;
     private @Nullable Frontier after;
 
@@ -57,7 +59,8 @@ final class CursorIncrement implements Increment {
         shape = whole.read().shape();
         cursor = Cursor.of(task, whole);
         outset = Outset.of(task, source, whole, cursor, past, refresh);
-        remembered = new Remembered(task, shape, outset.identity());
+        unsteady = UnsteadyRows.possibleIn(task, whole, outset.identity()).orElse(null);
+        remembered = new Remembered(task, shape, outset.identity(), unsteady);
 
         if (cursor.column() != null
                 && task.extract().table() != null
@@ -81,9 +84,15 @@ final class CursorIncrement implements Increment {
         Memo.CursorState state = outset.state();
         String from = cursor.scale()
                 .text(state == null ? outset.start() : state.frontier().floor());
-        return Optional.of(
-                (from == null ? "Reads from the cursor's beginning." : "Reads from the cursor's " + from + " on.")
-                        + missingIndex().map(warning -> " " + warning).orElse(""));
+        return Optional.of((from == null
+                        ? "Reads from the cursor's beginning."
+                        : "Reads from the cursor's " + (isWithheld() ? "stored position" : from) + " on.")
+                + missingIndex().map(warning -> " " + warning).orElse(""));
+    }
+
+    /** The cursor's position is one of its column's values, so it is shown only if the column is copied. */
+    private boolean isWithheld() {
+        return cursor.column() != null && !whole.shows(cursor.column());
     }
 
     @Override
@@ -149,8 +158,7 @@ final class CursorIncrement implements Increment {
             mark = Frontier.Mark.of(look.activity(), highestTime(snapshot, look));
         } else {
             Column column = requireNonNull(cursor.column());
-            boolean unique =
-                    shape.form() != Table.Form.UNENFORCED && shape.keys().contains(List.of(column.name()));
+            boolean unique = shape.keepsUnique(column);
             Gaps gaps = new Gaps(unique, before);
 
             Extract ids = cursor.rows(
@@ -170,6 +178,12 @@ final class CursorIncrement implements Increment {
             // Whoever holds a gap that the snapshot has is open after it, or has ended and is seen by the next run.
             mark = Frontier.Mark.of(source.activity(task.extract()), gaps.high(before.high()));
             watched = gaps.watched(mark.high());
+            RowSample earlier = outset.state() == null ? null : outset.state().sample();
+            long high = mark.high();
+            sample = RowSample.Sampler.of(source, whole, cursor)
+                    .filter(sampler -> high != Span.NONE)
+                    .map(sampler -> sampler.take(snapshot, earlier, before.high(), high))
+                    .orElse(null);
         }
         boolean exact = cursor.column() != null
                 && !cursor.filterMoves()
@@ -193,8 +207,35 @@ final class CursorIncrement implements Increment {
 
     @Override
     public void afterRows(Snapshot snapshot) {
+        if (unsteady != null && outset.state() != null) {
+            compareWithLastRun(snapshot, unsteady, outset.state());
+        }
         if (remembered.followsRows()) {
             remember(snapshot);
+        }
+    }
+
+    private void compareWithLastRun(Snapshot snapshot, UnsteadyRows rows, Memo.CursorState state) {
+        Look look = requireNonNull(this.look);
+        Frontier frontier = look.frontier();
+        long missing = remembered.countUnread();
+        if (missing == 0 || frontier.high() == Span.NONE) {
+            return;
+        }
+        // A query with only bounds was read up to the last run's clock, of which the frontier has the earliest reading.
+        long end = frontier.high()
+                + 1
+                + (cursor.column() == null
+                        ? look.now() - cursor.nowAtEarliest(look.activity().clock())
+                        : 0);
+        long from = look.audit() ? Span.NONE : frontier.floor();
+        try (Seen before = Seen.load(past, state.open(), look.audit() ? state.closed() : Hashes.Stored.NONE)) {
+            rows.compareWithLastRun(
+                    snapshot,
+                    cursor.rows(Span.clip(frontier.spans(), from, frontier.high()), false, false, look.now()),
+                    cursor.rows(Span.clip(frontier.spans(), frontier.high(), end), true, false, look.now()),
+                    before,
+                    missing);
         }
     }
 
@@ -250,7 +291,8 @@ final class CursorIncrement implements Increment {
                 next,
                 Column.names(outset.identity()),
                 remembered.open.after(Hashes.Stored.NONE),
-                remembered.closed.after(kept));
+                remembered.closed.after(kept),
+                sample);
         return Stream.concat(
                 past.replacedBy(
                         past.memo(whole, outset.definition(), state != null, written)
@@ -268,7 +310,7 @@ final class CursorIncrement implements Increment {
 
     @Override
     public @Nullable String cursor() {
-        return after == null
+        return after == null || isWithheld()
                 ? null
                 : cursor.scale()
                         .text(cursor.column() == null ? requireNonNull(look).now() : after.high());

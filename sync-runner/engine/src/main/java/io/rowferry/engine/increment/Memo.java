@@ -45,6 +45,7 @@ record Memo(
      * @param identity the columns that the remembered rows were hashed by
      * @param open the remembered rows that every run reads again
      * @param closed those that only an audit does
+     * @param sample for an id cursor, some of the rows that it has passed
      */
     record CursorState(
             @Nullable String initialValue,
@@ -52,7 +53,10 @@ record Memo(
             Frontier frontier,
             List<String> identity,
             Hashes.Stored open,
-            Hashes.Stored closed) {}
+            Hashes.Stored closed,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            RowSample sample) {}
 
     /**
      * For triggers.
@@ -60,8 +64,14 @@ record Memo(
      * @param signature of the triggers, the table's storage and the columns read
      * @param consumed the entries that the run applied, which may not have been purged
      * @param receipt that their purge leaves
+     * @param storage the table's {@link io.rowferry.engine.store.SourceStore#storageId}; null in the state of release 0.1.0
      */
-    record LogState(TriggerFootprint footprint, String signature, ChangeLog.Entries consumed, long receipt) {
+    record LogState(
+            TriggerFootprint footprint,
+            String signature,
+            ChangeLog.Entries consumed,
+            long receipt,
+            @Nullable String storage) {
         /** Whether nobody else has purged the log since. */
         boolean accountsFor(List<Long> receipts) {
             return receipts.equals(List.of(receipt)) || receipts.equals(consumed.receipts());

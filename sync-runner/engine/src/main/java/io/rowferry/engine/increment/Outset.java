@@ -55,7 +55,7 @@ record Outset(
                             "the filter, the cursor or the key has changed, so the stored cursor does not say which rows the target has",
                             OR_INITIAL_VALUE);
                 }
-            } else if (!cursor.startsAgain(source, state.frontier().high())) {
+            } else if (!idsWereReused(source, whole, cursor, state)) {
                 return carryOn(task, whole, past, new Outset(definition, state, state.start(), false, identity));
             } else if (task.mode() == Target.Mode.UPSERT) {
                 return new Outset(
@@ -66,7 +66,7 @@ record Outset(
                         identity);
             } else if (!edited) {
                 throw past.refreshNeeded(
-                        "the source issues its ids anew, as after a TRUNCATE or a restore, so new rows would lie behind the cursor",
+                        "the source issues its ids anew, as after a TRUNCATE, a restore or a new table, so new rows would lie behind the cursor",
                         OR_INITIAL_VALUE);
             }
         }
@@ -75,6 +75,16 @@ record Outset(
                     "the target has rows but no cursor, so an Append would bring them twice", OR_INITIAL_VALUE);
         }
         return new Outset(definition, null, initial, initial != Span.NONE && past.hasOwnRowsToAppendTo(), identity);
+    }
+
+    private static boolean idsWereReused(SourceStore source, Transfer whole, Cursor cursor, Memo.CursorState state) {
+        long high = state.frontier().high();
+        RowSample sample = state.sample();
+        return cursor.startsAgain(source, high)
+                || (sample != null
+                        && RowSample.Sampler.of(source, whole, cursor)
+                                .filter(sampler -> sampler.showsOtherRows(sample, high))
+                                .isPresent());
     }
 
     private static Outset carryOn(Assignment task, Transfer whole, Past past, Outset usual) {

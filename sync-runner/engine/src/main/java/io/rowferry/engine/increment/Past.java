@@ -1,6 +1,5 @@
 package io.rowferry.engine.increment;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.run.Json;
@@ -22,7 +21,6 @@ import io.rowferry.engine.table.Column;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -114,7 +112,7 @@ public final class Past {
     }
 
     /** As the table was when first asked, which is before the load begins. */
-    boolean isEmpty() {
+    public boolean isEmpty() {
         if (empty == null) {
             empty = !exists || target.isEmpty(task.targetName(), task.scope());
         }
@@ -146,17 +144,7 @@ public final class Past {
 
     /** The fingerprint of what decides which rows arrive, and which they replace. */
     String definition(Transfer whole, String way) {
-        String sql = (requireNonNullElse(task.source().query(), "") + "\0"
-                        + requireNonNullElse(task.source().where(), ""))
-                .strip()
-                .replaceAll("\\s+", " ");
-        return Fingerprint.of(
-                sql,
-                variablesIn(sql),
-                way,
-                task.mode() == Target.Mode.UPSERT
-                        ? Json.write(Column.names(whole.write().key()))
-                        : "");
+        return Definition.of(task, whole, way);
     }
 
     /** Whether an Upsert's rows that have arrived may lack values that the task would give them now. */
@@ -172,15 +160,9 @@ public final class Past {
                 .sorted()
                 .collect(joining());
         return Stream.concat(
-                        Stream.of(Fingerprint.of(map, variablesIn(map), String.valueOf(refills))),
+                        Stream.of(Fingerprint.of(map, Definition.variablesIn(task, map), String.valueOf(refills))),
                         Column.names(whole.write().columns()).stream())
                 .toList();
-    }
-
-    private String variablesIn(String template) {
-        Map<String, String> used = new TreeMap<>(task.spec().variablesOrDefault());
-        used.keySet().removeIf(name -> !template.contains("${" + name + "}") && !template.contains("${" + name + "|"));
-        return Json.write(used);
     }
 
     /** The memo of a run, without the state of its own way. */
@@ -253,7 +235,7 @@ public final class Past {
 
     /** Whether the memo, if there is one, still says which rows the target has. */
     boolean holdsFor(String definition) {
-        return memo == null || (!replaced() && memo.definition().equals(definition));
+        return memo == null || (!replaced() && Definition.matches(memo.definition(), definition));
     }
 
     /** For a memo that does not hold. {@code edited} words a change of the definition. */
@@ -262,7 +244,7 @@ public final class Past {
                 replaced() ? "the target was created anew, and may lack this task's rows" : edited, otherwise);
     }
 
-    Failure refreshNeeded(String because, String otherwise) {
+    public Failure refreshNeeded(String because, String otherwise) {
         return new Failure(
                 Reason.FULL_REFRESH_NEEDED,
                 task.extract() + " into " + task.targetName() + ": " + because

@@ -29,9 +29,11 @@ final class Remembered implements AutoCloseable {
      */
     private final @Nullable Hashes read;
 
+    private final @Nullable UnsteadyRows unsteady;
     private Seen seen = Seen.NOTHING;
 
-    Remembered(Assignment task, Table shape, List<Column> identity) {
+    Remembered(Assignment task, Table shape, List<Column> identity, @Nullable UnsteadyRows unsteady) {
+        this.unsteady = unsteady;
         this.task = task;
         this.shape = shape;
         this.identity = identity;
@@ -89,8 +91,16 @@ final class Remembered implements AutoCloseable {
                         hashes.add(hash);
                     }
                 });
+                if (unsteady != null && window.countLeft() > 0) {
+                    unsteady.compareWithinRun(snapshot, rows, there);
+                }
             }
         }
+    }
+
+    /** How many rows had arrived that this run did not meet. */
+    long countUnread() {
+        return seen.countLeft();
     }
 
     /** Keeps knowing the rows that had arrived, and that this run did not meet. */

@@ -86,6 +86,13 @@ final class Seen implements AutoCloseable {
         }
     }
 
+    /** How many rows have not been asked for. */
+    long countLeft() {
+        long[] left = {0};
+        forEachLeft(hash -> left[0]++);
+        return left[0];
+    }
+
     private int find(long high, int low) {
         int slot = Math.floorMod(high, slots);
         while (table.getInt(slot * SLOT + 12) != 0

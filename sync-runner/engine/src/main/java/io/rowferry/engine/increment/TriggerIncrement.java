@@ -76,7 +76,7 @@ final class TriggerIncrement implements Increment {
                 .collect(joining(", "));
         Memo memo = refresh || past.lost() ? null : past.memo();
         before = memo == null ? null : memo.log();
-        if (memo != null && before != null && !memo.definition().equals(definition)) {
+        if (memo != null && before != null && !Definition.matches(memo.definition(), definition)) {
             throw past.refreshNeeded(
                     "the filter or the key has changed, so the target's rows are not those that the task would have brought",
                     "");
@@ -124,11 +124,13 @@ final class TriggerIncrement implements Increment {
                 capture.footprint(),
                 Fingerprint.of(log.signature(), columns),
                 entries,
-                new SecureRandom().nextLong(Long.MIN_VALUE + 1, 0));
+                new SecureRandom().nextLong(Long.MIN_VALUE + 1, 0),
+                source.storageId(capture.table()));
         if (before == null || everything != null) {
             return true;
         }
-        if (entries.blind() || !after.signature().equals(before.signature())) {
+        boolean rebuilt = before.storage() != null && !before.storage().equals(after.storage());
+        if (entries.blind() || rebuilt || !after.signature().equals(before.signature())) {
             everything = entries.blind()
                     ? "some changes cannot be logged by key"
                     : "the table was truncated or altered, or its triggers were";

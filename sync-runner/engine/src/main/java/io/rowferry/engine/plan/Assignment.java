@@ -107,14 +107,19 @@ public record Assignment(
                             source.formatOrDefault(),
                             null,
                             (template, file) -> variables.with("file", file).resolveName(template),
-                            List.of()));
+                            List.of()),
+                    Extract.Inheritors.NONE);
         }
         TableName table = source.table() == null
                 ? null
                 : new TableName(requireNonNullElse(source.schema(), from.defaultSchema()), source.table());
+        Extract.Inheritors inheritors = table == null || !from.hasInheritors(table)
+                ? Extract.Inheritors.NONE
+                : Boolean.TRUE.equals(source.inherited()) ? Extract.Inheritors.INCLUDED : Extract.Inheritors.EXCLUDED;
         return new Bounds(source, variables, from)
                 .whole(
-                        new Extract(table, null, resolve(source.where(), sourceSql), expressions, null),
+                        new Extract(
+                                table, null, resolve(source.where(), sourceSql), expressions, null, null, inheritors),
                         task.incrementalOrDefault().cursor());
     }
 
@@ -139,6 +144,12 @@ public record Assignment(
 
     private static @Nullable String resolve(@Nullable String template, UnaryOperator<String> resolver) {
         return template == null ? null : resolver.apply(template);
+    }
+
+    /** Whether the values come from a constant or an expression, and not straight from a column of the source. */
+    boolean isComputed(Pairing pairing) {
+        return pairing.source() == null
+                || extract.expressions().containsKey(pairing.source().name());
     }
 
     public TaskSpec spec() {

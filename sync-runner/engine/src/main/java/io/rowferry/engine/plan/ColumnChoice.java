@@ -10,10 +10,13 @@ import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Names;
 import io.rowferry.engine.table.Table;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,36 +61,53 @@ record ColumnChoice(List<Pairing> pairings, @Nullable Column operation, boolean 
             return new ColumnChoice(named, operation, true);
         }
 
-        List<Pairing> pairings = new ArrayList<>();
+        Map<Column, List<Pairing>> replacements = new HashMap<>();
+        for (Pairing pairing : named) {
+            Stream.concat(Stream.ofNullable(pairing.source()), namesakes(task, pairing, source).stream())
+                    .distinct()
+                    .forEach(column -> replacements
+                            .computeIfAbsent(column, none -> new ArrayList<>())
+                            .add(pairing));
+        }
+        Set<Pairing> pairings = new LinkedHashSet<>();
         boolean masked = false;
         for (Column column : source.columns()) {
             if (task.extract().expressions().containsKey(column.name())) {
                 continue;
             }
-            List<Pairing> replacing = named.stream()
-                    .filter(pairing -> column.equals(pairing.source())
-                            || source.find(pairing.target()).equals(Optional.of(column)))
-                    .toList();
+            List<Pairing> replacing = replacements.getOrDefault(column, List.of());
             masked |= !replacing.isEmpty() && replacing.stream().noneMatch(pairing -> column.equals(pairing.source()));
-            replacing.stream().filter(pairing -> !pairings.contains(pairing)).forEach(pairings::add);
+            pairings.addAll(replacing);
             if (replacing.isEmpty() && !excluded.contains(column) && !column.equals(operation)) {
                 pairings.add(Pairing.of(column));
             }
         }
-        named.stream().filter(pairing -> !pairings.contains(pairing)).forEach(pairings::add);
+        pairings.addAll(named);
         if (pairings.isEmpty()) {
             throw task.refuse(Reason.COLUMN_MISMATCH, "no column is left to copy. Exclude fewer.");
         }
-        return new ColumnChoice(pairings, operation, masked || !excluded.isEmpty());
+        return new ColumnChoice(List.copyOf(pairings), operation, masked || !excluded.isEmpty());
     }
 
-    /** Where case leaves a doubt, all that might be meant stay behind. */
+    /**
+     * The source's columns whose place an entry of the map takes. An expression or a constant may be meant to hide a
+     * column, so it replaces all that could be meant. A renamed column replaces only one that is spelt like it.
+     */
+    private static List<Column> namesakes(Assignment task, Pairing pairing, Table source) {
+        return task.isComputed(pairing)
+                ? matches(pairing.target(), source)
+                : source
+                        .find(pairing.target())
+                        .filter(column -> column.name()
+                                .strip()
+                                .equalsIgnoreCase(pairing.target().strip()))
+                        .stream()
+                        .toList();
+    }
+
+    /** Where the spelling leaves a doubt, all the columns that might be meant stay behind. */
     private static List<Column> matches(String name, Table source) {
-        return source.find(name)
-                .map(List::of)
-                .orElseGet(() -> source.columns().stream()
-                        .filter(column -> column.name().strip().equalsIgnoreCase(name.strip()))
-                        .toList());
+        return Names.closest(name, source.columns(), Column::name);
     }
 
     private static Column columnAt(Assignment task, int position, Table source) {

@@ -1,5 +1,7 @@
 package io.rowferry.engine.plan;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.rowferry.api.spec.Columns;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.table.Column;
@@ -10,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -28,16 +31,20 @@ record ColumnMatch(List<Pairing> matched, List<Pairing> unmatched) {
                 .filter(pairing -> pairing.named() || !byPosition)
                 .toList();
         // Exact names go first, so that 'ID' cannot take the column of 'id'.
-        for (boolean exact : List.of(true, false)) {
-            for (Pairing pairing : byName) {
-                Names.find(pairing.target(), free, Column::name)
-                        .filter(column -> !found.containsKey(pairing))
-                        .filter(column -> !exact || column.name().equals(pairing.target()))
-                        .ifPresent(column -> {
-                            found.put(pairing, column);
-                            free.remove(column);
-                        });
-            }
+        for (UnaryOperator<String> spelling : Names.SPELLINGS) {
+            Map<String, List<Column>> columns =
+                    free.stream().collect(groupingBy(column -> spelling.apply(column.name())));
+            byName.stream()
+                    .filter(pairing -> !found.containsKey(pairing))
+                    .collect(groupingBy(pairing -> spelling.apply(pairing.target())))
+                    .forEach((name, rivals) -> {
+                        List<Column> candidates = columns.getOrDefault(name, List.of());
+                        if (!candidates.isEmpty()) {
+                            requireOnePair(task, rivals, candidates);
+                            found.put(rivals.get(0), candidates.get(0));
+                        }
+                    });
+            free.removeAll(Set.copyOf(found.values()));
         }
         if (byPosition) {
             List<Pairing> rest =
@@ -82,5 +89,16 @@ record ColumnMatch(List<Pairing> matched, List<Pairing> unmatched) {
                             + " NULL or have a default.");
         }
         return new ColumnMatch(matched, unmatched);
+    }
+
+    private static void requireOnePair(Assignment task, List<Pairing> pairings, List<Column> columns) {
+        if (pairings.size() > 1 || columns.size() > 1) {
+            throw task.refuse(
+                    Reason.COLUMN_MISMATCH,
+                    "it is not clear how the source's "
+                            + Names.list(pairings.stream().map(Pairing::target).toList())
+                            + " and the target's " + Names.list(Column.names(columns))
+                            + " belong together. Name the pairs exactly in columns.map.");
+        }
     }
 }

@@ -1,12 +1,16 @@
 package io.rowferry.engine.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.rowferry.api.spec.Target;
 import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Names;
 import io.rowferry.engine.table.Table;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -45,13 +49,13 @@ final class Keys {
     }
 
     /** The key by which rows are matched with those of a table that exists; empty if there is none. */
-    static List<String> forTable(Assignment task, Table target, List<Pairing> pairings) {
+    static List<String> forTable(Assignment task, Table source, Table target, List<Pairing> pairings) {
         if (!task.target().keyOrDefault().isEmpty()) {
             return named(task, pairings);
         }
         Set<String> written = pairings.stream().map(Pairing::target).collect(Collectors.toSet());
         if (!target.primaryKey().isEmpty() && written.containsAll(target.primaryKey())) {
-            return target.primaryKey();
+            return task.mode() == Target.Mode.UPSERT ? forUpsert(task, source, target, pairings) : target.primaryKey();
         }
         if (task.mode() == Target.Mode.UPSERT) {
             throw task.refuse(
@@ -69,6 +73,38 @@ final class Keys {
                         || key.stream().noneMatch(name -> target.column(name).nullable()))
                 .findFirst()
                 .orElse(List.of());
+    }
+
+    /**
+     * A target's primary key may add columns to the source's key, as a partitioned table's must. A row whose value
+     * changes in such a column is still the same row, so only the source's key and any constants identify it.
+     */
+    private static List<String> forUpsert(Assignment task, Table source, Table target, List<Pairing> pairings) {
+        List<Pairing> parts = target.primaryKey().stream()
+                .map(name -> Names.find(name, pairings, Pairing::target).orElseThrow())
+                .toList();
+        Set<String> sources = parts.stream()
+                .map(Pairing::source)
+                .filter(Objects::nonNull)
+                .map(Column::name)
+                .collect(toSet());
+        List<String> sourceKey =
+                source.keys().stream().filter(sources::containsAll).findFirst().orElse(null);
+        if (sourceKey == null) {
+            return target.primaryKey();
+        }
+        List<String> key = new ArrayList<>();
+        for (Pairing part : parts) {
+            if (part.source() == null || sourceKey.contains(part.source().name())) {
+                key.add(part.target());
+            } else if (task.isComputed(part)) {
+                throw task.refuse(
+                        Reason.KEY_MISSING,
+                        "the target's primary key has '" + part.target()
+                                + "', which comes from an expression, so a row would be there twice once that value changes. Name the columns that identify a row in target.key.");
+            }
+        }
+        return key;
     }
 
     /** Whether the key's columns come from columns that the source itself keeps unique. */

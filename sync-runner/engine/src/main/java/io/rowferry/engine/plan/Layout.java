@@ -9,6 +9,7 @@ import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.Creation;
 import io.rowferry.engine.store.TargetStore;
 import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Names;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.table.Trait;
 import io.rowferry.engine.value.Readings;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param creation the table, if it is missing
  * @param added the columns that it lacks
  * @param widened its columns that the source has outgrown, each with the source's
+ * @param exposed its columns that still hold values from before the task excluded or hid them
  * @param history to be remembered with the commit
  */
 public record Layout(
@@ -33,14 +36,18 @@ public record Layout(
         @Nullable Creation creation,
         List<Pairing> added,
         Map<Column, Column> widened,
+        List<Column> exposed,
         History history) {
 
     public static Layout of(Assignment task, Table source, @Nullable Table target, History before) {
         ColumnChoice choice = ColumnChoice.of(task, source);
-        History history = History.of(source.columns(), choice.withheld() || before.withheld());
+        boolean withheld = choice.withheld() || before.withheld();
         if (target == null) {
+            Misspellings.refuse(task, choice.pairings(), choice.pairings());
+            CopiedColumns copied = CopiedColumns.of(task, source, null, choice, choice.pairings(), before);
+            History history = History.of(source.columns(), withheld, copied.after());
             Creation creation = creation(task, source, choice.pairings());
-            return new Layout(choice.pairings(), choice.operation(), creation, List.of(), Map.of(), history);
+            return new Layout(choice.pairings(), choice.operation(), creation, List.of(), Map.of(), List.of(), history);
         }
         if (target.form() != Table.Form.TABLE && target.form() != Table.Form.UNENFORCED) {
             throw task.refuse(
@@ -58,7 +65,8 @@ public record Layout(
                             + " Name them in columns.map, with columns.match: Explicit.");
         }
         ColumnMatch match = ColumnMatch.of(task, choice.pairings(), target);
-        List<Pairing> added = added(task, match.unmatched(), history.withheld(), byPosition);
+        List<Pairing> added = added(task, match.unmatched(), withheld, byPosition);
+        Misspellings.refuse(task, choice.pairings(), added);
         Map<Column, Column> widened = new LinkedHashMap<>();
         for (Pairing pairing : match.matched()) {
             Column from = pairing.source();
@@ -74,12 +82,45 @@ public record Layout(
         List<Pairing> kept = choice.pairings().stream()
                 .filter(pairing -> added.contains(pairing) || !match.unmatched().contains(pairing))
                 .toList();
-        return new Layout(kept, choice.operation(), null, added, widened, history);
+        List<Pairing> written =
+                Stream.concat(match.matched().stream(), added.stream()).toList();
+        CopiedColumns copied = CopiedColumns.of(task, source, target, choice, written, before);
+        History history = History.of(source.columns(), withheld, copied.after());
+        return new Layout(kept, choice.operation(), null, added, widened, copied.exposed(), history);
+    }
+
+    /** The exposed columns that the task does not write. An expression or a constant overwrites the others. */
+    public List<Column> exposedAndUnwritten() {
+        return exposed.stream()
+                .filter(column ->
+                        Names.find(column.name(), pairings, Pairing::target).isEmpty())
+                .toList();
+    }
+
+    /** The same layout, for a run that writes every row, and NULL where an exposed column gets no other value. */
+    public Layout clearingExposed(Assignment task) {
+        List<Pairing> all = new ArrayList<>(pairings);
+        for (Column column : exposedAndUnwritten()) {
+            if (!column.nullable()) {
+                throw task.refuse(
+                        Reason.COLUMN_MISMATCH,
+                        "the old values of '" + column.name()
+                                + "' cannot be cleared, since the column is NOT NULL. Drop the column, let it be NULL, or list it in target.keepColumns.");
+            }
+            all.add(new Pairing(column.name(), null, null, true, null));
+        }
+        return new Layout(all, operation, creation, added, widened, exposed, history);
+    }
+
+    /** The same layout, for a target that has no rows and so no old values. */
+    public Layout withNothingExposed() {
+        return new Layout(pairings, operation, creation, added, widened, List.of(), history);
     }
 
     /** The same columns, in a table that is made anew. */
     public Layout anew(Assignment task, Table source) {
-        return new Layout(pairings, operation, creation(task, source, pairings), List.of(), Map.of(), history);
+        return new Layout(
+                pairings, operation, creation(task, source, pairings), List.of(), Map.of(), List.of(), history);
     }
 
     /** The columns to add, as {@link TargetStore#addColumns} takes them. */

@@ -7,7 +7,7 @@ import io.rowferry.engine.value.Readings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one column of the target gets its values: from a column of the source, or else a constant.
+ * Where one column of the target gets its values: from a column of the source, or else a constant. With neither, it gets NULL.
  *
  * @param named whether {@code columns.map} names it
  * @param type the type that the user chose for it
@@ -36,7 +36,7 @@ public record Pairing(
         boolean becomesNull = readings.zeroDatesAsNull() && sourceType().has(Trait.ZERO_DATES);
         return new Column(
                 target,
-                sourceType().without(Trait.WRITTEN, Trait.DOCUMENT, Trait.UNMAPPED),
+                sourceType().without(Trait.WRITTEN, Trait.DOCUMENT, Trait.UNMAPPED, Trait.SURROGATES),
                 source != null && (source.nullable() || becomesNull),
                 Column.Filling.NONE,
                 source == null ? null : source.collation());

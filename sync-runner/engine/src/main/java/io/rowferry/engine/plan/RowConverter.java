@@ -1,8 +1,5 @@
 package io.rowferry.engine.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Trait;
@@ -10,11 +7,12 @@ import io.rowferry.engine.value.Conversion;
 import io.rowferry.engine.value.DirtyValue;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** Turns the source's rows into the target's. It reuses its cells, so each thread has its own. */
 public final class RowConverter {
     private final Transfer.Field[] fields;
-    private final byte[][] constants;
+    private final Cell[] constants;
     private final boolean[] dynamic;
     private final int[] keyIndexes;
     private final Cell[] row;
@@ -25,12 +23,11 @@ public final class RowConverter {
 
     public RowConverter(Transfer transfer) {
         fields = transfer.fields().toArray(Transfer.Field[]::new);
-        constants = transfer.fields().stream()
-                .map(field -> requireNonNullElse(field.pairing().constant(), "").getBytes(UTF_8))
-                .toArray(byte[][]::new);
+        constants = Cell.row(fields.length);
         dynamic = new boolean[fields.length];
         for (int i = 0; i < fields.length; i++) {
             dynamic[i] = fields[i].target().type().has(Trait.DYNAMIC);
+            Optional.ofNullable(fields[i].pairing().constant()).ifPresent(constants[i]::set);
         }
         keyIndexes = transfer.keyIndexes();
         List<Column> read = transfer.read().columns();

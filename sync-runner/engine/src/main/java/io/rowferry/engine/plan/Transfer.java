@@ -1,5 +1,7 @@
 package io.rowferry.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowferry.api.spec.Target;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.engine.failure.Reason;
@@ -62,7 +64,7 @@ public record Transfer(
                     "the target has no column '" + match.unmatched().get(0).target()
                             + "'. Add it to target.ddl, or exclude it.");
         }
-        List<String> key = Keys.forTable(task, target, match.matched());
+        List<String> key = Keys.forTable(task, source, target, match.matched());
         List<Column> read = new ArrayList<>();
         List<Field> fields = new ArrayList<>();
         for (Pairing pairing : match.matched()) {
@@ -76,6 +78,13 @@ public record Transfer(
         }
 
         Set<Option> options = options(task);
+        if (!layout.exposed().isEmpty()) {
+            options.add(Option.CLEAR_WITHHELD);
+        }
+        if (task.target().keepColumnsOrDefault().stream()
+                .anyMatch(name -> target.find(name).isPresent())) {
+            options.add(Option.KEEP_COLUMNS);
+        }
         boolean proven = Keys.proven(key, source, match.matched());
         if (proven
                 && fields.stream()
@@ -170,9 +179,25 @@ public record Transfer(
                 intake.keys() == null ? null : ReadPlan.plain(intake.keys(), read.shape(), keySources(), 0));
     }
 
-    /** The columns read, as people know them: an expression has the name of the column that it fills. */
+    /** The columns that are read for the target's sake. Any that follow them only tell rows apart, and are withheld. */
+    private List<Column> usedSources() {
+        int last = fields.stream().mapToInt(Field::index).reduce(operation, Math::max);
+        return read.columns().subList(0, last + 1);
+    }
+
+    /** Whether the values of a column of the source may be shown in a log, a reject or a report. */
+    public boolean shows(Column column) {
+        return usedSources().contains(column);
+    }
+
+    /** Whether the source has a column whose values must not be shown. */
+    public boolean withholds() {
+        return usedSources().size() < read.shape().columns().size();
+    }
+
+    /** The first columns of a row as it is read, for people. An expression has the name of the column that it fills. */
     public List<Column> shownSources() {
-        return read.columns().stream()
+        return usedSources().stream()
                 .map(column -> fields.stream()
                         .filter(field -> read.extract().expressions().containsKey(column.name())
                                 && column.equals(field.pairing().source()))
@@ -204,6 +229,18 @@ public record Transfer(
     }
 
     private static Conversion conversion(Assignment task, Pairing pairing, Column to) {
+        if (pairing.source() == null && pairing.constant() == null) {
+            return Conversion.NONE;
+        }
+        if (pairing.sourceType().has(Trait.LARGE_OBJECT)) {
+            String name = requireNonNull(pairing.source()).name();
+            throw task.refuse(
+                    Reason.COLUMN_MISMATCH,
+                    "the column '" + to.name()
+                            + "' holds the numbers of large objects, which would point at nothing in the target. Copy their contents with {expression: lo_get("
+                            + name + "), to: " + to.name()
+                            + "} in columns.map, cast the number to bigint there, or exclude the column.");
+        }
         Conversion conversion = Conversions.between(pairing.sourceType(), to.type(), task.readings())
                 .orElseThrow(() -> task.refuse(
                         Reason.COLUMN_MISMATCH,
@@ -267,6 +304,10 @@ public record Transfer(
                         task.target().operation() != null,
                         Option.BY_OPERATION,
                         task.target().operation() != null,
+                        Option.CASCADE,
+                        task.target().cascadeOrDefault(),
+                        Option.TRUST_TRIGGERS,
+                        task.target().triggersOrDefault() == Target.Triggers.TRUST,
                         Option.SHARED,
                         task.target().sharedOrDefault(),
                         Option.TOLERANT,

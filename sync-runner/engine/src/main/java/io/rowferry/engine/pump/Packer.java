@@ -25,6 +25,7 @@ final class Packer implements RowSink {
     private final Flow flow;
     private final RowConverter converter;
     private final List<Column> shown;
+    private final boolean withholds;
     private final Predicate<Cell[]> known;
     private final @Nullable RowDigest digest;
     private final long mostRows;
@@ -38,6 +39,7 @@ final class Packer implements RowSink {
         this.flow = flow;
         converter = new RowConverter(flow.transfer());
         shown = flow.transfer().shownSources();
+        withholds = flow.transfer().withholds();
         known = flow.increment().known(flow.transfer().read().columns());
         digest = flow.checksum() == null
                 ? null
@@ -104,8 +106,10 @@ final class Packer implements RowSink {
 
     @Override
     public void refuse(DirtyRow row) {
-        if (flow.tolerance().tolerate(row)) {
-            parcel.reject(row);
+        // The source could not tell this row's columns apart, so a withheld value may be anywhere in it.
+        DirtyRow safe = withholds ? new DirtyRow(row.column(), row.cause(), "{}") : row;
+        if (flow.tolerance().tolerate(safe)) {
+            parcel.reject(safe);
         }
         count(row.values().length());
     }

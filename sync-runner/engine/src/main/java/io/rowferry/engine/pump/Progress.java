@@ -1,6 +1,8 @@
 package io.rowferry.engine.pump;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** How far a run is. Any thread may look. */
 public final class Progress {
@@ -10,6 +12,17 @@ public final class Progress {
     final AtomicLong rowsKnown = new AtomicLong();
     volatile long expectedRows;
     volatile boolean drained;
+    private volatile Supplier<@Nullable String> locks = () -> null;
+
+    /** Sets where {@link #blockedOn} gets its answer. */
+    public void watchLocks(Supplier<@Nullable String> answer) {
+        locks = answer;
+    }
+
+    /** The lock that the run is waiting for, with its table and the session that holds it; null if there is none. */
+    public @Nullable String blockedOn() {
+        return locks.get();
+    }
 
     public long rowsRead() {
         return rowsRead.get();

@@ -18,9 +18,15 @@ import io.rowferry.engine.store.WritePlan;
 public final class Pump {
     private static final int QUEUED_BYTES = 8 << 20;
 
-    /** {@code written} counts the rows that the table now holds as they were read. */
-    public record Totals(long written, long skipped, long deleted) {
-        public static final Totals NONE = new Totals(0, 0, 0);
+    /**
+     * What a run did to its target.
+     *
+     * @param written the rows that the table now holds as they were read
+     * @param remaining where the run deletes what the source lacks: the rows that it leaves
+     * @param netLoss how many rows fewer the table has than before
+     */
+    public record Totals(long written, long skipped, long deleted, long remaining, long netLoss) {
+        public static final Totals NONE = new Totals(0, 0, 0, 0, 0);
     }
 
     private final Flow flow;
@@ -77,10 +83,19 @@ public final class Pump {
                 unloader.writeAsideIfFull();
             });
             unloader.writeAside();
+            WritePlan plan = flow.transfer().write();
+            if (published.refused() > 0 && plan.has(WritePlan.Option.CLEAR_WITHHELD)) {
+                throw new Failure(
+                        Reason.DIRTY_ROWS,
+                        plan.name()
+                                + " refuses some rows, whose older versions would keep the values of an excluded or hidden column. Nothing was changed. Correct those rows, or list the column in target.keepColumns.");
+            }
             return new Totals(
                     written - published.refused() - published.skipped(),
                     published.skipped() + flow.progress().rowsKnown.get(),
-                    published.deleted());
+                    published.deleted(),
+                    unloader.keysWritten() + (plan.has(WritePlan.Option.KEEP_BY_KEY) ? 0 : written),
+                    published.netLoss());
         } catch (RowsRefused refusal) {
             throw flow.tolerance().fatal(refusal);
         } finally {

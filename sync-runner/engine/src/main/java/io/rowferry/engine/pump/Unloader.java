@@ -35,6 +35,7 @@ final class Unloader {
     private final Parcel aside = new Parcel();
     private final TolerantWriter tolerant;
     private long written;
+    private long keysWritten;
 
     Unloader(Flow flow, Load load, RunRecord.Identity run) {
         this.flow = flow;
@@ -138,6 +139,10 @@ final class Unloader {
         conveyor.recycle(parcel);
     }
 
+    long keysWritten() {
+        return keysWritten;
+    }
+
     void writeAsideIfFull() {
         if (aside.size() >= KEPT_BYTES) {
             writeAside();
@@ -155,6 +160,7 @@ final class Unloader {
         if (!aside.rejects.isEmpty()) {
             load.keep(run, aside.rejects);
         }
+        keysWritten += aside.keys.rows();
         aside.clear();
     }
 }

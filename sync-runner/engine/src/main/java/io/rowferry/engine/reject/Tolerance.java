@@ -60,11 +60,13 @@ public final class Tolerance {
     public Failure fatal(RowsRefused refusal) {
         if (refusal.duplicate()) {
             return new Failure(
-                    Reason.DUPLICATE_KEY,
-                    route + ": " + refusal.cause() + ". Nothing was changed. Correct the rows or the key; to keep the"
-                            + " row that is there use Append with target.onConflict: Skip, to replace it use Upsert.",
-                    refusal.detail(),
-                    null);
+                            Reason.DUPLICATE_KEY,
+                            route + ": " + refusal.cause()
+                                    + ". Nothing was changed. Correct the rows or the key; to keep the"
+                                    + " row that is there use Append with target.onConflict: Skip, to replace it use Upsert.",
+                            refusal.detail(),
+                            null)
+                    .quotingOnlyCopiedValues();
         }
         count.incrementAndGet();
         return exceeded(refusal.column(), refusal.cause(), refusal.detail());
@@ -75,11 +77,13 @@ public final class Tolerance {
                 ? "a row cannot arrive unchanged"
                 : "more than " + most + " rows cannot arrive unchanged; the last";
         return new Failure(
-                Reason.DIRTY_ROWS,
-                route + ": " + which + in(column) + ": " + cause + ". Nothing was changed. Correct the row or the"
-                        + " target's column, or tolerate such rows with " + limit + ".",
-                detail,
-                null);
+                        Reason.DIRTY_ROWS,
+                        route + ": " + which + in(column) + ": " + cause
+                                + ". Nothing was changed. Correct the row or the"
+                                + " target's column, or tolerate such rows with " + limit + ".",
+                        detail,
+                        null)
+                .quotingOnlyCopiedValues();
     }
 
     private static String in(@Nullable String column) {

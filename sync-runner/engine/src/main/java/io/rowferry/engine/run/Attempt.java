@@ -31,11 +31,13 @@ public final class Attempt {
     private final RunRequest request;
     private final Reporter reporter;
     private final Cancellation cancellation = new Cancellation();
+    private boolean withholds;
 
     public Attempt(Connector connector, RunRequest request) {
         this.connector = connector;
         this.request = request;
         reporter = new Reporter(request, new Progress(), Instant.now());
+        withholds = request.mayWithhold();
     }
 
     public Progress progress() {
@@ -61,12 +63,15 @@ public final class Attempt {
             cancellation.onCancel(cause -> ends.abort());
             Assignment task =
                     Assignment.of(request.spec(), request.admission().slotInstant(), ends.source(), ends.target());
+            progress().watchLocks(() -> ends.blockedOn(task));
             RunReport report = attempt(task, ends.source(), ends.target());
+            ends.resume();
             logAfterwards(task, report, ends.source(), ends.target());
             return report;
         } catch (RuntimeException | Error e) {
             return failed(e);
         } finally {
+            progress().watchLocks(() -> null);
             deadline.cancel();
         }
     }
@@ -90,10 +95,13 @@ public final class Attempt {
                     return idle(task, target);
                 }
                 Survey survey = Survey.of(settled.get(), source, target, table, state.history());
+                withholds = survey.layout().history().withheld();
+                survey = survey.after(state.history(), past, request.refreshes());
                 if (survey.foreseeable()) {
                     // A wrong spec must be found before it ends a sound attempt, or alters the table.
                     survey.check(survey.foresee(request.admission().concurrency()), past, request.refreshes());
                 }
+                cancellation.check();
                 ledger.prepare(
                         task.spec().runLogOrDefault() == TaskSpec.RunLog.TARGET,
                         task.spec().dirtyRowsOrDefault().fillsTable());
@@ -160,6 +168,11 @@ public final class Attempt {
     }
 
     private RunReport failed(Throwable thrown) {
-        return reporter.failed(cancellation.explain(Failure.of(thrown)));
+        Failure failure = cancellation.explain(Failure.of(thrown));
+        String lock = progress().blockedOn();
+        if (lock != null && (failure.reason() == Reason.LOCKED || failure.reason() == Reason.TIMEOUT)) {
+            failure = failure.reworded(failure.reason(), failure.getMessage() + " It was waiting for " + lock + ".");
+        }
+        return reporter.failed(failure, withholds);
     }
 }

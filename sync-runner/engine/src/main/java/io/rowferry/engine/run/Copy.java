@@ -52,6 +52,7 @@ final class Copy {
     }
 
     RunReport run(Past past) {
+        cancellation.check();
         past.announceLoss();
         return load(past);
     }
@@ -59,6 +60,7 @@ final class Copy {
     private RunReport load(Past past) {
         Claim claim = state.nextClaim();
         reshape(past);
+        cancellation.check();
         try (Load load =
                 survey.target().begin(task.targetName(), survey.layout().creation(), claim)) {
             Table table = table(load);
@@ -88,14 +90,12 @@ final class Copy {
                                     .iterator(),
                             task.spec().runLogOrDefault() == TaskSpec.RunLog.TARGET ? record : null);
                 } catch (RowsRefused refusal) {
-                    throw new Failure(
+                    throw refusal.reworded(
                             refusal.reason(),
                             task.extract() + " into " + task.targetName()
                                     + ": a deferred constraint failed at the commit, where no row can be set aside: "
                                     + refusal.cause()
-                                    + ". Nothing was changed. Correct the rows, or sync the related table first.",
-                            refusal.detail(),
-                            null);
+                                    + ". Nothing was changed. Correct the rows, or sync the related table first.");
                 } catch (Failure failure) {
                     if (failure.reason() != Reason.CONNECTION_LOST || !committed(claim)) {
                         throw failure;
@@ -121,6 +121,7 @@ final class Copy {
         Heartbeat heartbeat = Heartbeat.every(Load.HEARTBEAT, load::keepAlive);
         try {
             while (true) {
+                cancellation.check();
                 Transfer transfer = whole.taking(increment.intake());
                 try (Snapshot snapshot = survey.source().snapshot(transfer.read())) {
                     if (increment.observe(snapshot)) {
@@ -129,7 +130,11 @@ final class Copy {
                         heartbeat.stop();
                         load.open(transfer.write());
                         cancellation.onCancel(pump::cancel);
-                        return pump.run();
+                        Pump.Totals totals = pump.run();
+                        if (!reporter.request().refreshes()) {
+                            ShrinkGuard.check(transfer.write(), totals);
+                        }
+                        return totals;
                     }
                 }
             }
@@ -142,11 +147,13 @@ final class Copy {
         TableName name = task.targetName();
         List<Column> added = survey.layout().addedColumns(task.readings());
         if (!added.isEmpty()) {
+            cancellation.check();
             past.announceColumns(added);
             survey.target().addColumns(name, added);
             LOG.info("Added {} to {}", Names.list(Column.names(added)), name);
         }
         survey.layout().widened().forEach((column, source) -> {
+            cancellation.check();
             if (survey.target().widen(name, column, source)) {
                 LOG.info(
                         "Widened '{}' of {} for {}",
@@ -162,6 +169,7 @@ final class Copy {
         Instant deadline = Instant.now().plus(SETTLING);
         while (true) {
             try {
+                survey.target().resume();
                 return !ledger.claim(claim.next()) && new RunState(task, admission, ledger).committedBy(claim);
             } catch (Failure failure) {
                 if (Instant.now().isAfter(deadline)) {

@@ -3,11 +3,13 @@ package io.rowferry.engine.run;
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.store.Connector;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** A task's source and target, opened at the same time: each takes several round trips, and a driver to load. */
 record Ends(SourceStore source, TargetStore target) implements AutoCloseable {
@@ -42,6 +44,21 @@ record Ends(SourceStore source, TargetStore target) implements AutoCloseable {
     void abort() {
         source.abort();
         target.abort();
+    }
+
+    void resume() {
+        source.resume();
+        target.resume();
+    }
+
+    /** The lock that the task is waiting for at either end, in words; null if there is none. */
+    @Nullable
+    String blockedOn(Assignment task) {
+        return target.lockWait()
+                .map(wait -> wait.describe(task.targetName().toString(), "target"))
+                .or(() -> source.lockWait()
+                        .map(wait -> wait.describe(task.extract().toString(), "source")))
+                .orElse(null);
     }
 
     @Override

@@ -50,8 +50,9 @@ public record Preview(
             previewer.look(request, source, target, sampleRows);
             return previewer.result(List.of());
         } catch (RuntimeException | Error e) {
-            return previewer.result(
-                    List.of(Failure.of(e).log(request.spec().task()).problem()));
+            return previewer.result(List.of(Failure.of(e)
+                    .log(request.spec().task(), request.mayWithhold())
+                    .problem()));
         }
     }
 }

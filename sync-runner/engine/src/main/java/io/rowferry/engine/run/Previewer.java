@@ -54,7 +54,7 @@ final class Previewer {
             return;
         }
         Assignment task = settled.get();
-        Survey survey = Survey.of(task, source, target, table, state.history());
+        Survey survey = Survey.of(task, source, target, table, state.history()).after(state.history(), past, false);
         Layout layout = survey.layout();
         if (layout.creation() != null) {
             ddl = target.ddl(layout.creation());

@@ -26,11 +26,11 @@ record Reporter(RunRequest request, Progress progress, Instant started) {
         return report(RunReport.Result.ALREADY_DONE, null, why, Pump.Totals.NONE, null);
     }
 
-    RunReport failed(Failure failure) {
+    RunReport failed(Failure failure, boolean withholds) {
         // The detail of bad data is a row's values.
         if (!failure.reason().blamesData()
                 || request.spec().spec().dirtyRowsOrDefault().keepOrDefault() != DirtyRows.Keep.NONE) {
-            failure.log(request.spec().task());
+            failure.log(request.spec().task(), withholds);
         }
         return report(RunReport.Result.FAILED, failure.reason().word(), failure.getMessage(), Pump.Totals.NONE, null);
     }

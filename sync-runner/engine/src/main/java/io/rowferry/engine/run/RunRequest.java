@@ -11,6 +11,10 @@ import java.time.format.DateTimeFormatter;
  * @param admission the run's identity, slot and share
  */
 public record RunRequest(RunSpec spec, Endpoint source, Endpoint target, Admission admission) {
+    boolean mayWithhold() {
+        return spec.spec().columnsOrDefault().mayWithhold();
+    }
+
     boolean refreshes() {
         return admission.action() == Admission.Action.FULL_REFRESH;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
+import io.rowferry.api.variables.Variables;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.increment.Increment;
@@ -14,11 +15,13 @@ import io.rowferry.engine.plan.Layout;
 import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.store.Creation;
 import io.rowferry.engine.store.DocumentSource;
+import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.FileSource;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
 import io.rowferry.engine.store.TopicSource;
 import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Names;
 import io.rowferry.engine.table.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,6 +76,45 @@ record Survey(
                 sourceTable,
                 targetTable,
                 anew && targetTable != null ? layout.anew(task, sourceTable) : layout);
+    }
+
+    /** This survey, for a run that follows earlier ones. Fails if their rows do not suit the task as it is now. */
+    Survey after(History history, Past past, boolean refresh) {
+        if (history.comesFromFirstRelease()
+                && task.extract().inheritors() == Extract.Inheritors.EXCLUDED
+                && task.source().inherited() == null
+                && !refresh
+                && !target.hasInheritors(task.targetName())
+                && !past.isEmpty()) {
+            throw task.refuse(
+                    Reason.INVALID_SPEC,
+                    "earlier runs also copied the rows of the tables that inherit from it, which is no longer the default. Set source.inherited: true to go on so, or false to read only its own rows.");
+        }
+        return layout.exposed().isEmpty()
+                ? this
+                : new Survey(task, source, target, sourceTable, targetTable, withoutExposedValues(past, refresh));
+    }
+
+    private Layout withoutExposedValues(Past past, boolean refresh) {
+        if (past.isEmpty()) {
+            return layout.withNothingExposed();
+        }
+        String because = "the target still holds the old values of " + Names.list(Column.names(layout.exposed()))
+                + ", which the task now excludes or hides";
+        String keep = "list " + (layout.exposed().size() == 1 ? "it" : "them") + " in target.keepColumns";
+        if (Variables.usesTime(task.target().overwriteWhere())) {
+            throw task.refuse(
+                    Reason.FULL_REFRESH_NEEDED,
+                    because
+                            + ". A run reaches only its own slot's rows, so clear the old values yourself if they must go, and "
+                            + keep + ".");
+        }
+        boolean overwritten = task.mode() == Target.Mode.OVERWRITE
+                && layout.exposedAndUnwritten().isEmpty();
+        if (!refresh && !overwritten) {
+            throw past.refreshNeeded(because, " to clear them, or " + keep);
+        }
+        return layout.clearingExposed(task);
     }
 
     private static boolean isSameName(TableName one, TableName other, TargetStore target) {

@@ -75,6 +75,9 @@ public record Verification(long sourceRows, long targetRows, long missing, long 
                     counts.getOrDefault(Difference.How.MISSING, 0L),
                     counts.getOrDefault(Difference.How.EXTRA, 0L),
                     counts.getOrDefault(Difference.How.CHANGED, 0L));
+        } catch (RuntimeException e) {
+            Failure failure = Failure.of(e).log(request.spec().task(), request.mayWithhold());
+            throw new Failure(failure.reason(), failure.getMessage());
         }
     }
 

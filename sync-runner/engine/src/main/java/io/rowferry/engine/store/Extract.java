@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param expressions SQL that the source evaluates, by the name of the column that it makes
  * @param part which of them an incremental run takes; null for all
  * @param files where the table stands for files
+ * @param inheritors what becomes of the rows of tables that inherit from this one
  */
 public record Extract(
         @Nullable TableName table,
@@ -17,18 +18,27 @@ public record Extract(
         @Nullable String where,
         Map<String, String> expressions,
         @Nullable Part part,
-        @Nullable FileSet files) {
+        @Nullable FileSet files,
+        Inheritors inheritors) {
+
+    public enum Inheritors {
+        /** No table inherits from this one. */
+        NONE,
+        INCLUDED,
+        EXCLUDED
+    }
+
     public Extract(
             @Nullable TableName table,
             @Nullable String query,
             @Nullable String where,
             Map<String, String> expressions,
             @Nullable Part part) {
-        this(table, query, where, expressions, part, null);
+        this(table, query, where, expressions, part, null, Inheritors.NONE);
     }
 
     public Extract withFiles(FileSet other) {
-        return new Extract(table, query, where, expressions, part, other);
+        return new Extract(table, query, where, expressions, part, other, inheritors);
     }
 
     public static Extract of(TableName table, @Nullable String where) {
@@ -36,15 +46,15 @@ public record Extract(
     }
 
     public Extract only(@Nullable Part other) {
-        return new Extract(table, query, where, expressions, other, files);
+        return new Extract(table, query, where, expressions, other, files, inheritors);
     }
 
     public Extract unfiltered() {
-        return new Extract(table, query, null, expressions, part, files);
+        return new Extract(table, query, null, expressions, part, files, inheritors);
     }
 
     public Extract withQuery(String other) {
-        return new Extract(table, other, where, expressions, part);
+        return new Extract(table, other, where, expressions, part, files, inheritors);
     }
 
     @Override

@@ -61,8 +61,18 @@ public interface Load extends AutoCloseable {
      */
     Published publish(long written, Consumer<DirtyRow> dirty);
 
-    /** What a publish did with the rows that were written. {@code refused} is the number passed on as dirty. */
-    record Published(long refused, long skipped, long deleted) {}
+    /**
+     * What a publish did with the rows that were written.
+     *
+     * @param refused the number passed on as dirty
+     * @param netLoss how many rows fewer the table has than before; zero or less if it has not shrunk
+     */
+    record Published(long refused, long skipped, long deleted, long netLoss) {
+        /** For a store that counts as deleted only the rows that no new row replaces. */
+        public Published(long refused, long skipped, long deleted) {
+            this(refused, skipped, deleted, deleted);
+        }
+    }
 
     /** Says which run is about to commit, for a target whose commits carry that whatever the run log does. */
     default void label(RunRecord run) {}

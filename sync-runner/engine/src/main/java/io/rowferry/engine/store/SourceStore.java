@@ -34,6 +34,11 @@ public interface SourceStore extends Store {
         return false;
     }
 
+    /** A text that changes when the table is created anew, and perhaps when it is emptied or rebuilt; empty if there is none. */
+    default String storageId(TableName table) {
+        return "";
+    }
+
     /** Only where validation allows triggers. */
     default ChangeLog changeLog(Capture capture) {
         throw new UnsupportedOperationException();

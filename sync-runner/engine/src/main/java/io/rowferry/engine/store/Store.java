@@ -1,5 +1,6 @@
 package io.rowferry.engine.store;
 
+import io.rowferry.api.spec.TableName;
 import io.rowferry.api.variables.Variables;
 import io.rowferry.engine.filter.Filter;
 import java.util.Optional;
@@ -29,8 +30,24 @@ public interface Store extends AutoCloseable {
     /** Adds a row to the run log in a transaction of its own, on a new connection if need be. */
     void log(String schema, RunRecord record);
 
-    /** Breaks the present connections off, from any thread. What they had not committed is lost. */
+    /**
+     * Breaks the present connections off, from any thread. What they had not committed is lost. No new connection is
+     * opened until {@link #resume}.
+     */
     void abort();
+
+    /** Allows connections again after {@link #abort}, so that a cancelled run can clean up and log its failure. */
+    default void resume() {}
+
+    /** The lock that the store has lately been seen waiting for, if it still is. Any thread may ask. */
+    default Optional<LockWait> lockWait() {
+        return Optional.empty();
+    }
+
+    /** Whether other tables inherit from this one, and so show their rows in it. Partitions do not count. */
+    default boolean hasInheritors(TableName table) {
+        return false;
+    }
 
     @Override
     void close();

@@ -8,6 +8,7 @@ import io.rowferry.api.variables.Variables;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,14 @@ public interface TargetStore extends Store {
 
     /** How this connection, opened as a source, reads the rows that the task has written. */
     default Extract written(TableName table, @Nullable String scope) {
-        return Extract.of(table, scope);
+        return new Extract(
+                table,
+                null,
+                scope,
+                Map.of(),
+                null,
+                null,
+                hasInheritors(table) ? Extract.Inheritors.EXCLUDED : Extract.Inheritors.NONE);
     }
 
     Optional<Table> describe(TableName table);

@@ -54,6 +54,14 @@ public record WritePlan(
         EXACT_KEY,
         /** The table does not exist yet, so nothing can be asked of it. */
         NEW_TABLE,
+        /** Foreign keys may change the rows of other tables. */
+        CASCADE,
+        /** What the table's triggers do to the rows is not checked. */
+        TRUST_TRIGGERS,
+        /** Some of the table's columns must keep their values, so rows cannot be replaced whole. */
+        KEEP_COLUMNS,
+        /** The load removes the old values of a column that is now withheld, so no older row or reject may stay. */
+        CLEAR_WITHHELD,
         /** The rows are read back, and compared value by value. */
         CHECKSUM,
         /** Rows come in the store's binary format. */
@@ -75,7 +83,7 @@ public record WritePlan(
     }
 
     public boolean sparesDirtyKeys() {
-        return mode == Target.Mode.OVERWRITE && has(Option.TOLERANT) && !key.isEmpty();
+        return mode == Target.Mode.OVERWRITE && has(Option.TOLERANT) && !has(Option.CLEAR_WITHHELD) && !key.isEmpty();
     }
 
     /** For rows that do not meet the scope. */

@@ -5,25 +5,49 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** How a name that a user wrote finds its column. */
 public final class Names {
+    private static final Pattern SEPARATORS = Pattern.compile("[\\s\\p{Z}_-]+");
+
+    /** The ways in which two names can be one, from the strictest on. Each turns such names into equal texts. */
+    public static final List<UnaryOperator<String>> SPELLINGS =
+            List.of(name -> name, name -> name.strip().toLowerCase(Locale.ROOT), Names::fold);
+
     private Names() {}
 
-    /** The candidate with exactly this name, else the only one that has it but for case and outer spaces. */
+    /** The candidate with this name, in the strictest spelling that any has. Empty if several have it so. */
     public static <T> Optional<T> find(String name, List<T> candidates, Function<T, String> nameOf) {
-        List<T> close = new ArrayList<>();
-        for (T candidate : candidates) {
-            if (nameOf.apply(candidate).equals(name)) {
-                return Optional.of(candidate);
+        List<T> closest = closest(name, candidates, nameOf);
+        return closest.size() == 1 ? Optional.of(closest.get(0)) : Optional.empty();
+    }
+
+    /** All the candidates that have this name, in the strictest spelling that any has. */
+    public static <T> List<T> closest(String name, List<T> candidates, Function<T, String> nameOf) {
+        List<T> found = new ArrayList<>();
+        for (UnaryOperator<String> spelling : SPELLINGS) {
+            String wanted = spelling.apply(name);
+            for (T candidate : candidates) {
+                if (spelling.apply(nameOf.apply(candidate)).equals(wanted)) {
+                    found.add(candidate);
+                }
             }
-            if (nameOf.apply(candidate).strip().equalsIgnoreCase(name.strip())) {
-                close.add(candidate);
+            if (!found.isEmpty()) {
+                break;
             }
         }
-        return close.size() == 1 ? Optional.of(close.get(0)) : Optional.empty();
+        return found;
+    }
+
+    /** The name in lower case, without spaces, hyphens and underscores. One that has nothing else stays as it is. */
+    public static String fold(String name) {
+        String folded = SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+        return folded.isEmpty() ? name : folded;
     }
 
     /** The names in quotes, for a message. */

@@ -51,9 +51,14 @@ public record Table(
                 .toList();
     }
 
-    /** The column with exactly this name, else the only one that has it but for case and outer spaces. */
+    /** The column with exactly this name, else the only one that has it but for case, spaces, hyphens and underscores. */
     public Optional<Column> find(String name) {
         return Names.find(name, columns, Column::name);
+    }
+
+    /** Whether a constraint keeps this column's values unique, by themselves. */
+    public boolean keepsUnique(Column column) {
+        return form != Form.UNENFORCED && keys().contains(List.of(column.name()));
     }
 
     public Column column(String name) {

@@ -37,6 +37,10 @@ public enum Trait {
     DOCUMENT,
     /** The type is its database's own, so that another server may lay its values out differently. */
     CUSTOM,
+    /** Text that may hold halves of surrogate pairs, each encoded as if it were a character. That is not UTF-8. */
+    SURROGATES,
+    /** The numbers of large objects, which mean something only in their own database. */
+    LARGE_OBJECT,
     /** Text in a character set with codes that Unicode lacks. A value that has one starts with {@link #UNMAPPED_MARK}. */
     UNMAPPED;
 

@@ -21,6 +21,14 @@ public final class Conversions {
             return between(from.without(Trait.UNMAPPED), to, readings)
                     .map(rest -> ((Conversion) Texts::requireMapped).then(rest));
         }
+        if (from.has(Trait.SURROGATES) && !to.has(Trait.SURROGATES) && to.kind() != Kind.BYTES) {
+            return between(from.without(Trait.SURROGATES), to, readings)
+                    .map(rest -> ((Conversion) Texts::requireNoSurrogates).then(rest));
+        }
+        if (from.has(Trait.YEAR) && !to.has(Trait.YEAR)) {
+            return between(from.without(Trait.YEAR), to, readings)
+                    .map(rest -> ((Conversion) Conversions::zeroYearAsNumber).then(rest));
+        }
         if (from.has(Trait.WRITTEN)) {
             Conversion read = from.has(Trait.DOCUMENT)
                     ? DocumentValues.into(to, readings)
@@ -54,6 +62,13 @@ public final class Conversions {
                 exact.apply(cell);
             }
         };
+    }
+
+    /** MySQL writes the year zero as 0000, and would take a plain 0 for the year 2000. */
+    private static void zeroYearAsNumber(Cell cell) {
+        if (cell.at(0) == '0') {
+            cell.set("0");
+        }
     }
 
     private static void truthAsDigit(Cell cell) {

@@ -7,7 +7,10 @@ import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +19,9 @@ import java.util.regex.Pattern;
 /** Conversions into text, enums, bytes and UUIDs. */
 final class Texts {
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+    private static final long EVERY_BYTE = 0x0101010101010101L;
 
     private Texts() {}
 
@@ -47,6 +53,13 @@ final class Texts {
         }
     }
 
+    /** In UTF-8's scheme, a surrogate would be the byte ED followed by one from A0 on. */
+    static void requireNoSurrogates(Cell cell) throws DirtyValue {
+        if (holds(cell, 0xED)) {
+            requireUtf8(cell);
+        }
+    }
+
     static void requireMapped(Cell cell) throws DirtyValue {
         if (cell.length() > 0 && cell.at(0) == 0 && cell.text().startsWith(Trait.UNMAPPED_MARK)) {
             throw new DirtyValue(
@@ -62,7 +75,7 @@ final class Texts {
             return Conversion.NONE;
         }
         return cell -> {
-            if (nul && holdsNul(cell)) {
+            if (nul && holds(cell, 0)) {
                 throw new DirtyValue("the text holds a NUL character, which the target cannot store");
             }
             if (size > 0 && cell.length() > size && characters(cell) > size) {
@@ -74,10 +87,18 @@ final class Texts {
         };
     }
 
-    private static boolean holdsNul(Cell cell) {
+    /** Whether the value has this byte. It runs for most text that travels, so it tests eight bytes at a time. */
+    private static boolean holds(Cell cell, int wanted) {
         byte[] bytes = cell.bytes();
-        for (int i = cell.from(), end = cell.to(); i < end; i++) {
-            if (bytes[i] == 0) {
+        int i = cell.from();
+        for (; i + Long.BYTES <= cell.to(); i += Long.BYTES) {
+            long word = (long) WORD.get(bytes, i) ^ (wanted * EVERY_BYTE);
+            if (((word - EVERY_BYTE) & ~word & (EVERY_BYTE << 7)) != 0) {
+                return true;
+            }
+        }
+        for (; i < cell.to(); i++) {
+            if (bytes[i] == (byte) wanted) {
                 return true;
             }
         }

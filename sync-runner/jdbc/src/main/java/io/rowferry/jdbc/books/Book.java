@@ -69,6 +69,15 @@ enum Book {
         return table;
     }
 
+    /** What a task's login needs of the table. It adds rejects and prunes them, but need not read other tasks'. */
+    String writersPrivileges() {
+        return switch (this) {
+            case STATE -> "SELECT, INSERT, UPDATE, DELETE";
+            case RUNS -> "SELECT, INSERT, DELETE";
+            case REJECTS -> "SELECT (pair_id, rejected_at), INSERT, DELETE";
+        };
+    }
+
     Table design() {
         return design;
     }

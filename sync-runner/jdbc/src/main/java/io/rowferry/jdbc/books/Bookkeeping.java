@@ -112,19 +112,24 @@ public final class Bookkeeping {
     }
 
     private void createMissing(List<Book> books) {
-        if (books.stream().allMatch(this::has)) {
+        Session session = pool.main();
+        if (books.stream().allMatch(this::has)
+                && (!has(Book.STATE) || dialect.definitions().isKeptToWriters(session, name(Book.STATE)))) {
             return;
         }
-        Session session = pool.main();
         session.inTransaction(() -> {
             dialect.transactions().queueForDdl(session);
             TableDdl.createSchema(session, schema);
             list();
-            for (Book book : books.stream().filter(book -> !has(book)).toList()) {
-                Creation creation = new Creation(name(book), book.design(), Map.of(), null, false, true);
-                session.script("Creating " + name(book), TableDdl.create(session, creation, true));
-                if (book == Book.REJECTS) {
-                    dialect.definitions().keepPrivate(session, name(book));
+            for (Book book : Book.values()) {
+                boolean missing = !has(book) && books.contains(book);
+                if (missing) {
+                    Creation creation = new Creation(name(book), book.design(), Map.of(), null, false, true);
+                    session.script("Creating " + name(book), TableDdl.create(session, creation, true));
+                }
+                if (missing || (has(book) && !dialect.definitions().isKeptToWriters(session, name(book)))) {
+                    dialect.definitions()
+                            .keepToWriters(session, name(book), book.writersPrivileges(), book == Book.RUNS);
                 }
             }
         });
@@ -224,6 +229,13 @@ public final class Bookkeeping {
 
     public void pruneRejects(Session session, String pair) {
         prune(session, Book.REJECTS, "rejected_at", pair, Instant.now().minus(REJECTS_KEPT));
+    }
+
+    /** Removes the pair's rejects from before a moment, since they may hold values that the task now withholds. */
+    public void clearRejects(Session session, String pair, Instant before) {
+        if (has(Book.REJECTS)) {
+            prune(session, Book.REJECTS, "rejected_at", pair, before);
+        }
     }
 
     void prune(Session session, Book book, String column, String pair, Instant before) {

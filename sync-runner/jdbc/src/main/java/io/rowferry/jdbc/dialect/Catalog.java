@@ -1,5 +1,7 @@
 package io.rowferry.jdbc.dialect;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.table.Column;
@@ -32,7 +34,7 @@ public interface Catalog {
     /** The columns of a query's result, without running it. */
     List<Column> describeQuery(Session session, String query);
 
-    /** The source's columns, with a type for those whose declaration gives none. {@code rows} selects them all. */
+    /** The source's columns, with what only their values can tell of their types. {@code rows} selects them all. */
     default List<Column> inspect(Session session, String rows, List<Column> columns) {
         return columns;
     }
@@ -42,8 +44,36 @@ public interface Catalog {
 
     Size size(Session session, TableName table);
 
+    /** The foreign keys that refer to the table. */
+    List<ForeignKey> referringKeys(Session session, TableName table);
+
     /** The table's columns to which foreign keys refer. */
-    Set<String> referenced(Session session, TableName table);
+    default Set<String> referenced(Session session, TableName table) {
+        return referringKeys(session, table).stream()
+                .flatMap(key -> key.parentColumns().stream())
+                .collect(toSet());
+    }
+
+    /** The name that {@link #triggers} gives where the table may have triggers that the login cannot see. */
+    String HIDDEN_TRIGGERS = "(any that the login may not see)";
+
+    /** The names of the triggers and rules that a write to the table may fire. */
+    List<String> triggers(Session session, TableName table);
+
+    /** Whether statements about the table also reach other tables' rows, unless they say ONLY. */
+    default boolean hasInheritors(Session session, TableName table) {
+        return false;
+    }
+
+    /** The table's own rows, as FROM, UPDATE and DELETE name them. */
+    default String ownRows(Session session, TableName table) {
+        return (hasInheritors(session, table) ? "ONLY " : "") + session.syntax().name(table);
+    }
+
+    /** See {@link SourceStore#storageId}. */
+    default String storageId(Session session, TableName table) {
+        return "";
+    }
 
     /** Fails if the login is known not to be allowed these statements on the table: CREATE, INSERT, UPDATE or DELETE. */
     default void requireAllowed(Session session, TableName table, List<String> statements) {}

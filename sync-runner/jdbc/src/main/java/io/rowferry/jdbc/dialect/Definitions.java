@@ -35,8 +35,21 @@ public interface Definitions {
     /** The statement that gives a column another type and changes nothing else, if there is one. */
     Optional<String> retype(Session session, TableName table, Column column, Column source);
 
-    /** In the transaction that created it: takes back what default privileges granted on a table. */
-    default void keepPrivate(Session session, TableName table) {}
+    /**
+     * In a transaction: takes back what default privileges granted on one of Rowferry's own tables. The logins that may
+     * create tables in its schema can be other tasks' writers, so they keep the privileges that are given.
+     */
+    default void keepToWriters(Session session, TableName table, String privileges, boolean othersMayRead) {}
+
+    /** False if the table is from before {@link #keepToWriters} was done to it, and this login can do that now. */
+    default boolean isKeptToWriters(Session session, TableName table) {
+        return true;
+    }
+
+    /** Whether {@link #createTemporary} can keep this key unique. */
+    default boolean enforcesTemporaryKey(List<Column> key) {
+        return true;
+    }
 
     /** Unless tables are created in the load's transaction: drops one if it has no rows, and nobody adds one meanwhile. */
     default void dropIfEmpty(Session session, TableName table) {

@@ -47,11 +47,9 @@ public final class Errors {
     /** A refusal of rows where no row was being written is a fault of the SQL. */
     public static Failure blameSql(Failure failure) {
         return failure instanceof RowsRefused refusal
-                ? new Failure(
+                ? refusal.reworded(
                         Reason.INVALID_SQL,
-                        "the statement failed: " + refusal.cause() + ". The log has the server's words.",
-                        refusal.detail(),
-                        null)
+                        "the statement failed: " + refusal.cause() + ". The log has the server's words.")
                 : failure;
     }
 

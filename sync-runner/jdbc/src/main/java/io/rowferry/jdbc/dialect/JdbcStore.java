@@ -1,7 +1,9 @@
 package io.rowferry.jdbc.dialect;
 
+import io.rowferry.api.spec.TableName;
 import io.rowferry.api.variables.Variables;
 import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.store.LockWait;
 import io.rowferry.engine.store.Store;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -62,6 +64,21 @@ public abstract class JdbcStore implements Store {
     @Override
     public void abort() {
         pool.abort();
+    }
+
+    @Override
+    public void resume() {
+        pool.resume();
+    }
+
+    @Override
+    public Optional<LockWait> lockWait() {
+        return pool.lockWait();
+    }
+
+    @Override
+    public boolean hasInheritors(TableName table) {
+        return dialect.catalog().hasInheritors(pool.main(), table);
     }
 
     @Override

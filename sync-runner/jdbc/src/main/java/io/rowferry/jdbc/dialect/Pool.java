@@ -3,13 +3,16 @@ package io.rowferry.jdbc.dialect;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.store.LockWait;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +30,20 @@ public final class Pool implements AutoCloseable {
     private final Dialer dialer;
     private final HikariDataSource connections;
     private final Set<Session> open = ConcurrentHashMap.newKeySet();
+    private final @Nullable Watchdog watchdog;
+    private volatile boolean aborted;
     private @Nullable Session main;
     private @Nullable Spares keeper;
 
-    /** Connects at once, so that a wrong address or login is the first thing to be reported. */
+    /** How long a server may show no sign of life before its session is broken off. */
+    public static final Duration SILENCE_TIMEOUT = Duration.ofMinutes(5);
+
     public Pool(Dialect dialect, Endpoint endpoint, Role role, int size) {
+        this(dialect, endpoint, role, size, SILENCE_TIMEOUT);
+    }
+
+    /** Connects at once, so that a wrong address or login is the first thing to be reported. */
+    public Pool(Dialect dialect, Endpoint endpoint, Role role, int size, Duration silenceTimeout) {
         this.dialect = dialect;
         this.endpoint = endpoint;
         this.role = role;
@@ -47,10 +59,14 @@ public final class Pool implements AutoCloseable {
         config.setInitializationFailTimeout(-1);
         config.setConnectionTimeout(250);
         connections = new HikariDataSource(config);
+        watchdog = dialect.wire()
+                .monitor()
+                .map(monitor -> new Watchdog(dialect.wire(), monitor, role, silenceTimeout, open))
+                .orElse(null);
         try {
             main();
         } catch (RuntimeException e) {
-            connections.close();
+            close();
             throw e;
         }
     }
@@ -96,10 +112,9 @@ public final class Pool implements AutoCloseable {
         Instant deadline = Instant.now().plus(LONGEST_WAIT);
         dialer.allowAnotherTry();
         while (true) {
+            requireNotAborted();
             try {
-                Session session = new Session(this, connections.getConnection());
-                open.add(session);
-                return session;
+                return register(connections.getConnection());
             } catch (SQLException e) {
                 Exception refusal = dialer.failure();
                 if (refusal instanceof RuntimeException thrown) {
@@ -114,6 +129,39 @@ public final class Pool implements AutoCloseable {
                 }
             }
         }
+    }
+
+    /** The session is listed before the flag is read, so that {@link #abort} cannot miss it. */
+    private Session register(Connection connection) {
+        Session session = new Session(this, connection);
+        open.add(session);
+        try {
+            requireNotAborted();
+            dialect.wire().monitor().ifPresent(session::identify);
+            return session;
+        } catch (Failure failure) {
+            session.abort();
+            throw failure;
+        }
+    }
+
+    private void requireNotAborted() {
+        if (aborted) {
+            throw new Failure(Reason.TERMINATED, "The run was stopped.");
+        }
+    }
+
+    /** See {@link io.rowferry.engine.store.Store#resume}. */
+    public void resume() {
+        aborted = false;
+    }
+
+    Optional<LockWait> lockWait() {
+        return watchdog == null ? Optional.empty() : watchdog.lockWait();
+    }
+
+    Role role() {
+        return role;
     }
 
     void release(Session session, Connection connection) {
@@ -141,6 +189,7 @@ public final class Pool implements AutoCloseable {
     }
 
     public void abort() {
+        aborted = true;
         List.copyOf(open).forEach(Session::abort);
     }
 
@@ -155,6 +204,9 @@ public final class Pool implements AutoCloseable {
             main.close();
         }
         abort();
+        if (watchdog != null) {
+            watchdog.close();
+        }
         connections.close();
     }
 }

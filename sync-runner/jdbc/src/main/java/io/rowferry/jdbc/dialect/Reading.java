@@ -1,6 +1,8 @@
 package io.rowferry.jdbc.dialect;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.store.Activity;
 import io.rowferry.engine.store.Split;
@@ -80,6 +82,17 @@ public interface Reading {
     /** A value that is no number, as SQL that compares with a column of its kind. Empty if there is no sure way. */
     default Optional<String> literal(Syntax syntax, Kind kind, String value) {
         return Optional.of(syntax.literal(value));
+    }
+
+    /** After a read: fails if a table that it used was emptied or rewritten since the snapshot, which then sees no row of it. */
+    default void requireNoRewrite(Session session) {}
+
+    /** The failure for {@link #requireNoRewrite}. */
+    static Failure rewritten(String table) {
+        return new Failure(
+                Reason.SOURCE_CHANGED,
+                table
+                        + " was truncated, rewritten or replaced just as the run began, so its rows may not all have been read. A retry will see them.");
     }
 
     /** Fails if two statements after {@link #begin} may see different rows. */

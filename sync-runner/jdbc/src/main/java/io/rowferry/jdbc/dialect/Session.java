@@ -1,8 +1,12 @@
 package io.rowferry.jdbc.dialect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
+import io.rowferry.engine.row.Cell;
+import io.rowferry.engine.row.RowSink;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,6 +15,9 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +35,11 @@ public final class Session implements AutoCloseable {
 
     private final Pool pool;
     private final Connection connection;
+    /** Rises when a call begins and when it ends, and around each row that it hands on. It is odd while the server is awaited. */
+    private final AtomicLong pulse = new AtomicLong();
+
+    private volatile OptionalLong id = OptionalLong.empty();
+    private volatile @Nullable Failure brokenBy;
     private volatile boolean broken;
     private int depth;
 
@@ -45,17 +57,82 @@ public final class Session implements AutoCloseable {
     }
 
     public <T> T call(Call<T> call) {
+        boolean outermost = pulse.get() % 2 == 0;
+        pulse.addAndGet(outermost ? 1 : 2);
         try {
             return call.on(connection);
         } catch (SQLException e) {
-            Failure failure = broken ? Errors.lost(e) : dialect().wire().explain(e);
+            Failure failure = broken
+                    ? requireNonNullElse(brokenBy, Errors.lost(e))
+                    : dialect().wire().explain(e);
             if (failure.reason() == Reason.CONNECTION_LOST) {
                 abort();
             }
+            if (pool.role() != Role.SOURCE) {
+                failure.quotingOnlyCopiedValues();
+            }
+
             throw failure instanceof RowsRefused
                     ? failure
                     : failure.during(pool.endpoint().toString());
+        } finally {
+            pulse.addAndGet(outermost ? 1 : 2);
         }
+    }
+
+    /** A sink whose rows show that the server is alive. While it takes a row, the session is not waiting for the server. */
+    public RowSink watched(RowSink rows) {
+        return new RowSink() {
+            @Override
+            public void accept(Cell[] row) {
+                beat();
+                try {
+                    rows.accept(row);
+                } finally {
+                    beat();
+                }
+            }
+
+            @Override
+            public void acceptFramed(byte[] row, int from, int to) {
+                beat();
+                try {
+                    rows.acceptFramed(row, from, to);
+                } finally {
+                    beat();
+                }
+            }
+
+            @Override
+            public OptionalInt fetchSize() {
+                return rows.fetchSize();
+            }
+        };
+    }
+
+    /** Only the reading thread writes the pulse, and the watchdog need not see it at once. */
+    private void beat() {
+        pulse.setOpaque(pulse.getPlain() + 1);
+    }
+
+    /** A number that stays the same for as long as the server has not answered; empty if no answer is awaited. */
+    OptionalLong pulse() {
+        long now = pulse.get();
+        return now % 2 == 0 ? OptionalLong.empty() : OptionalLong.of(now);
+    }
+
+    void identify(SessionMonitor monitor) {
+        id = call(monitor::id);
+    }
+
+    OptionalLong id() {
+        return id;
+    }
+
+    /** Breaks the connection off, so that the statement under way fails with this cause. */
+    void abort(Failure cause) {
+        brokenBy = cause;
+        abort();
     }
 
     /** Runs SQL as it is, and returns the number of rows that it changed. */

@@ -4,6 +4,7 @@ import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.RowsRefused;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** A driver: how it connects, and what its errors mean. */
 public interface Wire {
@@ -21,6 +22,11 @@ public interface Wire {
 
     /** Asks the server to stop the connection's statement, from another thread, just before the connection is broken. */
     default void interrupt(Connection connection) throws SQLException {}
+
+    /** Empty for a database inside the runner, which cannot fall silent. */
+    default Optional<SessionMonitor> monitor() {
+        return Optional.empty();
+    }
 
     /** Whether such a connection is opened read-only, which the pool must then not try to change. */
     default boolean isReadOnly(Role role) {

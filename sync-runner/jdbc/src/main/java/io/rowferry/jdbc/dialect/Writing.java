@@ -65,6 +65,14 @@ public interface Writing {
         return false;
     }
 
+    /** Locks rows against new rows that would refer to them, and waits for the transactions that are adding such. */
+    default void lockRows(Session session, String from) {}
+
+    /** What to group or partition by, so that two values are in one group just if they are equal. */
+    default String grouping(Column column, String value) {
+        return value;
+    }
+
     /** Tells the planner about a temporary table that has just been filled. */
     default void analyze(Session session, TableName table, List<Column> key) {}
 

@@ -21,14 +21,15 @@ import java.util.List;
 record Changes(Rows staged, Rows added, Rows changed, Rows all, long cleared) {
     private static final String NEW = "rowferry_new";
 
-    static Changes of(Session session, WritePlan plan, Statements sql, Rows staged, boolean empty) {
+    static Changes of(
+            Session session, WritePlan plan, Statements sql, CascadeGuard cascades, Rows staged, boolean empty) {
         boolean append = plan.mode() == Target.Mode.APPEND;
         boolean matched = !plan.key().isEmpty() && (append ? !plan.keyIsConstraint() : !empty);
         if (!matched && plan.table().links().isEmpty()) {
             return new Changes(staged, staged, staged.where("1 = 0", 0), staged, 0);
         }
         long cleared = matched && plan.mode() == Target.Mode.OVERWRITE && !plan.keyIsConstraint()
-                ? deleteRepeated(plan, sql)
+                ? deleteRepeated(session, plan, sql, cascades)
                 : 0;
         String query = !matched
                 ? "SELECT " + sql.renaming("s.", plan.columns()) + ", 1 AS " + NEW + " FROM " + staged.table() + " AS s"
@@ -65,7 +66,7 @@ record Changes(Rows staged, Rows added, Rows changed, Rows all, long cleared) {
         List<String> key = sql.values(staged, plan.key());
         return "SELECT " + String.join(", ", sql.values("", sql.renamed(plan.columns()))) + ", 1 AS " + NEW
                 + " FROM (SELECT " + sql.renaming("s.", plan.columns())
-                + ", row_number() OVER (PARTITION BY " + String.join(", ", key) + ") AS rowferry_copy"
+                + ", row_number() OVER (PARTITION BY " + sql.grouping(key) + ") AS rowferry_copy"
                 + joined(session, plan, sql, staged)
                 + " WHERE " + sql.values("t.", plan.key()).get(0) + " IS NULL) AS s WHERE rowferry_copy = 1 OR "
                 + String.join(" IS NULL OR ", sql.values("", sql.renamed(plan.key()))) + " IS NULL";
@@ -87,15 +88,14 @@ record Changes(Rows staged, Rows added, Rows changed, Rows all, long cleared) {
     }
 
     /** An Overwrite leaves each key once, so rows that repeat one go, and the source's row comes as a new one. */
-    private static long deleteRepeated(WritePlan plan, Statements sql) {
+    private static long deleteRepeated(Session session, WritePlan plan, Statements sql, CascadeGuard cascades) {
         String query = "SELECT " + sql.renaming("t.", plan.key()) + " FROM " + sql.ownRows() + " AS t GROUP BY "
-                + String.join(", ", sql.values("t.", plan.key())) + " HAVING count(*) > 1";
-        return sql.delete(
-                new Rows(
-                        sql.temporary("repeated", query, sql.renamed(plan.key()), Definitions.Uniqueness.NONE),
-                        true,
-                        Rows.ALL,
-                        1),
-                Rows.ALL);
+                + sql.grouping(sql.values("t.", plan.key())) + " HAVING count(*) > 1";
+        String repeated = sql.temporary("repeated", query, sql.renamed(plan.key()), Definitions.Uniqueness.NONE);
+        if (!session.hasRows(repeated)) {
+            return 0;
+        }
+        cascades.beforeDelete(cascades.matching(repeated));
+        return sql.delete(new Rows(repeated, true, Rows.ALL, 1), Rows.ALL);
     }
 }

@@ -16,10 +16,19 @@ final class Deletions {
     private final WritePlan plan;
     private final Statements sql;
     private final Staging staging;
+    private final CascadeGuard cascades;
     private final Rows staged;
     private final boolean needed;
 
-    Deletions(Session session, WritePlan plan, Statements sql, Staging staging, Changes changes, boolean empty) {
+    Deletions(
+            Session session,
+            WritePlan plan,
+            Statements sql,
+            Staging staging,
+            CascadeGuard cascades,
+            Changes changes,
+            boolean empty) {
+        this.cascades = cascades;
         this.session = session;
         this.plan = plan;
         this.sql = sql;
@@ -56,15 +65,19 @@ final class Deletions {
         if (!needed) {
             return 0;
         }
+        cascades.beforeDelete(
+                plan.has(Option.DELETE_BY_KEY)
+                        ? cascades.matching(staging(staging.keys())) + " AND NOT " + isStaged(sql.target() + ".")
+                        : sql.table() + " WHERE " + condition());
         return plan.has(Option.DELETE_BY_KEY)
                 ? sql.delete(new Rows(staging(staging.keys()), true, Rows.ALL, 1), "NOT " + isStaged("t."))
-                : session.execute("DELETE FROM " + sql.target() + " WHERE " + condition());
+                : session.execute("DELETE FROM " + sql.table() + " WHERE " + condition());
     }
 
     /** Makes the rows that will go refer to no others, so that they can go in any order. */
     void unlink(List<Column> links) {
         if (needed) {
-            session.execute("UPDATE " + sql.target() + " SET " + String.join(" = NULL, ", sql.values("", links))
+            session.execute("UPDATE " + sql.table() + " SET " + String.join(" = NULL, ", sql.values("", links))
                     + " = NULL WHERE " + condition());
         }
     }

@@ -73,19 +73,18 @@ final class Guards {
     }
 
     static Failure stillReferenced(WritePlan plan, RowsRefused refusal) {
-        return new Failure(
+        return refusal.reworded(
                 Reason.STILL_REFERENCED,
                 "A row that the source no longer has cannot be deleted from " + plan.name() + ": " + refusal.cause()
-                        + ". Nothing was changed. Sync the table that refers to it first, or use Upsert, which deletes nothing.",
-                refusal.detail(),
-                null);
+                        + ". Nothing was changed. Sync the table that refers to it first, or use Upsert, which deletes nothing.");
     }
 
     static Failure deletedWithParents(WritePlan plan) {
         return new Failure(
                 Reason.STILL_REFERENCED,
                 "Rows of " + plan.name()
-                        + " that the source has refer to rows that it has not, and would be deleted with them. Nothing was changed. Correct the source's rows.");
+                        + " that should stay refer to rows that the source no longer has, and would be deleted with them or changed. Nothing was changed. Correct the source's rows"
+                        + (plan.has(Option.CASCADE) ? "." : ", or allow that with target.cascade: true."));
     }
 
     private static final class Counted implements Iterator<Slice> {

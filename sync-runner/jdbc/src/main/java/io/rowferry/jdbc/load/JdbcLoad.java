@@ -25,6 +25,7 @@ import io.rowferry.jdbc.dialect.Pool;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Transactions;
 import io.rowferry.jdbc.dialect.Writing;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -44,6 +45,7 @@ final class JdbcLoad implements Load {
     private final TableName name;
     private final Claim claim;
     private final @Nullable NewTable newTable;
+    private final Instant begun = Instant.now();
     private Transactions.@Nullable Ending ending;
     private @Nullable Open open;
     private boolean finished;
@@ -59,6 +61,7 @@ final class JdbcLoad implements Load {
     private record Open(
             WritePlan plan,
             Hooks hooks,
+            TargetTriggers triggers,
             Statements sql,
             @Nullable Staging staging,
             TableName into,
@@ -123,7 +126,8 @@ final class JdbcLoad implements Load {
         if (plan.has(Option.TOLERANT) && plan.postSql().isEmpty()) {
             pool.dialect().writing().checkAtOnce(session, name);
         }
-        Route route = Route.of(session, plan, hooks, empty);
+        TargetTriggers triggers = TargetTriggers.of(session, plan, newTable != null && newTable.isPlain());
+        Route route = Route.of(session, plan, hooks, triggers, empty);
         if (newTable != null && (route.staged() || plan.has(Option.TOLERANT))) {
             newTable.addKey();
         }
@@ -144,13 +148,14 @@ final class JdbcLoad implements Load {
         open = new Open(
                 plan,
                 hooks,
+                triggers,
                 sql,
                 staging,
                 into,
                 pool.dialect().writing().bulk(session, into, plan.columns(), plan.has(Option.BINARY)),
                 new Spelling(session, plan, sql),
                 empty,
-                clears ? session.execute("DELETE FROM " + sql.target()) : 0,
+                clears ? session.execute("DELETE FROM " + sql.table()) : 0,
                 heldRejects);
     }
 
@@ -226,8 +231,8 @@ final class JdbcLoad implements Load {
         }
         open.hooks().before(session, staging == null ? null : staging.rows());
         Published published = staging == null
-                ? new Published(0, 0, open.cleared())
-                : new Publish(session, plan, open.sql(), staging, dirty).run(written);
+                ? new Published(0, 0, open.cleared(), open.cleared() - written)
+                : new Publish(session, plan, open.sql(), staging, open.triggers(), dirty).run(written);
         if (written > 0) {
             pool.dialect().writing().advanceSequences(session, name, plan.columns());
         }
@@ -244,6 +249,9 @@ final class JdbcLoad implements Load {
         }
         if (open.plan().has(Option.KEEP_REJECTS)) {
             books.pruneRejects(session, claim.pair());
+        }
+        if (open.plan().has(Option.CLEAR_WITHHELD)) {
+            books.clearRejects(session, claim.pair(), begun);
         }
         if (open.heldRejects() != null) {
             session.execute("INSERT INTO " + books.rejects().orElseThrow() + " SELECT * FROM " + open.heldRejects());
@@ -268,6 +276,7 @@ final class JdbcLoad implements Load {
             session.rollBack(
                     requireNonNullElse(ending, Transactions.Ending.PLAIN).rollback());
         }
+        pool.resume();
         try {
             // A later attempt may be loading the table that this one created.
             if (newTable != null && !newTable.waitsForCommit() && ledger.holds(claim)) {

@@ -59,7 +59,7 @@ public final class JdbcTarget extends JdbcStore implements TargetStore {
     @Override
     public boolean isEmpty(TableName table, @Nullable String scope) {
         Session session = pool.main();
-        String rows = dialect.syntax().name(table) + " WHERE " + Statements.scope(dialect.syntax(), scope);
+        String rows = dialect.catalog().ownRows(session, table) + " WHERE " + Statements.scope(dialect.syntax(), scope);
         return scope == null ? !session.hasRows(rows) : look("target.overwriteWhere", () -> !session.hasRows(rows));
     }
 
@@ -82,12 +82,13 @@ public final class JdbcTarget extends JdbcStore implements TargetStore {
     public String explain(WritePlan plan) {
         Session session = pool.main();
         boolean empty = plan.has(Option.NEW_TABLE) || isEmpty(plan.name(), plan.scope());
+        TargetTriggers triggers = TargetTriggers.of(session, plan, plan.has(Option.NEW_TABLE));
         Route route = dialect.writing()
                 .portable()
-                .map(portable -> PortableLoad.route(session, portable, plan, empty, writers))
-                .orElseGet(() -> Route.of(session, plan, new Hooks(dialect.syntax(), plan), empty));
+                .map(portable -> PortableLoad.route(session, portable, plan, triggers, empty, writers))
+                .orElseGet(() -> Route.of(session, plan, new Hooks(dialect.syntax(), plan), triggers, empty));
         return "Writes by " + (plan.has(Option.BINARY) ? "binary " : "")
-                + dialect.writing().protocol(session) + ", " + route.why() + ".";
+                + dialect.writing().protocol(session) + ", " + route.why() + "." + triggers.explain();
     }
 
     @Override

@@ -19,10 +19,19 @@ final class Merge {
     private final WritePlan plan;
     private final Statements sql;
     private final Sieve sieve;
+    private final CascadeGuard cascades;
     private final Changes changes;
     private final Deletions deletions;
 
-    Merge(Session session, WritePlan plan, Statements sql, Sieve sieve, Changes changes, Deletions deletions) {
+    Merge(
+            Session session,
+            WritePlan plan,
+            Statements sql,
+            Sieve sieve,
+            CascadeGuard cascades,
+            Changes changes,
+            Deletions deletions) {
+        this.cascades = cascades;
         this.session = session;
         this.plan = plan;
         this.sql = sql;
@@ -35,6 +44,9 @@ final class Merge {
         List<Column> links = plan.columns().stream()
                 .filter(column -> plan.table().links().contains(column.name()))
                 .toList();
+        if (changes.changed().count() > 0) {
+            cascades.beforeUpdate(changes.changed().table());
+        }
         Result result = links.isEmpty() ? unrelated() : related(links);
         return new Result(result.inserted(), result.deleted() + changes.cleared());
     }
@@ -56,7 +68,8 @@ final class Merge {
         if (result.isEmpty()
                 && !plan.key().isEmpty()
                 && !plan.has(Option.SKIP_CONFLICTS)
-                && links.stream().allMatch(Column::nullable)) {
+                && links.stream().allMatch(Column::nullable)
+                && !cascades.actsOnChangeOf(links)) {
             result = attempt(() -> relinked(links));
         }
         return result.orElseGet(() -> {

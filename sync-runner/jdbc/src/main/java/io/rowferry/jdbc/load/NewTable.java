@@ -27,6 +27,11 @@ final class NewTable {
         return session.dialect().transactions().createsInTransaction() && !creation.shared();
     }
 
+    /** Whether Rowferry designed it, for this task alone. */
+    boolean isPlain() {
+        return creation.ddl() == null && !creation.shared();
+    }
+
     List<String> statements(boolean withKey) {
         return creation.ddl() == null
                 ? List.of(TableDdl.create(session, creation, withKey))

@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -48,6 +49,8 @@ final class PortableLoad implements Load {
     private final PortableStaging staging;
     private final int writers;
 
+    private final Instant begun = Instant.now();
+    private TargetTriggers triggers = new TargetTriggers(List.of(), false);
     private @Nullable WritePlan plan;
     /** Present where each table is changed only once. The transaction then lies wholly within {@link #commit}. */
     private @Nullable StagedBooks stagedBooks;
@@ -89,14 +92,15 @@ final class PortableLoad implements Load {
     }
 
     /** Fails if the write could not be all or nothing. */
-    static Route route(Session session, Portable portable, WritePlan plan, boolean empty, int writers) {
+    static Route route(
+            Session session, Portable portable, WritePlan plan, TargetTriggers triggers, boolean empty, int writers) {
         Hooks hooks = new Hooks(session.syntax(), plan);
         if (hooks.mayCommit()) {
             throw new Failure(
                     Reason.TARGET_UNSAFE,
                     "In this database, target.preSql and postSql may only insert, update, delete, merge and select: another statement could commit half a run. Remove it.");
         }
-        Route route = Streams.route(Route.of(session, plan, hooks, empty), plan, writers);
+        Route route = Streams.route(Route.of(session, plan, hooks, triggers, empty), plan, writers);
         if (portable.isWary()) {
             return new Route(
                     true,
@@ -118,7 +122,8 @@ final class PortableLoad implements Load {
         this.plan = plan;
         empty = !sql.targetHasRows();
         Guards.requireUnchanged(session, plan);
-        staged = route(session, portable, plan, empty, writers).staged();
+        triggers = TargetTriggers.of(session, plan, false);
+        staged = route(session, portable, plan, triggers, empty, writers).staged();
         if (portable.isWary()) {
             new PortableProbe(session, staging).require(plan);
         }
@@ -221,9 +226,13 @@ final class PortableLoad implements Load {
         }
         Hooks hooks = new Hooks(session.syntax(), plan);
         hooks.before(session, staged ? staging.rows() : null);
+        Optional<ReadBack> readBack = staged
+                ? ReadBack.prepare(session, plan, new Statements(session, plan), triggers, staging.rows())
+                : Optional.empty();
         Published published = staged
                 ? new PortablePublish(session, portable, plan, staging).run(written)
-                : new Published(0, 0, cleared);
+                : new Published(0, 0, cleared, cleared - written);
+        readBack.ifPresent(rows -> rows.check(written, published));
         hooks.after(session, staged ? staging.rows() : null);
         return published;
     }
@@ -280,6 +289,9 @@ final class PortableLoad implements Load {
                 if (stagedBooks != null) {
                     stagedBooks.prune();
                 }
+                if (plan().has(Option.CLEAR_WITHHELD)) {
+                    books.clearRejects(session, claim.pair(), begun);
+                }
                 if (logged) {
                     books.pruneRuns(session, claim.pair());
                 }
@@ -302,6 +314,7 @@ final class PortableLoad implements Load {
     @Override
     public void close() {
         rollBack();
+        pool.resume();
         staging.sweep(pool, portable);
     }
 }

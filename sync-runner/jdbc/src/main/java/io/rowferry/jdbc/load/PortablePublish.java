@@ -21,6 +21,7 @@ final class PortablePublish {
     private final Portable portable;
     private final WritePlan plan;
     private final Statements sql;
+    private final CascadeGuard cascades;
     private final String target;
     private final String rows;
     private final String keys;
@@ -31,6 +32,7 @@ final class PortablePublish {
         this.portable = portable;
         this.plan = plan;
         sql = new Statements(session, plan);
+        cascades = new CascadeGuard(session, plan, sql);
         target = sql.target();
         rows = session.syntax().name(staging.rows());
         keys = session.syntax().name(staging.keys());
@@ -40,20 +42,30 @@ final class PortablePublish {
     Load.Published run(long written) {
         check(written);
         long before = plan.scope() == null ? 0 : sql.countOwnRows();
-        long deleted = delete();
+        // A row that gets another parent must have it before the old one goes, or it would go too.
+        boolean deletesLast = deletes() && cascades.actsWithinTable();
+        long deleted = deletesLast ? deleteRepeated() : delete() + deleteRepeated();
         long known = countKnown();
+        long inserted = written - known;
+        if (deletesLast) {
+            insert(inserted, known > 0);
+        }
         if (known > 0 && !append) {
+            cascades.beforeUpdate("(SELECT " + sql.renaming("", plan.columns()) + " FROM " + rows + ")");
             update();
         }
-        long inserted = written - known;
-        insert(inserted, known > 0);
+        if (deletesLast) {
+            deleted += delete();
+        } else {
+            insert(inserted, known > 0);
+        }
         if (plan.scope() != null && sql.countOwnRows() != before + inserted - deleted) {
             throw plan.outsideScope();
         }
         if (plan.mode() == Target.Mode.OVERWRITE && !plan.table().links().isEmpty() && sql.countOwnRows() < written) {
             throw Guards.deletedWithParents(plan);
         }
-        return new Load.Published(0, append ? known : 0, deleted);
+        return new Load.Published(0, append ? known : 0, deleted, deleted - inserted);
     }
 
     /** For an Append, or an Upsert that deletes nothing: checks the rows, and says what {@link #changeOnce} will do. */
@@ -161,16 +173,24 @@ final class PortablePublish {
         return new RowsRefused(Reason.DUPLICATE_KEY, cause, null, -1, cause);
     }
 
+    private boolean deletes() {
+        return plan.mode() == Target.Mode.OVERWRITE || plan.takesKeys();
+    }
+
     private long delete() {
-        if (plan.mode() != Target.Mode.OVERWRITE && !plan.takesKeys()) {
+        if (!deletes()) {
             return 0;
         }
         String unstaged = plan.key().isEmpty() ? "" : " AND NOT " + listedIn(rows);
         String listed =
                 plan.takesKeys() ? (plan.has(Option.DELETE_BY_KEY) ? " AND " : " AND NOT ") + listedIn(keys) : "";
+        return deleteWhere(sql.scope() + unstaged + listed);
+    }
+
+    private long deleteWhere(String condition) {
+        cascades.beforeDelete(target + " WHERE " + condition);
         try {
-            return session.execute("DELETE FROM " + target + " WHERE " + sql.scope() + unstaged + listed)
-                    + deleteRepeated();
+            return session.execute("DELETE FROM " + target + " WHERE " + condition);
         } catch (RowsRefused refusal) {
             throw Guards.stillReferenced(plan, refusal);
         }
@@ -186,7 +206,7 @@ final class PortablePublish {
         String key = session.syntax().list("", plan.key());
         String repeated = target + " WHERE " + sql.scope() + " GROUP BY " + key + " HAVING count(*) > 1";
         return session.hasRows(repeated)
-                ? session.execute("DELETE FROM " + target + " WHERE " + sql.scope() + " AND " + listedIn(rows) + " AND "
+                ? deleteWhere(sql.scope() + " AND " + listedIn(rows) + " AND "
                         + listedIn("(SELECT " + key + " FROM " + repeated + ")"))
                 : 0;
     }

@@ -1,14 +1,13 @@
 package io.rowferry.jdbc.load;
 
 import io.rowferry.api.spec.Target;
-import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.store.Load;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Brings the target to its new rows from staging, and checks the result. */
@@ -17,9 +16,17 @@ final class Publish {
     private final WritePlan plan;
     private final Statements sql;
     private final Staging staging;
+    private final TargetTriggers triggers;
     private final Consumer<DirtyRow> dirty;
 
-    Publish(Session session, WritePlan plan, Statements sql, Staging staging, Consumer<DirtyRow> dirty) {
+    Publish(
+            Session session,
+            WritePlan plan,
+            Statements sql,
+            Staging staging,
+            TargetTriggers triggers,
+            Consumer<DirtyRow> dirty) {
+        this.triggers = triggers;
         this.session = session;
         this.plan = plan;
         this.sql = sql;
@@ -37,10 +44,12 @@ final class Publish {
         if (!plan.key().isEmpty() && (!empty || plan.has(Option.DELETE_BY_KEY))) {
             session.dialect().writing().analyze(session, staging.rows(), plan.key());
         }
-        Changes changes = Changes.of(session, plan, sql, staged, empty);
-        Merge.Result result = new Merge(
-                        session, plan, sql, sieve, changes, new Deletions(session, plan, sql, staging, changes, empty))
-                .run();
+        staging.requireUniqueKeys();
+        Optional<ReadBack> readBack = ReadBack.prepare(session, plan, sql, triggers, staging.rows());
+        CascadeGuard cascades = new CascadeGuard(session, plan, sql);
+        Changes changes = Changes.of(session, plan, sql, cascades, staged, empty);
+        Deletions deletions = new Deletions(session, plan, sql, staging, cascades, changes, empty);
+        Merge.Result result = new Merge(session, plan, sql, sieve, cascades, changes, deletions).run();
         long skipped = plan.mode() == Target.Mode.APPEND ? written - result.inserted() - sieve.refused() : 0;
         if (!checkedScope && sql.countOwnRows() != before + result.inserted() - result.deleted()) {
             throw plan.outsideScope();
@@ -50,10 +59,12 @@ final class Publish {
                 && sql.countOwnRows() < written - sieve.refused()) {
             throw Guards.deletedWithParents(plan);
         }
-        if (plan.has(Option.CHECKSUM) && !plan.key().isEmpty()) {
-            checkValues(staged, written - skipped - sieve.refused());
+        Load.Published published =
+                new Load.Published(sieve.refused(), skipped, result.deleted(), result.deleted() - result.inserted());
+        if (changes.all().count() + result.deleted() > 0) {
+            readBack.ifPresent(rows -> rows.check(written, published));
         }
-        return new Load.Published(sieve.refused(), skipped, result.deleted());
+        return published;
     }
 
     /** False if the condition may name a column that the target fills itself, so that only the result can tell. */
@@ -70,21 +81,5 @@ final class Publish {
             throw plan.outsideScope();
         }
         return true;
-    }
-
-    /** Staging has passed the checksum. What a trigger changes on the way from there shows here. */
-    private void checkValues(Rows staged, long expected) {
-        long equal =
-                session.number("SELECT count(*) FROM " + staged.table() + " AS s JOIN " + sql.ownRows() + " AS t ON "
-                        + Statements.pairs(sql.values("t.", plan.key()), " = ", sql.values(staged, plan.key()), " AND ")
-                        + " WHERE NOT (" + sql.differs(staged, plan.columns()) + ")");
-        long unmatchable = session.number("SELECT count(*) FROM " + staged.table() + " AS s WHERE "
-                + String.join(" IS NULL OR ", sql.values(staged, plan.key())) + " IS NULL");
-        if (equal + unmatchable < expected) {
-            throw new Failure(
-                    Reason.CHECK_FAILED,
-                    (expected - equal - unmatchable) + " rows of " + plan.name()
-                            + " do not hold the values that were read. Nothing was changed. Look for a trigger on the target that changes values.");
-        }
     }
 }

@@ -17,8 +17,14 @@ import org.jspecify.annotations.Nullable;
 record Route(boolean staged, String why) {
 
     /** Fails if the write could not be all or nothing. {@code empty} says whether the task has no rows there. */
-    static Route of(Session session, WritePlan plan, Hooks hooks, boolean empty) {
+    static Route of(Session session, WritePlan plan, Hooks hooks, TargetTriggers triggers, boolean empty) {
         boolean clears = plan.mode() == Target.Mode.OVERWRITE && plan.key().isEmpty() && !empty;
+        if (clears && plan.has(Option.KEEP_COLUMNS)) {
+            throw new Failure(
+                    Reason.KEY_MISSING,
+                    "Without a key, an Overwrite replaces the rows of " + plan.name()
+                            + " whole, and so would lose the values in target.keepColumns. Name the columns that identify a row in target.key.");
+        }
         if (clears
                 && !session.dialect().catalog().referenced(session, plan.name()).isEmpty()) {
             throw new Failure(
@@ -27,6 +33,9 @@ record Route(boolean staged, String why) {
                             + ", and without a key an Overwrite would delete every row first. Write the columns of its key, or name some in target.key.");
         }
         String because = whyStaged(session.dialect(), plan, hooks, empty);
+        if (because == null && triggers.checked()) {
+            because = "to be compared with what the triggers leave";
+        }
         if (because != null) {
             return new Route(true, "into staging, " + because);
         }

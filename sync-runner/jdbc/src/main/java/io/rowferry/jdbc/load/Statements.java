@@ -26,6 +26,7 @@ final class Statements {
     private final Syntax syntax;
     private final Writing writing;
     private final WritePlan plan;
+    private @Nullable String table;
     private int temporaries;
 
     Statements(Session session, WritePlan plan) {
@@ -46,23 +47,46 @@ final class Statements {
         return scope(syntax, plan.scope());
     }
 
+    /** The target's name, as INSERT and a column's prefix take it. */
     String target() {
         return syntax.name(plan.name());
+    }
+
+    /** The target as FROM, UPDATE and DELETE take it, without the rows of tables that inherit from it. */
+    String table() {
+        if (table == null) {
+            table = session.dialect().catalog().ownRows(session, plan.name());
+        }
+        return table;
+    }
+
+    /** What to group by, so that each group has one value of the key. */
+    String grouping(List<String> key) {
+        return IntStream.range(0, key.size())
+                .mapToObj(i -> writing.grouping(plan.key().get(i), key.get(i)))
+                .collect(joining(", "));
+    }
+
+    /** A query as something to select from. It is stored where possible, since MySQL cannot open a temporary table twice in one statement. */
+    String subquery(String purpose, String query, List<Column> key) {
+        return syntax.has(Syntax.Feature.PORTABLE)
+                ? "(" + query + ")"
+                : temporary(purpose, query, key, Definitions.Uniqueness.NONE);
     }
 
     /** The task's rows, as something to select from. */
     String ownRows() {
         return plan.scope() == null
-                ? target()
-                : "(SELECT " + syntax.list("", plan.columns()) + " FROM " + target() + " WHERE " + scope() + ")";
+                ? table()
+                : "(SELECT " + syntax.list("", plan.columns()) + " FROM " + table() + " WHERE " + scope() + ")";
     }
 
     boolean targetHasRows() {
-        return session.hasRows(target() + " WHERE " + scope());
+        return session.hasRows(table() + " WHERE " + scope());
     }
 
     long countOwnRows() {
-        return session.number("SELECT count(*) FROM " + target() + " WHERE " + scope());
+        return session.number("SELECT count(*) FROM " + table() + " WHERE " + scope());
     }
 
     /** Columns under names that no user's condition can mean. */
@@ -181,7 +205,7 @@ final class Statements {
         return rows.count() == 0 || values.isEmpty()
                 ? 0
                 : session.execute(writing.update(
-                        target(),
+                        table(),
                         rows.table(),
                         matches(rows),
                         values,
@@ -191,7 +215,7 @@ final class Statements {
     /** Deletes the rows that match these, which must be renamed. */
     long delete(Rows rows, String condition) {
         return session.execute(writing.delete(
-                target(),
+                table(),
                 values("t.", plan.key()),
                 rows.table(),
                 values(rows, plan.key()),
@@ -204,11 +228,14 @@ final class Statements {
 
     /** Reads a value for each of the plan's columns. */
     void read(List<String> values, String from, RowSink sink) {
+        read(plan.columns(), values, from, sink);
+    }
+
+    void read(List<Column> columns, List<String> values, String from, RowSink sink) {
         Reading reading = session.dialect().reading();
         String items = IntStream.range(0, values.size())
-                .mapToObj(
-                        i -> reading.select(values.get(i), plan.columns().get(i).type(), false))
+                .mapToObj(i -> reading.select(values.get(i), columns.get(i).type(), false))
                 .collect(joining(", "));
-        reading.read(session, "SELECT " + items + " FROM " + from, plan.columns(), false, sink);
+        reading.read(session, "SELECT " + items + " FROM " + from, columns, false, sink);
     }
 }

@@ -133,7 +133,7 @@ final class Updates {
         String moved = sql.temporary(
                 "moved",
                 "SELECT " + Statements.pairs(values, " AS ", names, ", ") + " FROM " + rows.table() + " AS s JOIN "
-                        + sql.target() + " AS t ON " + sql.matches(rows) + " WHERE " + sql.scope(),
+                        + sql.table() + " AS t ON " + sql.matches(rows) + " WHERE " + sql.scope(),
                 List.of(),
                 Definitions.Uniqueness.NONE);
         Writing writing = session.dialect().writing();

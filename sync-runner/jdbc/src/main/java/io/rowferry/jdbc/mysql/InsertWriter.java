@@ -66,6 +66,12 @@ final class InsertWriter implements Writing.Bulk {
             HexFormat.of()
                     .formatHex(out.append("x'"), cell.bytes(), cell.from(), cell.to())
                     .append('\'');
+        } else if (cell.text().indexOf('\uFFFD') >= 0) {
+            // The bytes may not be UTF-8, which a statement's text could not carry. The server judges them, as in a
+            // load.
+            HexFormat.of()
+                    .formatHex(out.append("CONVERT(x'"), cell.bytes(), cell.from(), cell.to())
+                    .append("' USING utf8mb4)");
         } else {
             out.append(kind == Kind.BITS ? "b" : "").append(session.syntax().literal(cell.text()));
         }

@@ -8,14 +8,17 @@ import com.mysql.cj.result.Field;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.proof.Fingerprint;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.dialect.Catalog;
+import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Shape;
+import io.rowferry.jdbc.dialect.Syntax;
 import java.sql.ResultSetMetaData;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -27,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -133,9 +137,20 @@ final class MysqlCatalog implements Catalog {
                 table.name(),
                 table.schema(),
                 table.name());
+        // The keys of a system-versioned table end in its period's end, which is the same for all the rows that are
+        // read.
+        List<String> periodEnds = columns.stream().anyMatch(column -> column.filling() == Column.Filling.GENERATED)
+                ? session.texts(
+                        "SELECT column_name FROM information_schema.columns" + TABLE
+                                + " AND (extra LIKE '%ROW END%' OR generation_expression = 'ROW END')",
+                        table.schema(),
+                        table.name())
+                : List.of();
         Map<List<String>, List<String>> grouped = new LinkedHashMap<>();
-        rows.forEach(row -> grouped.computeIfAbsent(row.subList(0, 2), name -> new ArrayList<>())
-                .add(row.get(2)));
+        rows.stream()
+                .filter(row -> !periodEnds.contains(row.get(2)))
+                .forEach(row -> grouped.computeIfAbsent(row.subList(0, 2), name -> new ArrayList<>())
+                        .add(row.get(2)));
         List<Shape.Fact> facts = new ArrayList<>();
         grouped.forEach((name, parts) -> {
             boolean onColumns = Column.names(columns).containsAll(parts);
@@ -187,14 +202,17 @@ final class MysqlCatalog implements Catalog {
         MysqlType type = field.getMysqlType();
         String name = type.getName().toLowerCase(Locale.ROOT).replace(" unsigned", "");
         long digits = Math.min(6, field.getDecimals());
+        String zerofill = field.isZeroFill() ? " zerofill" : "";
         return switch (name) {
-            case "tinyint", "smallint", "mediumint", "int", "bigint" -> name + (field.isUnsigned() ? " unsigned" : "");
+            case "tinyint", "smallint", "mediumint", "int", "bigint" ->
+                name + (field.isUnsigned() ? " unsigned" : "") + zerofill;
             case "decimal" -> {
                 long scale = Math.min(30, field.getDecimals());
                 long length = field.getLength() - (field.isUnsigned() ? 0 : 1) - (scale > 0 ? 1 : 0);
-                yield "decimal(" + Math.max(scale, Math.min(65, Math.max(1, length))) + "," + scale + ")";
+                yield "decimal(" + Math.max(scale, Math.min(65, Math.max(1, length))) + "," + scale + ")" + zerofill;
             }
             case "datetime", "timestamp", "time" -> name + "(" + digits + ")";
+            case "float", "double" -> name + zerofill;
             case "bit" -> "bit(" + field.getLength() + ")";
             case "char", "varchar", "enum", "set" ->
                 precision > 0 && precision <= 16_000 ? "varchar(" + precision + ")" : "longtext";
@@ -217,13 +235,69 @@ final class MysqlCatalog implements Catalog {
                 .orElse(new Size(0, 0));
     }
 
+    /** A login that sees a key's columns may not be shown its rules. The key is then taken to act. */
     @Override
-    public Set<String> referenced(Session session, TableName table) {
-        return Set.copyOf(session.texts(
-                "SELECT referenced_column_name FROM information_schema.key_column_usage"
-                        + " WHERE referenced_table_schema = ? AND referenced_table_name = ?",
+    public List<ForeignKey> referringKeys(Session session, TableName table) {
+        List<List<String>> parts = session.query(
+                "SELECT table_schema, table_name, constraint_name, column_name, referenced_column_name FROM information_schema.key_column_usage"
+                        + " WHERE referenced_table_schema = ? AND referenced_table_name = ? ORDER BY 1, 2, 3, ordinal_position",
+                row -> List.of(
+                        row.getString(1), row.getString(2), row.getString(3), row.getString(4), row.getString(5)),
                 table.schema(),
-                table.name()));
+                table.name());
+        return ForeignKey.join(parts.stream()
+                .map(part -> {
+                    TableName child = new TableName(part.get(0), part.get(1));
+                    List<Boolean> acts = session
+                            .query(
+                                    "SELECT delete_rule, update_rule FROM information_schema.referential_constraints WHERE constraint_schema = ? AND table_name = ? AND constraint_name = ?",
+                                    row -> List.of(
+                                            ForeignKey.acts(row.getString(1)), ForeignKey.acts(row.getString(2))),
+                                    part.subList(0, 3).toArray())
+                            .stream()
+                            .findFirst()
+                            .orElse(List.of(true, true));
+                    return Map.entry(
+                            part.get(2),
+                            new ForeignKey(
+                                    child,
+                                    part.subList(3, 4),
+                                    part.subList(4, 5),
+                                    child.equals(table),
+                                    acts.get(0),
+                                    acts.get(1)));
+                })
+                .toList());
+    }
+
+    /** MariaDB shows a table's triggers to whoever may write it. Oracle's MySQL shows them only with the TRIGGER privilege. */
+    @Override
+    public List<String> triggers(Session session, TableName table) {
+        List<String> names = session.texts(
+                "SELECT trigger_name FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ? ORDER BY 1",
+                table.schema(),
+                table.name());
+        if (!names.isEmpty() || MysqlDialect.isMariaDb(session)) {
+            return names;
+        }
+        Syntax syntax = session.syntax();
+        List<String> levels = List.of("*.*", syntax.name(table.schema()) + ".*", syntax.name(table));
+        boolean visible = session.texts("SHOW GRANTS").stream()
+                .map(grant -> grant.replace("\\_", "_").replace('"', '`'))
+                .anyMatch(grant -> levels.stream()
+                        .anyMatch(level -> grant.matches(
+                                "GRANT (.*, )?(TRIGGER|ALL PRIVILEGES)(, .*)? ON " + Pattern.quote(level) + " TO .*")));
+        return visible ? names : List.of(HIDDEN_TRIGGERS);
+    }
+
+    /** The times at which the table and its partitions were made or last rebuilt, to the second. */
+    @Override
+    public String storageId(Session session, TableName table) {
+        return Fingerprint.of(session.texts(
+                        "SELECT CAST(create_time AS CHAR) FROM information_schema.partitions" + TABLE + " ORDER BY 1",
+                        table.schema(),
+                        table.name())
+                .toString());
     }
 
     /** The server checks privileges, roles included, when it prepares a statement. */

@@ -160,6 +160,11 @@ final class MysqlDefinitions implements Definitions {
         }
     }
 
+    @Override
+    public boolean enforcesTemporaryKey(List<Column> key) {
+        return key.stream().noneMatch(column -> column.type().has(Trait.LARGE));
+    }
+
     /** A join needs an index here. Long values are indexed by their start, which cannot be unique. */
     @Override
     public TableName createTemporary(

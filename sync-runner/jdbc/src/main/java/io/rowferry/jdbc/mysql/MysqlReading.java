@@ -65,7 +65,7 @@ final class MysqlReading implements Reading {
     /**
      * The server writes a float with six digits, and a double with declared places with just those. It sends the bits
      * of a column as bytes, but those of an expression as a number. It sends a question mark for a character that
-     * Unicode lacks.
+     * Unicode lacks. It pads a ZEROFILL number with zeros.
      */
     @Override
     public String select(String expression, ColumnType type, boolean binary) {
@@ -78,7 +78,7 @@ final class MysqlReading implements Reading {
         }
         return type.kind() == Kind.FLOAT || (type.kind() == Kind.DOUBLE && type.size() > 0)
                 ? expression + " * 1e0"
-                : expression;
+                : type.kind().isNumber() && type.declared().endsWith("zerofill") ? expression + " + 0" : expression;
     }
 
     @Override

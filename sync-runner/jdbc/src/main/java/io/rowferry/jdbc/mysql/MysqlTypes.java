@@ -22,7 +22,8 @@ final class MysqlTypes {
             Map.of("tiny", 0xFFL, "", 0xFFFFL, "medium", 0xFFFFFFL, "long", 0xFFFFFFFFL);
 
     /** MariaDB's JSON, which is {@code longtext} with a check. */
-    static final ColumnType CHECKED_JSON = ColumnType.of(Kind.JSON).declaredAs(MysqlDialect.ENGINE, "json");
+    static final ColumnType CHECKED_JSON =
+            ColumnType.of(Kind.JSON, Trait.SURROGATES).declaredAs(MysqlDialect.ENGINE, "json");
 
     private MysqlTypes() {}
 
@@ -62,7 +63,7 @@ final class MysqlTypes {
             // Geometries and vectors travel in the server's own binary form.
             default -> ColumnType.of(Kind.BYTES);
         };
-        return type.declaredAs(MysqlDialect.ENGINE, declared);
+        return (type.kind().isText() ? type.with(Trait.SURROGATES) : type).declaredAs(MysqlDialect.ENGINE, declared);
     }
 
     /** The type of a column with that collation or character set. */

@@ -10,12 +10,14 @@ import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.jdbc.dialect.AuthorityFiles;
 import io.rowferry.jdbc.dialect.Role;
+import io.rowferry.jdbc.dialect.SessionMonitor;
 import io.rowferry.jdbc.dialect.Settings;
 import io.rowferry.jdbc.dialect.Wire;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 
@@ -90,6 +92,11 @@ final class MysqlWire implements Wire {
             connection.close();
             throw e;
         }
+    }
+
+    @Override
+    public Optional<SessionMonitor> monitor() {
+        return Optional.of(new MysqlMonitor());
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
+import io.rowferry.engine.table.Trait;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Writing;
 import java.util.List;
@@ -97,5 +98,20 @@ final class MysqlWriting implements Writing {
     @Override
     public boolean joinsNeedIndex() {
         return true;
+    }
+
+    @Override
+    public void lockRows(Session session, String from) {
+        session.number("SELECT count(*) FROM " + from + " FOR UPDATE");
+    }
+
+    /** A sort looks only at the start of a long value, so a hash of all of it, under its collation, is added. */
+    @Override
+    public String grouping(Column column, String value) {
+        ColumnType type = column.type();
+        if (type.kind() == Kind.TEXT && (type.has(Trait.LARGE) || type.size() > 255)) {
+            return "SHA2(WEIGHT_STRING(RTRIM(" + value + ")), 256), " + value;
+        }
+        return type.kind() == Kind.BYTES ? "SHA2(" + value + ", 256), " + value : value;
     }
 }

@@ -41,15 +41,16 @@ final class PostgresCapturing implements Capturing {
 
     @Override
     public List<String> installation(Session session, Capture capture) {
-        if (session.number(
-                        "SELECT 1 FROM pg_class c JOIN pg_inherits ON inhparent = c.oid WHERE relkind = 'r' AND c.oid = "
-                                + PostgresCatalog.OID,
-                        capture.table().schema(),
-                        capture.table().name())
-                == 1) {
+        if (!session.dialect().catalog().hasInheritors(session, capture.table())
+                && session.number(
+                                "SELECT 1 FROM pg_class c JOIN pg_inherits ON inhparent = c.oid WHERE relkind = 'r' AND c.oid = "
+                                        + PostgresCatalog.OID,
+                                capture.table().schema(),
+                                capture.table().name())
+                        == 1) {
             throw new Failure(
                     Reason.INVALID_SPEC,
-                    "other tables inherit from it, and its triggers would not see their rows. Use a cursor.");
+                    "its rows lie in chunks that inherit from it, and its triggers would not see them all. Use a cursor.");
         }
         String log = SYNTAX.name(capture.footprint().table());
         String trigger = SYNTAX.name(capture.footprint().table().name());

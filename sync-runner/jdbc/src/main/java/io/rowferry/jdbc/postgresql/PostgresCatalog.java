@@ -7,7 +7,9 @@ import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Table;
+import io.rowferry.engine.table.Trait;
 import io.rowferry.jdbc.dialect.Catalog;
+import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Shape;
 import java.sql.ResultSet;
@@ -105,11 +107,15 @@ final class PostgresCatalog implements Catalog {
                 .stream().map(Optional::orElseThrow).toList();
     }
 
-    /** Empty for a column of a domain. */
+    /** Empty for a column of a domain. NOT NULL counts only where the server enforces it, which it does in no foreign table or view. */
     private static List<Optional<Column>> columns(Session session, TableName table, String type) {
         return session.query(
                 """
                 SELECT a.attname, base.*, a.attnotnull,
+                          EXISTS (SELECT FROM pg_class WHERE relkind NOT IN ('r', 'p') AND oid = ANY (a.attrelid
+                              || ARRAY(SELECT inhrelid FROM pg_inherits WHERE inhparent = a.attrelid)))
+                            OR EXISTS (SELECT FROM pg_constraint WHERE conrelid = a.attrelid AND contype = 'n'
+                              AND NOT convalidated AND conkey[1] = a.attnum) AS unenforced,
                        CASE WHEN a.attgenerated <> '' THEN 'GENERATED'
                             WHEN a.attidentity <> '' OR a.atthasdef AND (SELECT pg_get_expr(adbin, adrelid) LIKE 'nextval(%'
                       FROM pg_attrdef WHERE adrelid = a.attrelid AND adnum = a.attnum) THEN 'SEQUENCE'
@@ -122,7 +128,8 @@ final class PostgresCatalog implements Catalog {
                         : Optional.of(new Column(
                                 row.getString("attname"),
                                 type(row),
-                                !row.getBoolean("attnotnull") && !row.getBoolean("required"),
+                                row.getBoolean("unenforced")
+                                        || (!row.getBoolean("attnotnull") && !row.getBoolean("required")),
                                 Column.Filling.valueOf(row.getString("filling")),
                                 row.getString("loose"))),
                 table.schema(),
@@ -140,14 +147,13 @@ final class PostgresCatalog implements Catalog {
         if (columns.isEmpty()) {
             return Optional.empty();
         }
-        // A key says nothing of the rows of tables that inherit from this one.
+
         List<Shape.Fact> facts = session.query(
                 """
                 SELECT f.kind, ARRAY(SELECT attname::text FROM unnest(f.columns) WITH ORDINALITY k(number, place)
                                      JOIN pg_attribute ON attrelid = c.oid AND attnum = k.number ORDER BY place)
                 FROM pg_class c, LATERAL (
-                  SELECT CASE WHEN NOT indisunique OR indpred IS NOT NULL OR indexprs IS NOT NULL
-                                   OR c.relkind = 'r' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) THEN 'INDEX'
+                  SELECT CASE WHEN NOT indisunique OR indpred IS NOT NULL OR indexprs IS NOT NULL THEN 'INDEX'
                               WHEN indisprimary THEN 'PRIMARY' ELSE 'UNIQUE' END, (indkey::int2[])[0:indnkeyatts - 1]
                   FROM pg_index WHERE indrelid = c.oid AND indisvalid
                   UNION ALL SELECT 'LINK', conkey FROM pg_constraint WHERE conrelid = c.oid AND confrelid = c.oid
@@ -209,15 +215,78 @@ final class PostgresCatalog implements Catalog {
                 .get(0);
     }
 
-    /** A key may refer to a partition of the table, or to the table that it is a partition of. */
+    /** A key may refer to a partition of the table. One between partitioned tables is listed again for each partition. */
     @Override
-    public Set<String> referenced(Session session, TableName table) {
-        return Set.copyOf(session.texts(
-                "SELECT attname FROM " + OID
-                        + " t, pg_constraint JOIN pg_attribute ON attrelid = confrelid AND attnum = ANY"
-                        + " (confkey) WHERE confrelid = t.oid OR confrelid IN (SELECT relid FROM pg_partition_tree(t.oid))",
+    public List<ForeignKey> referringKeys(Session session, TableName table) {
+        return session.query(
+                "WITH tree AS (SELECT t.oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(t.oid)) AS oids FROM "
+                        + OID + " t) " + """
+SELECT n.nspname, c.relname,
+  ARRAY(SELECT attname::text FROM unnest(conkey) WITH ORDINALITY u(number, place)
+    JOIN pg_attribute ON attrelid = conrelid AND attnum = number ORDER BY place),
+  ARRAY(SELECT attname::text FROM unnest(confkey) WITH ORDINALITY u(number, place)
+    JOIN pg_attribute ON attrelid = confrelid AND attnum = number ORDER BY place),
+  conrelid = ANY (oids), confdeltype IN ('c', 'n', 'd'), confupdtype IN ('c', 'n', 'd')
+FROM tree, pg_constraint k JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
+WHERE confrelid = ANY (oids)
+  AND NOT EXISTS (SELECT FROM pg_constraint p WHERE p.oid = k.conparentid AND p.confrelid = ANY (oids))""",
+                row -> new ForeignKey(
+                        new TableName(row.getString(1), row.getString(2)),
+                        List.of((String[]) row.getArray(3).getArray()),
+                        List.of((String[]) row.getArray(4).getArray()),
+                        row.getBoolean(5),
+                        row.getBoolean(6),
+                        row.getBoolean(7)),
                 table.schema(),
-                table.name()));
+                table.name());
+    }
+
+    @Override
+    public List<String> triggers(Session session, TableName table) {
+        return session.texts("SELECT DISTINCT name FROM " + OID + """
+t, unnest(t.oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(t.oid))) part, LATERAL (
+  SELECT tgname::text FROM pg_trigger WHERE tgrelid = part AND NOT tgisinternal AND tgenabled IN ('O', 'A')
+  UNION ALL SELECT rulename::text FROM pg_rewrite WHERE ev_class = part AND ev_enabled IN ('O', 'A')) f(name)
+ORDER BY 1""", table.schema(), table.name());
+    }
+
+    /** TimescaleDB's chunks inherit from their hypertable, but are its partitions. */
+    @Override
+    public boolean hasInheritors(Session session, TableName table) {
+        return session.number(
+                        "SELECT 1 FROM pg_inherits JOIN pg_class c ON c.oid = inhrelid WHERE NOT relispartition AND relname !~ '^_(dist_)?hyper_\\d+_\\d+_chunk$' AND inhparent = "
+                                + OID + " LIMIT 1",
+                        table.schema(),
+                        table.name())
+                == 1;
+    }
+
+    @Override
+    public String storageId(Session session, TableName table) {
+        return String.join(
+                "",
+                session.texts(
+                        "SELECT oid || ' ' || relfilenode FROM pg_class WHERE oid = " + OID,
+                        table.schema(),
+                        table.name()));
+    }
+
+    /** Any column of the type oid, or of a domain over it such as {@code lo}, may hold the numbers of large objects. */
+    @Override
+    public List<Column> inspect(Session session, String rows, List<Column> columns) {
+        return columns.stream()
+                .map(column ->
+                        column.type().declared().matches("oid(\\[])?") && holdsLargeObjects(session, rows, column)
+                                ? column.withType(column.type().with(Trait.LARGE_OBJECT))
+                                : column)
+                .toList();
+    }
+
+    private static boolean holdsLargeObjects(Session session, String rows, Column column) {
+        String value = "r." + session.syntax().name(column.name());
+        return session.hasRows("pg_largeobject_metadata")
+                && session.hasRows("(" + rows + ") r JOIN pg_largeobject_metadata m ON m.oid = "
+                        + (column.type().declared().equals("oid") ? value : "ANY (" + value + ")"));
     }
 
     @Override

@@ -70,15 +70,37 @@ final class PostgresDefinitions implements Definitions {
                         + " TYPE " + declare(session, source.type()) + collation);
     }
 
+    /** The table's comment says that this was done, so that a privilege which an administrator grants later stays. */
     @Override
-    public void keepPrivate(Session session, TableName table) {
+    public void keepToWriters(Session session, TableName table, String privileges, boolean othersMayRead) {
+        String name = SYNTAX.name(table);
+
+        List<String> writers = session.texts(
+                "SELECT r.oid::regrole::text FROM pg_roles r, pg_class c WHERE rolcanlogin AND NOT pg_has_role(r.oid, relowner, 'USAGE')"
+                        + " AND has_schema_privilege(r.oid, relnamespace, 'CREATE') AND has_table_privilege(r.oid, c.oid, 'INSERT') AND c.oid = "
+                        + PostgresCatalog.OID,
+                table.schema(),
+                table.name());
+        String revoked = othersMayRead ? "INSERT, UPDATE, DELETE, TRUNCATE, REFERENCES, TRIGGER" : "ALL";
         session.texts(
-                        "SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END"
-                                + " FROM pg_class, aclexplode(relacl) WHERE grantee <> relowner AND oid = "
+                        "SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM pg_class c, pg_default_acl, aclexplode(defaclacl)"
+                                + " WHERE defaclrole = relowner AND defaclnamespace IN (0, relnamespace) AND defaclobjtype = 'r' AND grantee <> relowner AND c.oid = "
                                 + PostgresCatalog.OID,
                         table.schema(),
                         table.name())
-                .forEach(grantee -> session.execute("REVOKE ALL ON " + SYNTAX.name(table) + " FROM " + grantee));
+                .forEach(grantee -> session.execute("REVOKE " + revoked + " ON " + name + " FROM " + grantee));
+        writers.forEach(writer -> session.execute("GRANT " + privileges + " ON " + name + " TO " + writer));
+        session.execute("COMMENT ON TABLE " + name + " IS 'One of Rowferry''s own tables.'");
+    }
+
+    @Override
+    public boolean isKeptToWriters(Session session, TableName table) {
+        return session.number(
+                        "SELECT 1 FROM pg_class WHERE pg_has_role(relowner, 'USAGE') AND obj_description(oid, 'pg_class') IS NULL AND oid = "
+                                + PostgresCatalog.OID,
+                        table.schema(),
+                        table.name())
+                == 0;
     }
 
     @Override

@@ -54,18 +54,37 @@ final class PostgresReading implements Reading {
     /** A snapshot from before a TRUNCATE sees no rows after it, so the lock comes first where the login may take it. */
     @Override
     public void begin(Session session, @Nullable TableName table) {
-        boolean lockable = table != null
-                && session.number(
-                                "SELECT 1 FROM pg_class WHERE relkind IN ('r', 'p') AND has_table_privilege(oid, 'SELECT')"
-                                        + " AND oid = " + PostgresCatalog.OID,
+        String kind = table == null
+                ? ""
+                : String.join(
+                        "",
+                        session.texts(
+                                "SELECT relkind FROM pg_class WHERE has_table_privilege(oid, 'SELECT') AND oid = "
+                                        + PostgresCatalog.OID,
                                 table.schema(),
-                                table.name())
-                        == 1;
-        session.execute(BEGIN
-                + settings
-                + (table != null && lockable
-                        ? "; LOCK TABLE " + session.syntax().name(table) + " IN ACCESS SHARE MODE"
-                        : ""));
+                                table.name()));
+        String name = table == null ? "" : session.syntax().name(table);
+        if (kind.equals("v")) {
+            // Locking a view takes privileges on its tables. Waiting for them at least spares most runs a retry.
+            session.execute("SELECT FROM " + name + " LIMIT 0");
+        }
+        session.execute(
+                BEGIN + settings + (kind.matches("[rp]") ? "; LOCK TABLE " + name + " IN ACCESS SHARE MODE" : ""));
+    }
+
+    /**
+     * The session holds a lock on each table that it has read, also through a view, a subquery or a function. pg_class
+     * shows a table's file as the snapshot sees it, and the function shows the file that was read.
+     */
+    @Override
+    public void requireNoRewrite(Session session) {
+        for (String table : session.texts("""
+SELECT relation::regclass::text FROM pg_locks LEFT JOIN pg_class c ON c.oid = relation
+WHERE pid = pg_backend_pid() AND relation >= 16384 AND CASE WHEN c.oid IS NULL
+  THEN pg_index_has_property(relation, 'clusterable') IS NULL
+  ELSE relkind IN ('r', 'm') AND relfilenode <> pg_relation_filenode(relation) END""")) {
+            throw Reading.rewritten(table);
+        }
     }
 
     @Override
@@ -154,8 +173,8 @@ final class PostgresReading implements Reading {
     }
 
     /**
-     * Anyone may see the virtual ids of open transactions, but on a replica they are not the writers'. Rowferry's own
-     * count only while they write this table: a batch keeps many open.
+     * Anyone may see the virtual ids of open transactions, but on a replica they are not the writers'. Of Rowferry's own
+     * only the loads count, which hold an advisory lock from their start. Its snapshots write nothing.
      */
     @Override
     public Activity activity(Session session, @Nullable TableName table) {
@@ -166,16 +185,13 @@ final class PostgresReading implements Reading {
         WHERE locktype = 'virtualxid' AND granted AND datname = current_database() AND usesysid IS NOT NULL
           AND pid <> pg_backend_pid() AND NOT pg_is_in_recovery()
           AND (usename <> session_user OR application_name <> current_setting('application_name')
-            OR pid IN (SELECT pid FROM pg_locks WHERE mode = 'RowExclusiveLock' AND relation =""" + PostgresCatalog.OID + """
-    ))),
+            OR pid IN (SELECT pid FROM pg_locks WHERE locktype IN ('advisory', 'transactionid')))),
       EXISTS (SELECT FROM pg_prepared_xacts WHERE database = current_database())""",
                         row -> new Activity(
                                 Instant.EPOCH.plus(row.getLong(1), ChronoUnit.MICROS),
                                 Set.copyOf(List.of((String[]) row.getArray(3).getArray())),
                                 row.getBoolean(4),
-                                row.getBoolean(2)),
-                        table == null ? "" : table.schema(),
-                        table == null ? "" : table.name())
+                                row.getBoolean(2)))
                 .get(0);
     }
 

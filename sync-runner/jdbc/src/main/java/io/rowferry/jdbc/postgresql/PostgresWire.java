@@ -12,6 +12,7 @@ import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.Trust;
 import io.rowferry.jdbc.dialect.Errors;
 import io.rowferry.jdbc.dialect.Role;
+import io.rowferry.jdbc.dialect.SessionMonitor;
 import io.rowferry.jdbc.dialect.Settings;
 import io.rowferry.jdbc.dialect.Wire;
 import java.net.URLEncoder;
@@ -20,6 +21,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -76,6 +78,11 @@ final class PostgresWire implements Wire {
     @Override
     public void interrupt(Connection connection) throws SQLException {
         connection.unwrap(PGConnection.class).cancelQuery();
+    }
+
+    @Override
+    public Optional<SessionMonitor> monitor() {
+        return Optional.of(new PostgresMonitor());
     }
 
     @Override

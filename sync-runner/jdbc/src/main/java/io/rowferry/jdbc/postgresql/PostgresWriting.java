@@ -46,6 +46,11 @@ final class PostgresWriting implements Writing {
     }
 
     @Override
+    public void lockRows(Session session, String from) {
+        session.number("SELECT count(*) FROM (SELECT FROM " + from + " FOR UPDATE) locked");
+    }
+
+    @Override
     public void analyze(Session session, TableName table, List<Column> key) {
         session.execute("ANALYZE " + session.syntax().name(table) + " ("
                 + session.syntax().list("", key) + ")");

@@ -218,7 +218,10 @@ final class JdbcSnapshot implements Snapshot {
         }
 
         void read(String query, List<Column> columns, boolean binary, RowSink rows) {
-            guarded(() -> reading.read(session, query, columns, binary, rows));
+            guarded(() -> {
+                reading.read(session, query, columns, binary, session.watched(rows));
+                reading.requireNoRewrite(session);
+            });
         }
 
         void guarded(Runnable read) {

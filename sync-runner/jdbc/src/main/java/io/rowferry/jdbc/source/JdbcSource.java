@@ -60,7 +60,17 @@ public final class JdbcSource extends JdbcStore implements SourceStore {
             String query = selects.named(extract.expressions().keySet());
             columns.addAll(look("Reading " + extract, () -> catalog.describeQuery(session, query)));
         }
-        return table.withColumns(catalog.inspect(session, selects.named(Column.names(columns)), columns));
+        List<Column> typed = catalog.inspect(session, selects.named(Column.names(columns)), columns);
+        if (table.form() == Table.Form.DERIVED) {
+            // A view may call a column NOT NULL that an outer join or a function leaves empty.
+            typed = typed.stream()
+                    .map(column -> new Column(column.name(), column.type(), true, column.filling(), column.collation()))
+                    .toList();
+        }
+        // A key says nothing of the rows of the tables that inherit from this one.
+        return extract.inheritors() == Extract.Inheritors.INCLUDED
+                ? new Table(table.form(), typed, List.of(), List.of(), table.links(), table.indexed())
+                : table.withColumns(typed);
     }
 
     private Failure missing(Extract extract) {
@@ -79,7 +89,10 @@ public final class JdbcSource extends JdbcStore implements SourceStore {
         });
         return "Reads by " + (plan.binary() ? "binary " : "")
                 + dialect.reading().protocol() + ", with "
-                + Splitting.choose(pool.main(), plan).why() + ".";
+                + Splitting.choose(pool.main(), plan).why() + "."
+                + (plan.extract().inheritors() == Extract.Inheritors.EXCLUDED
+                        ? " The rows of the tables that inherit from it are left out; source.inherited: true reads them too."
+                        : "");
     }
 
     @Override
@@ -108,6 +121,11 @@ public final class JdbcSource extends JdbcStore implements SourceStore {
         return dialect.reading().nextId(session, table, column).orElse(Long.MAX_VALUE) <= id
                 && !session.hasRows(dialect.syntax().name(table) + " WHERE "
                         + dialect.syntax().name(column.name()) + " >= " + id);
+    }
+
+    @Override
+    public String storageId(TableName table) {
+        return dialect.catalog().storageId(pool.main(), table);
     }
 
     @Override

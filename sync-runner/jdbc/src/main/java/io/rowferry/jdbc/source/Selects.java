@@ -48,7 +48,7 @@ final class Selects {
         }
         Arrays.stream(conditions).filter(condition -> !condition.isEmpty()).forEach(all::add);
         String from = extract.table() != null
-                ? syntax.name(extract.table())
+                ? (extract.inheritors() == Extract.Inheritors.EXCLUDED ? "ONLY " : "") + syntax.name(extract.table())
                 : new SqlText(syntax, requireNonNull(extract.query())).enclosed("source.query") + " rowferry_query";
         return "SELECT " + items + " FROM " + from + (all.isEmpty() ? "" : " WHERE " + String.join(" AND ", all));
     }
@@ -128,8 +128,11 @@ final class Selects {
                     + from
                     + (range.before() == null ? "" : " AND " + position + " < " + bound(window, range.before())));
         }
+        // Many databases take NOT NULL as a hint, and do not enforce it.
         if (window.unplaced()
-                && (window.cursor().nullable() || window.cursor().type().has(Trait.DYNAMIC))) {
+                && (window.cursor().nullable()
+                        || window.cursor().type().has(Trait.DYNAMIC)
+                        || syntax.has(Syntax.Feature.PORTABLE))) {
             terms.add(position + " IS NULL");
         }
         if (window.unplaced() && window.timed()) {

@@ -127,7 +127,8 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
             splits.add(new Split(key + " >= " + bounds.get(i)
                     + (i + 1 < bounds.size() ? " AND " + key + " < " + bounds.get(i + 1) : "")));
         }
-        if (column.nullable()) {
+        // Many databases take NOT NULL as a hint, and do not enforce it.
+        if (column.nullable() || session.syntax().has(Syntax.Feature.PORTABLE)) {
             // In MySQL, IS NULL alone can be true of a zero date, which the first split has.
             splits.add(new Split(key + " IS NULL"
                     + (session.syntax().has(Syntax.Feature.MYSQL_STRINGS) ? " AND (" + below + ") IS NULL" : "")));

@@ -12,6 +12,7 @@ import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.dialect.Catalog;
+import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Shape;
 import io.rowferry.jdbc.dialect.Syntax;
@@ -189,12 +190,34 @@ final class SqliteCatalog implements Catalog {
                 session.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"));
     }
 
+    /** A key that names no columns refers to the primary key. */
     @Override
-    public Set<String> referenced(Session session, TableName table) {
-        return Set.copyOf(session.texts("""
-                SELECT c.name FROM sqlite_schema s, pragma_foreign_key_list(s.name, 'main') k, pragma_table_info(?, 'main') c
-                WHERE s.type = 'table' AND k."table" = ? COLLATE NOCASE
-                  AND (k."to" = c.name COLLATE NOCASE OR k."to" IS NULL AND c.pk)""", table.name(), table.name()));
+    public List<ForeignKey> referringKeys(Session session, TableName table) {
+        return ForeignKey.join(session.query(
+                """
+SELECT k.id, s.name, k."from", c.name, k.on_delete, k.on_update
+FROM sqlite_schema s, pragma_foreign_key_list(s.name, 'main') k, pragma_table_xinfo(?, 'main') c
+WHERE s.type = 'table' AND k."table" = ? COLLATE NOCASE
+  AND (k."to" = c.name COLLATE NOCASE OR k."to" IS NULL AND c.pk = k.seq + 1)
+ORDER BY s.name, k.id, k.seq""",
+                row -> Map.entry(
+                        row.getString(1),
+                        new ForeignKey(
+                                new TableName(SqliteDialect.SCHEMA, row.getString(2)),
+                                List.of(row.getString(3)),
+                                List.of(row.getString(4)),
+                                row.getString(2).equalsIgnoreCase(table.name()),
+                                ForeignKey.acts(row.getString(5)),
+                                ForeignKey.acts(row.getString(6)))),
+                table.name(),
+                table.name()));
+    }
+
+    @Override
+    public List<String> triggers(Session session, TableName table) {
+        return session.texts(
+                "SELECT name FROM sqlite_schema WHERE type = 'trigger' AND tbl_name = ? COLLATE NOCASE ORDER BY 1",
+                table.name());
     }
 
     @Override

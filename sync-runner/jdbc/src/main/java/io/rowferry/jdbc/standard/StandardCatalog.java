@@ -14,6 +14,7 @@ import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.dialect.Catalog;
+import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Shape;
 import java.sql.ResultSet;
@@ -200,10 +201,19 @@ final class StandardCatalog implements Catalog {
     }
 
     @Override
-    public Set<String> referenced(Session session, TableName table) {
-        return keys.references(session, table).stream()
-                .map(row -> field(row, "PKCOLUMN_NAME"))
-                .collect(toSet());
+    public List<ForeignKey> referringKeys(Session session, TableName table) {
+        return keys.referringKeys(session, table);
+    }
+
+    @Override
+    public List<String> triggers(Session session, TableName table) {
+        return sheet.has("triggers")
+                ? session.texts(sheet.sql("triggers", session.syntax(), table, "")).stream()
+                        .map(String::strip)
+                        .distinct()
+                        .sorted()
+                        .toList()
+                : List.of();
     }
 
     @Override

@@ -175,8 +175,19 @@ final class StandardDefinitions implements Definitions {
                 Map.of("type", declare(type, false), "null", column.nullable() ? "NULL" : "NOT NULL")));
     }
 
+    /** Only a role that can write to the schema by itself keeps its default privileges, and none on a secret table. */
     @Override
-    public void keepPrivate(Session session, TableName table) {
+    public void keepToWriters(Session session, TableName table, String privileges, boolean othersMayRead) {
+        if (!privileges.contains("UPDATE") && !othersMayRead) {
+            keepPrivate(session, table);
+        } else if (sheet.has("outsiders")) {
+            session.texts(sheet.sql("outsiders", syntax, table, ""))
+                    .forEach(grantee -> session.execute("REVOKE ALL ON " + syntax.name(table) + " FROM " + grantee));
+        }
+    }
+
+    /** Takes back all that default privileges granted on a new table. */
+    void keepPrivate(Session session, TableName table) {
         if (sheet.has("grantees")) {
             session.texts(sheet.sql("grantees", syntax, table, ""))
                     .forEach(grantee -> session.execute("REVOKE ALL ON " + syntax.name(table) + " FROM " + grantee));

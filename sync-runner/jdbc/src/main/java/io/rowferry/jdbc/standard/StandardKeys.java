@@ -4,14 +4,17 @@ import static io.rowferry.jdbc.standard.Metadata.field;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Shape;
+import java.sql.DatabaseMetaData;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A table's keys, indexes and foreign keys. */
 final class StandardKeys {
@@ -50,9 +53,9 @@ final class StandardKeys {
                 });
         facts.add(new Shape.Fact(
                 Shape.Sort.LINK,
-                references(session, table).stream()
-                        .filter(row -> field(row, "FKTABLE_NAME").equals(table.name()))
-                        .map(row -> field(row, "FKCOLUMN_NAME"))
+                referringKeys(session, table).stream()
+                        .filter(ForeignKey::selfReferring)
+                        .flatMap(key -> key.childColumns().stream())
                         .toList()));
         return facts;
     }
@@ -74,11 +77,37 @@ final class StandardKeys {
                 .toList();
     }
 
-    List<Map<String, String>> references(Session session, TableName table) {
-        return jdbc.about(
-                session,
-                table,
-                "PKTABLE",
-                (metadata, catalog, schema) -> metadata.getExportedKeys(catalog, schema, table.name()));
+    List<ForeignKey> referringKeys(Session session, TableName table) {
+        String schemaLabel = session.call(jdbc::inCatalogs) ? "FKTABLE_CAT" : "FKTABLE_SCHEM";
+        return ForeignKey.join(jdbc
+                .about(
+                        session,
+                        table,
+                        "PKTABLE",
+                        (metadata, catalog, schema) -> metadata.getExportedKeys(catalog, schema, table.name()))
+                .stream()
+                .map(row -> {
+                    TableName child = new TableName(
+                            jdbc.hasNoSchemas() ? table.schema() : field(row, schemaLabel), field(row, "FKTABLE_NAME"));
+                    return Map.entry(
+                            field(row, "FK_NAME"),
+                            new ForeignKey(
+                                    child,
+                                    List.of(field(row, "FKCOLUMN_NAME")),
+                                    List.of(field(row, "PKCOLUMN_NAME")),
+                                    child.equals(table),
+                                    acts(field(row, "DELETE_RULE")),
+                                    acts(field(row, "UPDATE_RULE"))));
+                })
+                .toList());
+    }
+
+    private static boolean acts(String rule) {
+        return Stream.of(
+                        DatabaseMetaData.importedKeyCascade,
+                        DatabaseMetaData.importedKeySetNull,
+                        DatabaseMetaData.importedKeySetDefault)
+                .map(String::valueOf)
+                .anyMatch(rule::equals);
     }
 }

@@ -68,6 +68,15 @@ final class StandardReading implements Reading {
     }
 
     @Override
+    public void requireNoRewrite(Session session) {
+        if (sheet.has("snapshot.rewritten")) {
+            for (String table : session.texts(sheet.get("snapshot.rewritten"))) {
+                throw Reading.rewritten(table);
+            }
+        }
+    }
+
+    @Override
     public void checkCursor(Session session, TableName table, Column column) {
         requireSnapshot(session);
         if (column.filling() == Column.Filling.SEQUENCE

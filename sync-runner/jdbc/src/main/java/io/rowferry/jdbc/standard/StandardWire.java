@@ -12,6 +12,7 @@ import io.rowferry.jdbc.dialect.AuthorityFiles;
 import io.rowferry.jdbc.dialect.Errors;
 import io.rowferry.jdbc.dialect.Pool;
 import io.rowferry.jdbc.dialect.Role;
+import io.rowferry.jdbc.dialect.SessionMonitor;
 import io.rowferry.jdbc.dialect.Settings;
 import io.rowferry.jdbc.dialect.Wire;
 import java.nio.file.Files;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
@@ -172,6 +174,11 @@ final class StandardWire implements Wire {
                             + " logs in as an administrator of a database that runs inside the runner, "
                             + "whose SQL could read the runner's files. Give it a login with only the rights that the task needs.");
         }
+    }
+
+    @Override
+    public Optional<SessionMonitor> monitor() {
+        return sheet.has("file") ? Optional.empty() : Optional.of(SessionMonitor.CONNECTING_ONLY);
     }
 
     @Override

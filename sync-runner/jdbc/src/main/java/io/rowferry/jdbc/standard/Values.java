@@ -47,10 +47,13 @@ final class Values {
     private static final Pattern NO_TRUTH = Pattern.compile("(?![01]$)-?\\d+");
     private static final Pattern IDLE_ZEROS = Pattern.compile("(\\.\\d*[1-9])0+$|\\.0+$");
 
+    private static final int LAST_JULIAN_YEAR = 1582;
+
     private final boolean objects;
     private final boolean text;
     private final boolean typedNulls;
     private final boolean bytesAsObjects;
+    private final boolean earlyDatesAsText;
     /** The kinds that the sheet selects as the server's text. */
     private final Set<Kind> selected = EnumSet.noneOf(Kind.class);
 
@@ -60,6 +63,7 @@ final class Values {
         objects = sheet.is("times", "objects");
         text = sheet.is("times", "text");
         bytesAsObjects = sheet.is("bytes", "objects");
+        earlyDatesAsText = sheet.is("times.julian", "true");
         typedNulls = !text && sheet.is("nulls", "typed");
         Stream.of(Kind.values())
                 .filter(kind -> sheet.has("select." + kind.name().toLowerCase(Locale.ROOT)))
@@ -226,6 +230,14 @@ final class Values {
     }
 
     private void bindDate(PreparedStatement statement, int index, Kind kind, LocalDateTime time) throws SQLException {
+        if (earlyDatesAsText && time.getYear() <= LAST_JULIAN_YEAR) {
+            statement.setString(
+                    index,
+                    time.toLocalDate()
+                            + (kind == Kind.DATE ? "" : " " + TIME.format(time))
+                            + (kind == Kind.INSTANT ? "+00:00" : ""));
+            return;
+        }
         if (objects) {
             statement.setObject(
                     index,

@@ -309,4 +309,37 @@ abstract class DialectSuite extends SuiteFixture {
         query.with("source", "query", "SELECT nothing FROM nowhere").failsAsOneOf("InvalidSql", "PermissionDenied");
         out(new TableName(subject.schema(), "absent"), "none", "Append").fails("SourceMissing");
     }
+
+    @Test
+    void aSourceThatShrinksToUnderATenthIsStopped() {
+        assumeTrue(writes());
+        reference.run("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t SELECT generate_series(1, 1000)");
+        in("Append").succeeds();
+        reference.run("DELETE FROM t WHERE id > 99");
+        in("Overwrite").fails("SourceShrank");
+    }
+
+    @Test
+    void aDeleteThatWouldCascadeIsRefusedAndARowKeepsItsNewParent() {
+        assumeTrue(writes()
+                && !subject.sheet.is("keys", "declared")
+                && !subject.sheet.type().equals("duckdb"));
+        String parent = subject.sheet.type().equals("sqlite") ? table : subject.quoted(table);
+        String child = subject.quoted(subject.table(""));
+        subject.run("CREATE TABLE " + subject.quoted(table)
+                + " ([id] INTEGER NOT NULL PRIMARY KEY, [v] INTEGER, FOREIGN KEY ([v]) REFERENCES " + parent
+                + " ([id]) ON DELETE CASCADE)");
+        subject.run("CREATE TABLE " + child + " ([p] INTEGER, FOREIGN KEY ([p]) REFERENCES " + parent
+                + " ([id]) ON DELETE CASCADE)");
+        reference.run("CREATE TABLE t (id int PRIMARY KEY, v int)", "INSERT INTO t VALUES (1, NULL), (2, NULL)");
+        in("Overwrite").succeeds();
+        reference.run("INSERT INTO t VALUES (3, 2)");
+        in("Overwrite").succeeds();
+        subject.run("INSERT INTO " + child + " VALUES (3)");
+        reference.run("UPDATE t SET v = 1 WHERE id = 3", "DELETE FROM t WHERE id = 2");
+        in("Overwrite").succeeds();
+        reference.run("DELETE FROM t WHERE id = 3");
+        in("Overwrite").fails("StillReferenced", "target.cascade");
+        assertThat(subject.rows("SELECT [p] FROM " + child)).containsExactly("3");
+    }
 }

@@ -2,6 +2,7 @@ package io.rowferry.jdbc.standard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.RowSink;
@@ -271,5 +272,32 @@ class ParticularsIT {
             assertThat(session.execute(insert + "(1, 1, 1); SELECT 1; " + insert + "(2, 2, 2), (3, 3, 3)"))
                     .isEqualTo(2);
         }
+    }
+
+    /** A driver that takes such an instant through the Julian calendar would move it by two days. */
+    @Test
+    void datesBeforeTheGregorianCalendarCanBeSentAsText() {
+        from.run(
+                "CREATE TABLE t (at timestamptz, day date)",
+                "INSERT INTO t VALUES ('0001-01-01 00:00:00+00', '1582-10-10'), ('2026-01-01 00:00:00+00', '2026-01-01')");
+        to.run("CREATE TABLE t (at timestamptz, day date)");
+        trip(to, "timescaledb", Map.of("times", "calendar", "times.julian", "true", "bulk", "insert"))
+                .succeeds();
+        assertThat(to.rows()).isEqualTo(from.rows());
+        assertThat(Sheet.of(ConnectionType.SQLSERVER).is("times.julian", "true"))
+                .isTrue();
+    }
+
+    @Test
+    void aRelativesTriggerThatChangesAValueFailsTheRun() {
+        from.run("CREATE TABLE t AS SELECT 1 AS id, 2 AS v");
+        to.run(
+                "CREATE TABLE t (id int, v int)",
+                "CREATE FUNCTION zero() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.v := 0; RETURN NEW; END'",
+                "CREATE TRIGGER zero BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION zero()");
+        Sync trip = trip(to, "timescaledb", Map.of());
+        trip.fails("CheckFailed", "'v'", "'zero'");
+        trip.with("target: {mode: Upsert, key: [id]}").fails("CheckFailed", "'v'");
+        assertThat(to.count("t")).isZero();
     }
 }

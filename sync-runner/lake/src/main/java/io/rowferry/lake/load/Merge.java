@@ -106,7 +106,8 @@ final class Merge implements AutoCloseable {
         return new Load.Published(
                 0,
                 fresh.stream().mapToLong(Survivors::removed).sum(),
-                Math.max(0, removed - (matches ? replaced : written)));
+                Math.max(0, removed - (matches ? replaced : written)),
+                removed - written);
     }
 
     /** Settles the rows of a file whose key the run surely lacks, and notes the others. */

@@ -1,0 +1,172 @@
+package io.rowferry.engine.increment;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.plan.Transfer;
+import io.rowferry.engine.proof.RowDigest;
+import io.rowferry.engine.row.Cell;
+import io.rowferry.engine.store.Extract;
+import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.Snapshot;
+import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Table;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hashes of a few rows behind an id cursor. A table that is created anew and filled past the cursor issues no id that
+ * looks wrong, but its rows under these ids are other rows.
+ *
+ * @param storage the table's {@link SourceStore#storageId}
+ * @param columns the hashed columns, each as its name and its type
+ * @param rows by id, a short hash for each column, between spaces
+ */
+record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
+    private static final int ROWS_AT_EACH_END = 8;
+    private static final int MAX_COLUMNS = 24;
+    /** With fewer rows than this, ordinary updates may well have changed them all. */
+    private static final int MIN_ROWS_TO_JUDGE = 3;
+
+    /** Takes and compares the samples of one task. */
+    record Sampler(SourceStore source, Transfer whole, Cursor cursor, Column id, TableName table) {
+
+        /** Empty unless the cursor is an integer that the source's table keeps unique. */
+        static Optional<Sampler> of(SourceStore source, Transfer whole, Cursor cursor) {
+            Table shape = whole.read().shape();
+            Column id = cursor.column();
+            TableName table = cursor.task().extract().table();
+            return id == null || table == null || cursor.scale().timed() || !shape.keepsUnique(id)
+                    ? Optional.empty()
+                    : Optional.of(new Sampler(source, whole, cursor, id, table));
+        }
+
+        /** Samples the oldest and the newest rows up to {@code high}. Only the ids above {@code earlierHigh} are searched. */
+        RowSample take(Snapshot snapshot, @Nullable RowSample earlier, long earlierHigh, long high) {
+            Set<Long> ids =
+                    new TreeSet<>(earlier == null ? Set.of() : earlier.rows().keySet());
+            boolean afresh = ids.isEmpty();
+            Extract unsampled = rows(List.of(
+                    new Span(earlier == null || earlierHigh == Span.NONE ? Span.NONE : earlierHigh + 1, high + 1)));
+            if (earlier == null || high > earlierHigh) {
+                cursor.positions(snapshot, unsampled, true, 0, ROWS_AT_EACH_END, ids::add);
+                if (afresh) {
+                    cursor.positions(snapshot, unsampled, false, 0, ROWS_AT_EACH_END, ids::add);
+                }
+            }
+            List<Column> columns = columns();
+            Map<Long, String> rows = read(snapshot, ids, columns);
+            List<Long> found = List.copyOf(rows.keySet());
+            found.stream()
+                    .limit(Math.max(0, found.size() - ROWS_AT_EACH_END))
+                    .skip(ROWS_AT_EACH_END)
+                    .forEach(rows::remove);
+            return new RowSample(
+                    source.storageId(table),
+                    columns.stream().map(Sampler::label).toList(),
+                    rows);
+        }
+
+        /** Whether the ids up to {@code high} now belong to other rows than when the sample was taken. */
+        boolean showsOtherRows(RowSample sample, long high) {
+            if (sample.rows().isEmpty()) {
+                return false;
+            }
+            boolean rebuilt = !source.storageId(table).equals(sample.storage());
+            List<Column> columns = columns().stream()
+                    .filter(column -> sample.columns().contains(label(column)))
+                    .toList();
+            Extract passed = rows(List.of(new Span(Span.NONE, high + 1)));
+            try (Snapshot snapshot =
+                    source.snapshot(ReadPlan.plain(passed, whole.read().shape(), List.of(), 0))) {
+                Map<Long, String> now =
+                        read(snapshot, new TreeSet<>(sample.rows().keySet()), columns);
+                if (now.isEmpty() && rebuilt) {
+                    List<Long> any = new ArrayList<>();
+
+                    cursor.positions(snapshot, passed, false, 0, 1, any::add);
+                    return !any.isEmpty();
+                }
+                return sample.contradicts(
+                        now, columns.stream().map(Sampler::label).toList(), rebuilt);
+            }
+        }
+
+        private List<Column> columns() {
+            return whole.read().columns().stream()
+                    .filter(column -> !column.equals(id)
+                            && !cursor.task().extract().expressions().containsKey(column.name()))
+                    .limit(MAX_COLUMNS)
+                    .toList();
+        }
+
+        private static String label(Column column) {
+            return column.name() + " " + column.type().declared();
+        }
+
+        private Extract rows(List<Span> spans) {
+            return cursor.rows(spans, false, false, 0);
+        }
+
+        private Map<Long, String> read(Snapshot snapshot, Set<Long> ids, List<Column> columns) {
+            Map<Long, String> rows = new TreeMap<>();
+            if (ids.isEmpty()) {
+                return rows;
+            }
+            List<RowDigest> digests = columns.stream()
+                    .map(column -> new RowDigest(List.of(column)))
+                    .toList();
+            List<Span> spans =
+                    Span.clip(ids.stream().map(one -> new Span(one, one + 1)).toList(), Span.NONE, Span.END);
+            List<Column> read = Stream.concat(columns.stream(), Stream.of(id)).toList();
+            snapshot.read(
+                    ReadPlan.plain(rows(spans), whole.read().shape(), read, 0),
+                    row -> rows.put(
+                            cursor.scale()
+                                    .position(row[columns.size()].text(), cursor.zone())
+                                    .orElse(Span.NONE),
+                            IntStream.range(0, columns.size())
+                                    .mapToObj(i -> Integer.toHexString((int) digests.get(i)
+                                            .of(new Cell[] {row[i]})
+                                            .high()))
+                                    .collect(joining(" "))));
+            return rows;
+        }
+    }
+
+    /**
+     * Updates leave some row as it was, or some column that tells the rows apart, such as a creation time. In a table
+     * that is known to be rebuilt, only a row that is wholly as it was counts.
+     */
+    private boolean contradicts(Map<Long, String> now, List<String> compared, boolean rebuilt) {
+        if (now.isEmpty() || compared.isEmpty()) {
+            return false;
+        }
+        Set<Long> unchanged = new HashSet<>(now.keySet());
+        boolean columnStayed = false;
+        for (int i = 0; i < compared.size(); i++) {
+            Set<String> values = new HashSet<>();
+            boolean stayed = true;
+            for (Map.Entry<Long, String> row : now.entrySet()) {
+                String old = rows.getOrDefault(row.getKey(), "").split(" ", -1)[columns.indexOf(compared.get(i))];
+                values.add(old);
+                if (!old.equals(row.getValue().split(" ", -1)[i])) {
+                    stayed = false;
+                    unchanged.remove(row.getKey());
+                }
+            }
+            columnStayed |= stayed && values.size() > 1;
+        }
+        return unchanged.isEmpty() && (rebuilt || (!columnStayed && now.size() >= MIN_ROWS_TO_JUDGE));
+    }
+}

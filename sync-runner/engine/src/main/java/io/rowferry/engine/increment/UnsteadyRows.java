@@ -1,0 +1,72 @@
+package io.rowferry.engine.increment;
+
+import io.rowferry.api.spec.Target;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.plan.Transfer;
+import io.rowferry.engine.proof.RowDigest;
+import io.rowferry.engine.store.Extract;
+import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.Snapshot;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Table;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * An Append without a key knows a row by all its values. If a query or a view computes one of them anew each time, as
+ * from a clock, every run would take the rows that it reads again for new ones. No list of functions can tell, so this
+ * class compares what the source gives with what it gave before.
+ */
+record UnsteadyRows(Assignment task, Table shape, List<Column> identity) {
+
+    /** Empty where the rows have a key, or only stored values. */
+    static Optional<UnsteadyRows> possibleIn(Assignment task, Transfer whole, List<Column> identity) {
+        Table shape = whole.read().shape();
+        boolean keyless = task.mode() == Target.Mode.APPEND
+                && shape.primaryKey().isEmpty()
+                && whole.write().key().isEmpty();
+        boolean computed = shape.form() == Table.Form.DERIVED
+                || identity.stream().anyMatch(column -> column.filling() == Column.Filling.GENERATED);
+        return keyless && computed ? Optional.of(new UnsteadyRows(task, shape, identity)) : Optional.empty();
+    }
+
+    /** Fails if reading the same rows once more in this run gives other rows in their place. */
+    void compareWithinRun(Snapshot snapshot, Extract rows, Hashes first) {
+        try (Seen seen = Seen.of(first)) {
+            if (countUnknown(snapshot, rows, seen) > 0 && seen.countLeft() > 0) {
+                throw failure();
+            }
+        }
+    }
+
+    /**
+     * Fails if rows that the last run remembered have been replaced by others with the same cursor values. A row that
+     * was deleted, or whose cursor has moved, leaves no other in its place.
+     *
+     * @param passed the rows below the last run's highest value, where a new row is rare
+     * @param tied the rows at that value or without one, where a new row is usual
+     */
+    void compareWithLastRun(Snapshot snapshot, Extract passed, Extract tied, Seen remembered, long missing) {
+        boolean allMissing = missing == remembered.countLeft();
+        long late = countUnknown(snapshot, passed, remembered);
+        long replacements = late + countUnknown(snapshot, tied, remembered);
+        if (allMissing ? replacements > 0 : late > 0 && replacements >= missing) {
+            throw failure();
+        }
+    }
+
+    private long countUnknown(Snapshot snapshot, Extract rows, Seen seen) {
+        RowDigest digest = new RowDigest(identity);
+        long[] unknown = {0};
+        snapshot.read(ReadPlan.plain(rows, shape, identity, 0), row -> unknown[0] += seen.take(digest.of(row)) ? 0 : 1);
+        return unknown[0];
+    }
+
+    private Failure failure() {
+        return task.refuse(
+                Reason.KEY_MISSING,
+                "the same rows have other values each time that they are read, so an Append could not tell them from new rows. Nothing was changed. Name the columns that identify a row in target.key, or move the changing value into columns.map. If rows have arrived before, ask for a full refresh too.");
+    }
+}

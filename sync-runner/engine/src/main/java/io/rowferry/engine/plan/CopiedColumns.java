@@ -1,0 +1,75 @@
+package io.rowferry.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Names;
+import io.rowferry.engine.table.Table;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows which of the target's columns hold a source column's own values. Excluding or hiding that column later does
+ * not remove the values that have already arrived.
+ *
+ * @param after the source's column for each such column of the target, once this run has committed
+ * @param exposed the target's columns that still hold values which the task now withholds, and does not keep
+ */
+record CopiedColumns(Map<String, String> after, List<Column> exposed) {
+
+    static CopiedColumns of(
+            Assignment task,
+            Table source,
+            @Nullable Table target,
+            ColumnChoice choice,
+            List<Pairing> written,
+            History before) {
+        Set<Column> kept = target == null
+                ? Set.of()
+                : task.target().keepColumnsOrDefault().stream()
+                        .flatMap(name -> target.find(name).stream())
+                        .collect(toSet());
+        Set<String> withheld = new HashSet<>(Column.names(source.columns()));
+        Stream.concat(choice.pairings().stream().map(Pairing::source), Stream.of(choice.operation()))
+                .filter(Objects::nonNull)
+                .forEach(column -> withheld.remove(column.name()));
+        Map<String, String> after = new TreeMap<>();
+        List<Column> exposed = new ArrayList<>();
+        if (target != null) {
+            before.copiedOrPresumed()
+                    .forEach((to, from) -> target.find(to).ifPresent(column -> {
+                        if (withheld.contains(from) && !kept.contains(column)) {
+                            exposed.add(column);
+                        } else {
+                            after.put(column.name(), from);
+                        }
+                    }));
+        }
+        for (Pairing pairing : written) {
+            if (!task.isComputed(pairing)) {
+                requireNotKept(task, pairing);
+                after.put(pairing.target(), requireNonNull(pairing.source()).name());
+            }
+        }
+        return new CopiedColumns(after, exposed);
+    }
+
+    private static void requireNotKept(Assignment task, Pairing pairing) {
+        if (Names.find(pairing.target(), task.target().keepColumnsOrDefault(), name -> name)
+                .isPresent()) {
+            throw task.refuse(
+                    Reason.INVALID_SPEC,
+                    "target.keepColumns lists '" + pairing.target()
+                            + "', but the source's values would replace the target's there. Add the column to columns.exclude, or take it out of target.keepColumns.");
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package io.rowferry.jdbc.load;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.store.WritePlan;
+import io.rowferry.engine.store.WritePlan.Option;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Names;
+import io.rowferry.engine.table.Table;
+import io.rowferry.jdbc.dialect.ForeignKey;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Syntax;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a publish from changing other rows through a foreign key's action. Before rows are deleted, or their referenced
+ * values change, it locks them and looks for rows that refer to them. With {@code target.cascade} it does nothing.
+ */
+final class CascadeGuard {
+    private final Session session;
+    private final WritePlan plan;
+    private final Statements sql;
+    private @Nullable List<ForeignKey> keys;
+
+    CascadeGuard(Session session, WritePlan plan, Statements sql) {
+        this.session = session;
+        this.plan = plan;
+        this.sql = sql;
+    }
+
+    private List<ForeignKey> keys() {
+        if (keys == null) {
+            keys = plan.has(Option.CASCADE)
+                    ? List.of()
+                    : session.dialect().catalog().referringKeys(session, plan.name());
+        }
+        return keys;
+    }
+
+    /** Whether deleting a row may delete or change others of the same table. */
+    boolean actsWithinTable() {
+        return !plan.table().links().isEmpty()
+                && keys().stream().anyMatch(key -> key.selfReferring() && key.actsOnDelete());
+    }
+
+    /** Whether changing one of these columns, even for a moment, may change other tables. */
+    boolean actsOnChangeOf(List<Column> columns) {
+        return keys().stream()
+                .anyMatch(key -> key.actsOnUpdate()
+                        && !key.selfReferring()
+                        && !Collections.disjoint(key.parentColumns(), Column.names(columns)));
+    }
+
+    /** {@code from} is a FROM clause with its condition. It has the rows that will go, under the target's own name. */
+    void beforeDelete(String from) {
+        List<ForeignKey> acting =
+                keys().stream().filter(ForeignKey::actsOnDelete).toList();
+        if (!acting.isEmpty()) {
+            session.dialect().writing().lockRows(session, from);
+        }
+        for (ForeignKey key : acting) {
+            String parents = values(key, key.parentColumns(), from);
+            if (!key.selfReferring()) {
+                refuseChildren(key, parents, "that the source no longer has");
+            } else if (countJoined(sql.table(), key.childColumns(), parents)
+                    > countJoined(values(key, key.childColumns(), from), aliases(key), parents)) {
+                throw Guards.deletedWithParents(plan);
+            }
+        }
+    }
+
+    /** {@code rows} is something to select from, with the new values in {@link Statements#renamed} columns. */
+    void beforeUpdate(String rows) {
+        Table table = plan.table();
+        // Only an indexed column can be referred to, and asking for foreign keys takes some servers long.
+        List<Column> updated = sql.updatable().stream()
+                .filter(column -> table.indexed().contains(column.name())
+                        || table.keys().stream().anyMatch(key -> key.contains(column.name())))
+                .toList();
+        if (updated.isEmpty()) {
+            return;
+        }
+        for (ForeignKey key : keys()) {
+            List<Column> columns = updated.stream()
+                    .filter(column -> key.parentColumns().contains(column.name()))
+                    .toList();
+            if (key.actsOnUpdate() && !key.selfReferring() && !columns.isEmpty()) {
+                String from = matching(rows) + " AND " + differs(columns);
+                session.dialect().writing().lockRows(session, from);
+                refuseChildren(
+                        key,
+                        values(key, key.parentColumns(), from),
+                        "whose " + Names.list(Column.names(columns)) + " would change");
+            }
+        }
+    }
+
+    /** A FROM clause for the task's rows that have the key of one of these, whose columns are {@link Statements#renamed}. */
+    String matching(String rows) {
+        return rows + " k JOIN " + sql.table() + " ON "
+                + sql.sameKey(sql.values("k.", sql.renamed(plan.key())), sql.values(sql.target() + ".", plan.key()))
+                + " WHERE " + sql.scope();
+    }
+
+    private String differs(List<Column> columns) {
+        List<String> old = sql.values(sql.target() + ".", columns);
+        List<String> next = sql.values("k.", sql.renamed(columns));
+        return session.syntax().has(Syntax.Feature.PORTABLE)
+                ? "(" + Statements.pairs(old, " <> ", next, " OR ") + " OR " + String.join(" IS NULL OR ", next)
+                        + " IS NULL)"
+                : session.dialect().writing().differs(columns, old, next);
+    }
+
+    private static List<String> aliases(ForeignKey key) {
+        return IntStream.range(0, key.parentColumns().size())
+                .mapToObj(i -> "rowferry_" + (i + 1))
+                .toList();
+    }
+
+    /** Some columns of the target's rows, under the key's {@link #aliases}. */
+    private String values(ForeignKey key, List<String> names, String from) {
+        List<Column> columns = names.stream().map(plan.table()::column).toList();
+        List<Column> renamed = IntStream.range(0, columns.size())
+                .mapToObj(i -> new Column(
+                        aliases(key).get(i),
+                        columns.get(i).type(),
+                        true,
+                        Column.Filling.NONE,
+                        columns.get(i).collation()))
+                .toList();
+        String items = Statements.pairs(sql.values(sql.target() + ".", columns), " AS ", sql.values("", renamed), ", ");
+        return sql.subquery("parents", "SELECT " + items + " FROM " + from, renamed);
+    }
+
+    private long countJoined(String children, List<String> columns, String parents) {
+        return session.number("SELECT count(*) FROM " + joined(children, columns, parents));
+    }
+
+    private String joined(String children, List<String> columns, String parents) {
+        Syntax syntax = session.syntax();
+        return parents + " p JOIN " + children + " c ON "
+                + IntStream.range(0, columns.size())
+                        .mapToObj(
+                                i -> "c." + syntax.name(columns.get(i)) + " = p." + syntax.name("rowferry_" + (i + 1)))
+                        .collect(joining(" AND "));
+    }
+
+    private void refuseChildren(ForeignKey key, String parents, String which) {
+        try {
+            if (!session.hasRows(parents + " p")
+                    || !session.hasRows(joined(session.syntax().name(key.child()), key.childColumns(), parents))) {
+                return;
+            }
+        } catch (Failure failure) {
+            throw failure.reason() != Reason.PERMISSION_DENIED
+                    ? failure
+                    : new Failure(
+                            Reason.PERMISSION_DENIED,
+                            "A foreign key of " + key.child() + " follows changes of " + plan.name()
+                                    + ", and the login may not read that table to see whether this run would change it. Grant it SELECT there, or set target.cascade: true.");
+        }
+        throw new Failure(
+                Reason.STILL_REFERENCED,
+                "Rows of " + key.child() + " refer to rows of " + plan.name() + " " + which
+                        + ", and their foreign key would delete or change them too. Nothing was changed. Sync "
+                        + key.child()
+                        + " first, or allow that with target.cascade: true.");
+    }
+}

@@ -1,0 +1,124 @@
+package io.rowferry.jdbc.load;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.api.spec.Target;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.proof.MissingRows;
+import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.WritePlan;
+import io.rowferry.engine.store.WritePlan.Option;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Kind;
+import io.rowferry.engine.table.Names;
+import io.rowferry.jdbc.dialect.Session;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads the target's rows after a publish, and fails if a trigger has changed what staging holds. */
+final class ReadBack {
+    private final Session session;
+    private final WritePlan plan;
+    private final Statements sql;
+    private final TargetTriggers triggers;
+    private final String staging;
+    /** The key's columns first, so that a changed key is not blamed on another column. */
+    private final List<Column> columns;
+    /** In an Append that skips rows: how many of the staged rows the table lacked before; else -1. */
+    private final long missingBefore;
+    /** Without a key: a condition that the new rows are likely to meet, and few old ones. */
+    private final String newRows;
+
+    /** Call this before the publish. Empty if nothing can change the rows on their way from staging. */
+    static Optional<ReadBack> prepare(
+            Session session, WritePlan plan, Statements sql, TargetTriggers triggers, TableName staging) {
+        return triggers.checked() || (plan.has(Option.CHECKSUM) && !plan.key().isEmpty())
+                ? Optional.of(new ReadBack(
+                        session, plan, sql, triggers, session.syntax().name(staging)))
+                : Optional.empty();
+    }
+
+    private ReadBack(Session session, WritePlan plan, Statements sql, TargetTriggers triggers, String staging) {
+        this.session = session;
+        this.plan = plan;
+        this.sql = sql;
+        this.triggers = triggers;
+        this.staging = staging;
+        columns = Stream.concat(plan.key().stream(), plan.columns().stream())
+                .distinct()
+                .toList();
+        newRows = plan.key().isEmpty() && plan.mode() == Target.Mode.APPEND ? aboveHighestId() : Rows.ALL;
+        missingBefore = plan.has(Option.SKIP_CONFLICTS) ? countMissing(columns.size(), Rows.ALL) : -1;
+    }
+
+    /** A table that numbers its rows itself need not be read whole. */
+    private String aboveHighestId() {
+        return plan.table().columns().stream()
+                .filter(column -> column.filling() == Column.Filling.SEQUENCE
+                        && column.type().kind() == Kind.INTEGER)
+                .filter(column ->
+                        plan.table().keepsUnique(column) && !plan.columns().contains(column))
+                .map(column -> session.syntax().name(column.name()))
+                .findFirst()
+                .map(id -> id + " > " + session.number("SELECT max(" + id + ") FROM " + sql.table()))
+                .orElse(Rows.ALL);
+    }
+
+    /** Rows that the table refused, or that were skipped, are not expected there. */
+    void check(long staged, Load.Published published) {
+        long inserted = staged - published.refused() - published.skipped();
+        long allowed = missingBefore < 0 ? published.refused() : Math.max(0, missingBefore - inserted);
+        if (!newRows.equals(Rows.ALL) && countMissing(columns.size(), newRows) <= allowed) {
+            return;
+        }
+        long changed = countMissing(columns.size(), Rows.ALL) - allowed;
+        if (changed > 0) {
+            throw new Failure(
+                    Reason.CHECK_FAILED,
+                    changed + " rows of " + plan.name() + " do not hold the values that were read: the column '"
+                            + firstChanged(allowed).name() + "' differs. Nothing was changed. "
+                            + (triggers.names().isEmpty()
+                                    ? "Look for a trigger on the target that changes values."
+                                    : "The table has the triggers " + Names.list(triggers.names())
+                                            + ". Make them leave Rowferry's rows alone, exclude that column, or accept what they do with target.triggers: Trust."));
+        }
+    }
+
+    /** The more columns are compared, the more rows differ, so halving finds the first that makes them too many. */
+    private Column firstChanged(long allowed) {
+        int low = 1;
+        int high = columns.size();
+        while (low < high) {
+            int middle = (low + high) / 2;
+            if (countMissing(middle, Rows.ALL) > allowed) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return columns.get(low - 1);
+    }
+
+    /** How many staged rows have no row of the target that is equal to them in the first so many columns. */
+    private long countMissing(int width, String condition) {
+        List<Column> compared = columns.subList(0, width);
+        List<String> bare = sql.values("", compared);
+        return MissingRows.count(compared, rows -> sql.read(compared, bare, staging, rows), rows -> {
+            String own = sql.table() + " WHERE " + sql.scope() + " AND ";
+            if (plan.key().isEmpty()) {
+                sql.read(compared, bare, own + condition, rows);
+                return;
+            }
+            List<String> key = sql.values("", plan.key());
+            String keys =
+                    "(SELECT " + String.join(", ", key) + " FROM " + staging + " GROUP BY " + sql.grouping(key) + ") s";
+            String same = Statements.pairs(sql.values("s.", plan.key()), " = ", sql.values("t.", plan.key()), " AND ");
+            sql.read(compared, sql.values("t.", compared), keys + " JOIN " + sql.ownRows() + " t ON " + same, rows);
+            String nullKey = "(" + String.join(" IS NULL OR ", key) + " IS NULL)";
+            if (session.hasRows(staging + " WHERE " + nullKey)) {
+                sql.read(compared, bare, own + nullKey, rows);
+            }
+        });
+    }
+}

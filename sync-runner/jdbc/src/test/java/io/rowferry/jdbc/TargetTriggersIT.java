@@ -1,0 +1,81 @@
+package io.rowferry.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.OnEachEngine;
+import io.rowferry.testkit.Sync;
+import io.rowferry.testkit.WithDatabases;
+import java.util.List;
+
+/** What the target's own triggers do to the rows. */
+class TargetTriggersIT extends WithDatabases {
+    private static final String COLUMNS = " (id int, amount int, note varchar(20)";
+
+    private static void stamp(Database to, String event) {
+        if (to.engine.isPostgres()) {
+            to.run(
+                    "CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.note := 'stamped'; RETURN NEW; END $$",
+                    "CREATE TRIGGER stamper BEFORE " + event + " ON t FOR EACH ROW EXECUTE FUNCTION stamp()");
+        } else {
+            to.run(
+                    to.engine.isMysql()
+                            ? "CREATE TRIGGER stamper BEFORE " + event + " ON t FOR EACH ROW SET NEW.note = 'stamped'"
+                            : "CREATE TRIGGER stamper AFTER " + event
+                                    + " ON t BEGIN UPDATE t SET note = 'stamped' WHERE rowid = NEW.rowid; END");
+        }
+    }
+
+    private Database source(Engine engine) {
+        return database(engine, "CREATE TABLE t" + COLUMNS + ")", "INSERT INTO t VALUES (1, 5, 'a'), (2, 6, 'b')");
+    }
+
+    @OnEachEngine
+    void aChangedValueFailsTheRunInEveryMode(Engine engine) {
+        Database from = source(engine);
+        for (String key : List.of(", PRIMARY KEY (id))", ")")) {
+            Database to = database(engine, "CREATE TABLE t" + COLUMNS + key);
+            stamp(to, "INSERT");
+            if (engine.isMysql()) {
+                to.loginWith("SELECT, INSERT, UPDATE, DELETE, CREATE, CREATE TEMPORARY TABLES");
+            }
+            for (String mode :
+                    List.of("Append", "Overwrite", "Upsert, key: [id]", "Append, key: [id], onConflict: Skip")) {
+                Sync.of(from, to, mode).fails("CheckFailed", "'note'", "target.triggers");
+                assertThat(to.count("t")).isZero();
+            }
+            Sync.of(from, to, "Append, triggers: Trust").succeeds();
+            assertThat(to.rows()).containsExactly("1|5|stamped", "2|6|stamped");
+        }
+    }
+
+    @OnEachEngine
+    void aTriggerOnUpdatesIsCaughtAndPlanNamesIt(Engine engine) {
+        Database from = source(engine);
+        Database to = database(engine, "CREATE TABLE t" + COLUMNS + ", PRIMARY KEY (id))");
+        stamp(to, "UPDATE");
+        Sync sync = Sync.of(from, to, "Overwrite");
+        assertThat(String.join(" ", sync.plan().path())).contains("stamper");
+        sync.succeeds();
+        from.run("UPDATE t SET amount = 7 WHERE id = 2");
+        sync.fails("CheckFailed", "'note'", "stamper");
+        assertThat(to.rows()).containsExactly("1|5|a", "2|6|b");
+    }
+
+    @OnEachEngine
+    void aTriggerThatFillsOnlyTheTargetsOwnColumnIsNoObstacle(Engine engine) {
+        Database from = source(engine);
+        Database to = database(
+                engine,
+                "CREATE TABLE t (n "
+                        + engine.pick("serial PRIMARY KEY", "int AUTO_INCREMENT PRIMARY KEY", "INTEGER PRIMARY KEY")
+                        + ", id int, amount int, note varchar(20))");
+        stamp(to, "INSERT");
+        Sync sync = Sync.of(from, to, "Append").with("columns: {exclude: [note]}");
+        sync.succeeds();
+        sync.succeeds();
+        sync.with("target: {key: [id], onConflict: Skip}").succeeds();
+        assertThat(to.count("t WHERE note = 'stamped'")).isEqualTo(4);
+    }
+}
