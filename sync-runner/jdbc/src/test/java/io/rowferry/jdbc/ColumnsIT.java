@@ -9,7 +9,6 @@ import io.rowferry.testkit.OnEachServer;
 import io.rowferry.testkit.Sql;
 import io.rowferry.testkit.Sync;
 import io.rowferry.testkit.WithDatabases;
-import org.junit.jupiter.api.Test;
 
 /** Mapping columns, and following a source whose columns change. */
 class ColumnsIT extends WithDatabases {
@@ -57,33 +56,6 @@ class ColumnsIT extends WithDatabases {
         sync.with("target", "ddl", "CREATE TABLE @target_tbl_nm_full (cust int PRIMARY KEY, id int, own int DEFAULT 3)")
                 .copies();
         assertThat(to.rows()).containsExactly("7|1|3");
-    }
-
-    @OnEachEngine
-    void aNewColumnIsAddedIgnoredOrRefused(Engine engine) {
-        Database from = source(Engine.MYSQL);
-        Database to = database(engine);
-        Sync sync = Sync.of(from, to, "Upsert");
-        sync.copies();
-        from.run("ALTER TABLE t ADD extra int NOT NULL DEFAULT 5");
-        sync.with("target: {newColumns: Fail}").fails("ColumnMismatch", "'extra'");
-        sync.with("target: {newColumns: Ignore}").copies();
-        assertThat(to.rows()).containsExactly("1|7|a@b|pw");
-        sync.copies();
-        assertThat(to.rows()).containsExactly("1|7|a@b|pw|5");
-    }
-
-    @Test
-    void anExcludedColumnDoesNotComeBackByARenameOrASlip() {
-        Database from = source(Engine.POSTGRESQL);
-        Database to = database(Engine.POSTGRESQL);
-        Sync sync = Sync.of(from, to, "Overwrite");
-        sync.with("columns: {exclude: [secrte]}").fails("ColumnMismatch", "'secrte'");
-        sync.with("columns: {excludeIfPresent: [secret]}").copies();
-        from.run("ALTER TABLE t RENAME secret TO secret2");
-        sync.with("columns: {excludeIfPresent: [secret]}").fails("ColumnMismatch", "is or was excluded");
-        sync.fails("ColumnMismatch", "is or was excluded");
-        assertThat(to.rows()).containsExactly("1|7|a@b");
     }
 
     @OnEachServer

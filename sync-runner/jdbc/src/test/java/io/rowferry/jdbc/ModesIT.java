@@ -15,24 +15,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 
-/** What each mode leaves in the target. */
+/** What the modes do with a database's own keys, defaults and columns. The contract suite has the general rules. */
 class ModesIT extends WithDatabases {
     private static final String KEYED = "CREATE TABLE t (id int PRIMARY KEY, v varchar(9))";
     private static final String PLAIN = "CREATE TABLE t (id int, v varchar(9))";
 
     private Database source(String rows) {
         return database(Engine.POSTGRESQL, PLAIN, "INSERT INTO t VALUES " + rows);
-    }
-
-    @OnEachPath
-    void overwriteLeavesExactlyTheSourcesRows(Engine engine) {
-        Database to =
-                database(engine, KEYED, "INSERT INTO t VALUES (1, 'same'), (2, 'a'), (3, 'gone'), (5, NULL), (6, 'x')");
-        RunReport report = Sync.of(source("(1, 'same'), (2, 'A'), (4, 'new'), (5, ''), (6, 'x ')"), to, "Overwrite")
-                .succeeds();
-        assertThat(to.rows()).containsExactly("1|same", "2|A", "4|new", "5|", "6|x ");
-        assertThat(List.of(report.rowsRead(), report.rowsWritten(), report.rowsDeleted()))
-                .containsExactly(5L, 5L, 1L);
     }
 
     @OnEachPath
@@ -88,40 +77,6 @@ class ModesIT extends WithDatabases {
     }
 
     @OnEachEngine
-    void aColumnSaysWhatToDoWithEachRow(Engine engine) {
-        Database from = database(
-                Engine.MYSQL,
-                "CREATE TABLE t (id int, v varchar(9), op char(1))",
-                "INSERT INTO t VALUES (1, NULL, 'D'), (2, 'new', 'U'), (3, 'c', 'I'), (8, NULL, 'D')");
-        Database to = database(
-                engine,
-                "CREATE TABLE t (id int PRIMARY KEY, v varchar(9) NOT NULL)",
-                "INSERT INTO t VALUES (1, 'a'), (2, 'b')");
-        Sync sync = Sync.of(from, to, "Upsert").with("target: {operation: {column: op}}");
-        assertThat(sync.copies().rowsDeleted()).isEqualTo(1);
-        assertThat(to.rows()).containsExactly("2|new", "3|c");
-        from.run("INSERT INTO t VALUES (3, NULL, 'D')");
-        sync.fails("DuplicateKey", "both written and deleted");
-        from.run("UPDATE t SET op = 'X' WHERE id = 3");
-        sync.fails("DirtyRows", "'op'");
-    }
-
-    @OnEachEngine
-    void overwriteWhereReplacesOnlyItsRows(Engine engine) {
-        for (String key : List.of("", " PRIMARY KEY")) {
-            Database from = source("(1, '20270104'), (4, '20270104'), (5, 'other')");
-            Database to = database(
-                    engine,
-                    "CREATE TABLE t (id int" + key + ", v varchar(9))",
-                    "INSERT INTO t VALUES (1, '20270104'), (2, '20270104'), (3, '20270103')");
-            Sync sync = Sync.of(from, to, "Overwrite").with("target", "overwriteWhere", "v = '${bizdate}'");
-            sync.fails("OutsideOverwriteWhere");
-            sync.with("source", "where", "v = '$bizdate'").copies();
-            assertThat(to.rows()).containsExactly("1|20270104", "3|20270103", "4|20270104");
-        }
-    }
-
-    @OnEachEngine
     void overwriteWhereMayNameAColumnThatTheTargetFills(Engine engine) {
         Database to = database(
                 engine,
@@ -160,25 +115,5 @@ class ModesIT extends WithDatabases {
             IntStream.range(0, 16).forEach(i -> from.run("DELETE FROM s" + i + " WHERE id = 3"));
         }
         assertThat(shards.get(5).differences()).isEmpty();
-    }
-
-    @OnEachEngine
-    void aFullRefreshMakesAnyTargetEqualToItsSource(Engine engine) {
-        for (String mode : List.of("Append", "Upsert")) {
-            Database to = database(engine, KEYED, "INSERT INTO t VALUES (1, 'old'), (2, 'gone')");
-            assertThat(Sync.of(source("(1, 'new')"), to, mode).refresh().rowsDeleted())
-                    .isEqualTo(1);
-            assertThat(to.rows()).containsExactly("1|new");
-        }
-    }
-
-    @OnEachEngine
-    void deleteMissingRemovesWhatTheSourceLost(Engine engine) {
-        Database to = database(engine, KEYED, "INSERT INTO t VALUES (1, 'old'), (2, 'gone')");
-        assertThat(Sync.of(source("(1, 'new')"), to, "Upsert")
-                        .with("target: {deleteMissing: true}")
-                        .copies()
-                        .rowsDeleted())
-                .isEqualTo(1);
     }
 }

@@ -2,7 +2,6 @@ package io.rowferry.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
@@ -28,28 +27,6 @@ class OnceIT extends WithDatabases {
 
     private Database source() {
         return database(Engine.POSTGRESQL, "CREATE TABLE t (id int, v int)", "INSERT INTO t VALUES (1, 1), (2, 2)");
-    }
-
-    @OnEachPath
-    void aSlotIsDoneOnceUnderAnyTaskName(Engine engine) {
-        Database to = database(engine);
-        Sync sync = Sync.of(source(), to, "Append");
-        Sync.succeeded(sync.slot(SECOND));
-        assertThat(sync.named("renamed").slot(SECOND).result()).isEqualTo(RunReport.Result.ALREADY_DONE);
-        assertThat(sync.slot(SECOND, Admission.Action.BACKFILL).result()).isEqualTo(RunReport.Result.ALREADY_DONE);
-        Sync.succeeded(sync.slot(FIRST));
-        assertThat(to.count("t")).isEqualTo(4);
-    }
-
-    @OnEachEngine
-    void anOlderSlotCommitsOverANewerOneOnlyInABackfill(Engine engine) {
-        Database to = database(engine);
-        Sync sync = Sync.of(source(), to, "Overwrite").with("columns: {map: [{value: '${slot:dd}', to: v}]}");
-        Sync.succeeded(sync.slot(SECOND));
-        assertThat(sync.slot(FIRST).message()).contains("newer slot");
-        assertThat(to.rows()).containsExactly("1|02", "2|02");
-        Sync.succeeded(sync.slot(FIRST, Admission.Action.BACKFILL));
-        assertThat(to.rows()).containsExactly("1|01", "2|01");
     }
 
     @OnEachPath

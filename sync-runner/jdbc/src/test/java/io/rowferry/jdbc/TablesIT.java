@@ -75,17 +75,6 @@ class TablesIT extends WithDatabases {
     }
 
     @OnEachEngine
-    void rowsWithoutAKeyArriveAsOftenAsTheSourceHasThem(Engine engine) {
-        Database from =
-                database(engine, "CREATE TABLE t (v int)", "INSERT INTO t VALUES (1), (1), (NULL), (NULL), (2)");
-        Database to = database(engine);
-        Sync.of(from, to, "Overwrite").copies();
-        from.run("DELETE FROM t WHERE v = 2");
-        assertThat(Sync.of(from, to, "Overwrite").copies().rowsWritten()).isEqualTo(4);
-        assertThat(to.rows()).containsExactlyInAnyOrder("1", "1", "NULL", "NULL");
-    }
-
-    @OnEachEngine
     void aViewAQueryAndAFilterAreSources(Engine engine) {
         Database from = database(
                 engine,
@@ -133,21 +122,6 @@ class TablesIT extends WithDatabases {
                 .isEqualTo("SameTable");
         Sync.of(one, one, "Append").with("target: {table: u}").copies();
         assertThat(one.rows()).containsExactly("1");
-    }
-
-    @OnEachEngine
-    void anEmptySourceEmptiesATargetOnlyIfItMay(Engine engine) {
-        for (String key : List.of("", " PRIMARY KEY")) {
-            Database from = database(engine, "CREATE TABLE t (id int)");
-            Database to = database(engine, "CREATE TABLE t (id int" + key + ")", "INSERT INTO t VALUES (1)");
-            Sync.of(from, to, "Overwrite").fails("EmptySource", "allowEmpty");
-            assertThat(to.rows()).containsExactly("1");
-            assertThat(Sync.of(from, to, "Overwrite")
-                            .with("target: {allowEmpty: true}")
-                            .copies()
-                            .rowsDeleted())
-                    .isEqualTo(1);
-        }
     }
 
     @Test

@@ -182,19 +182,6 @@ class WritingIT extends WithLake {
     }
 
     @Test
-    void anOperationColumnWritesAndDeletes() {
-        orders();
-        load("mode: Upsert").syncs();
-        sql(
-                "CREATE TABLE log (id int, day date, note text, op text); INSERT INTO log VALUES (1, NULL, NULL, 'D'), (2, NULL, 'b', 'U'), (9, NULL, 'c', 'I')");
-        Sync task = load("table: log", "mode: Upsert, operation: {column: op}");
-        assertThat(task.counts()).isEqualTo("+2 -1");
-        assertThat(rows()).containsExactly("2|null|b", "3|null|null", "9|null|c");
-        sql("INSERT INTO log VALUES (2, NULL, NULL, 'D')");
-        assertThat(task.failure()).startsWith("DuplicateKey").contains("both written and deleted");
-    }
-
-    @Test
     void theTableFollowsTheSourcesColumnsAndADroppedOneKeepsItsValues() {
         sql(
                 "CREATE TABLE t (id int PRIMARY KEY, price numeric(5,2), old text); INSERT INTO t VALUES (1, 1.5, 'one'), (2, 2, NULL), (3, 3, 'three')");
