@@ -1,25 +1,26 @@
 package io.rowferry.testkit.contract;
 
-import java.sql.Types;
-import java.util.Set;
 import java.sql.Blob;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads a driver's results in the form of {@link TargetUnderTest#read}. */
 public final class Results {
     private Results() {}
 
     public static List<Map<String, String>> of(Connection connection, String query) {
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(query)) {
+        // MySQL rounds a float to six digits unless the statement is prepared.
+        try (PreparedStatement statement = connection.prepareStatement(query);
+                ResultSet result = statement.executeQuery()) {
             List<Map<String, String>> rows = new ArrayList<>();
             while (result.next()) {
                 Map<String, String> row = new LinkedHashMap<>();
