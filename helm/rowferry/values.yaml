@@ -16,7 +16,7 @@ crds:
 # The namespaces whose resources the operator serves and has rights in. Empty: all.
 watchNamespaces: []
 
-# A run whose container has not started after this long fails as CannotStart.
+# A run whose container has not started after this long fails as CannotStart, unless it only lacks room.
 startTimeout: 10m
 
 # text or json, for the operator and for runs.

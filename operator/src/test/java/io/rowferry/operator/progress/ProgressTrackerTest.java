@@ -88,6 +88,6 @@ class ProgressTrackerTest {
         return tracker.of(
                 task,
                 List.of(OpenRun.queued("run", OpenRun.Cause.SLOT, Instant.EPOCH, Instant.EPOCH)
-                        .startedAs("orders-1")));
+                        .startedAs("orders-1", null)));
     }
 }

@@ -2,6 +2,8 @@ package io.rowferry.operator.runs;
 
 import io.rowferry.api.schedule.Slots;
 import io.rowferry.api.spec.TaskSpec;
+import io.rowferry.api.status.Ledger;
+import io.rowferry.api.status.OpenRequest;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.TaskStatus;
 import io.rowferry.operator.Yaml;
@@ -50,6 +52,10 @@ final class SimulatedTask {
     final Map<String, OpenRun> live = new TreeMap<>();
     Manifest manifest;
     TaskStatus status = TaskStatus.NONE;
+    SavedState saved = SavedState.NONE;
+    Instant created;
+    boolean restored;
+    final Set<String> finishedBeforeRestore = new HashSet<>();
 
     final Map<String, JobState> seenJobs = new TreeMap<>();
     Manifest seenManifest;
@@ -71,10 +77,33 @@ final class SimulatedTask {
         this.name = name;
         this.manifest = manifest;
         this.needs = needs;
+        create(created);
+    }
+
+    private void create(Instant now) {
+        created = now;
         inForce = manifest;
         slots = Slots.of(manifest.spec().schedule());
-        owedThrough = created;
+        owedThrough = now;
         see();
+    }
+
+    /** It comes back from a backup without its status, so it owes no earlier slot, and with Jobs that have no owner. */
+    void restore(Instant now) {
+        Ledger ledger = status.ledgerOrEmpty();
+        ledger.requests().forEach((kind, value) -> finishedBeforeRestore.add(kind + ":" + value));
+        for (OpenRequest open : ledger.openRequestsOrEmpty()) {
+            // An open request is done again, and the target tells which of its runs had committed.
+            String id = open.key() + ":" + open.value();
+            finishedBeforeRestore.remove(id);
+            reported.removeIf(run -> run.startsWith(id));
+        }
+        jobs.replaceAll((job, state) -> new JobState.Admitted(
+                job, false, false, true, Outcome.failed("Interrupted", "", Outcome.Next.REPEAT, now), null));
+        status = TaskStatus.NONE;
+        restored = true;
+        owed.clear();
+        create(now);
     }
 
     void see() {

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /**
  * A seeded month of a namespace, around the real scheduler and the real gate. Pods fail, users edit, caches lag, and the
- * operator dies, also between storing a decision and acting on it.
+ * operator dies, also between storing a decision and acting on it. Nodes die, a quota
+ * leaves room for few pods, and the namespace is lost and restored.
  */
 final class Simulation {
     private static final Map<String, Integer> LIMITS =
@@ -70,6 +71,17 @@ final class Simulation {
         for (int i = 0; i < 15; i++) {
             time.at(START.plusSeconds(time.below(30 * 86_400)), this::killOperator);
         }
+        for (int i = 0; i < 40; i++) {
+            time.at(
+                    duringANight(),
+                    () -> tasks.stream().filter(task -> time.chance(50)).forEach(node::die));
+        }
+        for (int i = 0; i < 3; i++) {
+            Instant from = duringANight();
+            time.at(from, () -> node.quota = 3);
+            time.at(from.plus(Duration.ofHours(2)), () -> node.quota = Integer.MAX_VALUE);
+            time.at(duringANight(), this::loseAndRestore);
+        }
         time.at(
                 CALM,
                 () -> tasks.forEach(task -> edit(task, task.manifest.with(task.manifest.times(), false, Map.of()))));
@@ -77,6 +89,24 @@ final class Simulation {
                 CALM.plus(Duration.ofHours(12)),
                 () -> tasks.forEach(task -> edit(task, task.manifest.request("retry-failed", "last"))));
         time.runUntil(CALM.plus(Duration.ofHours(48 + 20)), 10_000L * tasks.size());
+    }
+
+    /** A time at which many runs are under way. */
+    private Instant duringANight() {
+        return START.plus(Duration.ofDays(time.below(29))).plusSeconds(7200 + time.below(1800));
+    }
+
+    private void loseAndRestore() {
+        if (gate != null) {
+            time.count("restore");
+            gate = null;
+            tasks.forEach(node::wipe);
+            time.after(time.below(4 * 3600), () -> {
+                tasks.forEach(task -> task.restore(time.now));
+                startOperator();
+                tasks.forEach(this::reconcile);
+            });
+        }
     }
 
     private void meddle(SimulatedTask task) {
@@ -177,7 +207,7 @@ final class Simulation {
                         task.name,
                         task.seenSpec,
                         false,
-                        START,
+                        task.created,
                         null,
                         task.template(),
                         null,
@@ -186,7 +216,7 @@ final class Simulation {
                         seen.pauses(),
                         "tables",
                         List.of(),
-                        null,
+                        task.restored ? task.saved : null,
                         task.status),
                 List.copyOf(task.seenJobs.values()),
                 time.now,
@@ -231,6 +261,8 @@ final class Simulation {
     private boolean store(SimulatedTask task, Decision decision) {
         TaskStatus before = task.status;
         task.status = TaskDriver.statusOf(decision);
+        task.saved = task.saved.after(decision);
+        task.restored = false;
         task.owe(time.now);
         List<OpenRun> ended = before.ledgerOrEmpty().openRuns().stream()
                 .filter(run -> decision.ledger().openRuns().stream()

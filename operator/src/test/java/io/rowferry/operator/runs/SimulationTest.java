@@ -21,6 +21,9 @@ class SimulationTest {
             assertThat(task.status.ledger().openRuns())
                     .as("the open runs of %s", task.name)
                     .isEmpty();
+            assertThat(task.status.ledger().openRequestsOrEmpty())
+                    .as("the open requests of %s", task.name)
+                    .isEmpty();
             assertThat(task.jobs).as("the Jobs of %s", task.name).hasSizeLessThanOrEqualTo(3);
         }
         assertThat(month.node.longestWait).isLessThan(Duration.ofHours(12));
@@ -30,6 +33,9 @@ class SimulationTest {
         assertThat(month.time.happened)
                 .containsKeys(
                         "restart",
+                        "restore",
+                        "pod on a dead node",
+                        "no room within the start timeout",
                         "death before a start",
                         "conflict",
                         "Job deleted unread",
