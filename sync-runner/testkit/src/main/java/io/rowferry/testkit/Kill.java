@@ -1,10 +1,12 @@
 package io.rowferry.testkit;
 
+import io.rowferry.api.run.RunReport;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.Connector;
 import io.rowferry.engine.store.Store;
 import java.lang.reflect.Method;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -20,13 +22,22 @@ public final class Kill {
         stepsLeft = new AtomicInteger(step);
     }
 
-    public Sync of(Sync sync) {
-        return sync.through(real -> Steps.intercept(Connector.class, real, (method, call) -> {
+    /** Makes an attempt at the run of this name. A killed one may leave no report. */
+    public Optional<RunReport> run(Sync sync, String runId) {
+        Sync doomed = sync.through(real -> Steps.intercept(Connector.class, real, (method, call) -> {
             if (!closesConnections(method) && stepsLeft.decrementAndGet() <= 0) {
                 throw new Failure(Reason.TERMINATED, "The test killed this attempt.");
             }
             return call.call();
         }));
+        try {
+            return Optional.of(doomed.run(runId));
+        } catch (Failure failure) {
+            if (!happened()) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
     }
 
     /** False if the attempt ended before the step. */

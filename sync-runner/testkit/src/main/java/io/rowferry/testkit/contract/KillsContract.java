@@ -10,6 +10,7 @@ import io.rowferry.testkit.Kill;
 import io.rowferry.testkit.Sync;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,10 +30,10 @@ public interface KillsContract extends Contract {
             String run = "run " + commits;
             List<String> wanted = from.rows().stream().sorted().toList();
             Kill kill = new Kill(step);
-            RunReport report = kill.of(sync).run(run);
+            Optional<RunReport> report = kill.run(sync, run);
             List<String> seen = target().rows();
             if (!kill.happened()) {
-                Sync.succeeded(report);
+                Sync.succeeded(report.orElseThrow());
                 assertThat(seen).isEqualTo(wanted);
                 break;
             }
