@@ -61,6 +61,15 @@ final class Outcomes {
         if (!attempt.present()) {
             return Outcome.failed("Interrupted", "The Job was deleted before it ended.", Outcome.Next.REPEAT, time);
         }
+        // What is left of evictions are those for the pod's own use of the node's disk.
+        if (pod.filter(it -> "Evicted".equals(it.getStatus().getReason())).isPresent()) {
+            return Outcome.failed(
+                    "DiskFull",
+                    "The pod's temporary files outgrew their limit, and the kubelet stopped it." + podMessage(pod)
+                            + " Raise scratch.size, or the limit on ephemeral-storage, in its SyncResourceGroup.",
+                    Outcome.Next.RETRY,
+                    time);
+        }
         if (report != null) {
             return new Outcome(report, Outcome.Next.RETRY, time);
         }

@@ -55,7 +55,7 @@ class JobReaderTest {
                 new Object[] {
                     "", "phase: Failed, reason: Evicted, message: The node was low on memory", "Evicted REPEAT"
                 },
-                new Object[] {"", "phase: Failed, reason: Evicted, message: Usage exceeds the limit", "NoReport RETRY"},
+                new Object[] {"", "phase: Failed, reason: Evicted, message: Usage exceeds the limit", "DiskFull RETRY"},
                 new Object[] {"{type: Failed, status: 'True', reason: PodFailurePolicy}", null, "Evicted REPEAT"},
                 new Object[] {"", exit(137, "OOMKilled", ""), "OutOfMemory RETRY"},
                 new Object[] {"", exit(2, "Error", "{\"task\":"), "NoReport RETRY"},

@@ -72,7 +72,7 @@ final class ProgressServer extends TimerTask {
 
     private String json() {
         Progress now = progress.get();
-        return Json.write(new RunProgress(now.rowsRead(), now.expectedRows(), now.drained(), null));
+        return Json.write(new RunProgress(now.rowsRead(), now.expectedRows(), now.drained(), now.blockedOn()));
     }
 
     private String metrics() {

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
  */
 final class ProxyWait {
     private static final Logger LOG = LoggerFactory.getLogger(ProxyWait.class);
-    private static final Duration WINDOW = Duration.ofSeconds(20);
+    private static final Duration WINDOW = Duration.ofSeconds(30);
     private static final Duration PAUSE = Duration.ofSeconds(2);
 
     private ProxyWait() {}

@@ -3,7 +3,7 @@ package io.rowferry.engine.proof;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowferry.engine.failure.DiskFull;
-import io.rowferry.engine.row.Scratch;
+import io.rowferry.engine.row.TemporaryFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,7 +30,7 @@ final class RowSets implements AutoCloseable {
 
     private final int depth;
     private final long memoryBytes;
-    private final List<FileChannel> files = new ArrayList<>();
+    private final List<TemporaryFile> files = new ArrayList<>();
     private final List<OutputStream> writers = new ArrayList<>();
     private final long[] counts = new long[1 << BITS];
 
@@ -44,8 +43,9 @@ final class RowSets implements AutoCloseable {
         this.memoryBytes = memoryBytes;
         try {
             for (int i = 0; i < counts.length; i++) {
-                files.add(Scratch.open());
-                writers.add(new BufferedOutputStream(Channels.newOutputStream(files.get(i))));
+                files.add(new TemporaryFile());
+                writers.add(new BufferedOutputStream(
+                        Channels.newOutputStream(files.get(i).channel())));
             }
         } catch (IOException e) {
             throw DiskFull.ofTemporaryFile(e);
@@ -75,7 +75,7 @@ final class RowSets implements AutoCloseable {
         try {
             for (int i = 0; i < counts.length; i++) {
                 writers.get(i).flush();
-                if (files.get(i).size() > memoryBytes && depth < 4) {
+                if (files.get(i).channel().size() > memoryBytes && depth < 4) {
                     try (RowSets finer = new RowSets(depth + 1, memoryBytes)) {
                         read(i, finer::add);
                         finer.compare(differences);
@@ -126,8 +126,9 @@ final class RowSets implements AutoCloseable {
 
     /** Closes the file, which frees its room. */
     private void read(int part, Consumer<Line> lines) throws IOException {
-        try (DataInputStream in = new DataInputStream(
-                new BufferedInputStream(Channels.newInputStream(files.get(part).position(0))))) {
+        try (TemporaryFile file = files.get(part);
+                DataInputStream in = new DataInputStream(new BufferedInputStream(
+                        Channels.newInputStream(file.channel().position(0))))) {
             for (long i = 0; i < counts[part]; i++) {
                 lines.accept(new Line(
                         in.readBoolean(),
@@ -141,7 +142,7 @@ final class RowSets implements AutoCloseable {
     @Override
     public void close() {
         try {
-            for (FileChannel file : files) {
+            for (TemporaryFile file : files) {
                 file.close();
             }
         } catch (IOException e) {

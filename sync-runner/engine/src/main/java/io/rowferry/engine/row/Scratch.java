@@ -5,26 +5,15 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
-/** A temporary file that is made when first used, and that not even a kill leaves behind. */
+/** Bytes in a {@link TemporaryFile}, which is made when first used. */
 public final class Scratch implements AutoCloseable {
-    private @Nullable FileChannel file;
+    private @Nullable TemporaryFile file;
     private long size;
 
     private interface Use<T> {
         T of(FileChannel file) throws IOException;
-    }
-
-    /** Such a file, made now, for a caller that has its own words for a failure. */
-    public static FileChannel open() throws IOException {
-        return FileChannel.open(
-                Files.createTempFile("rowferry-rows", ""),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
     }
 
     public long size() {
@@ -61,9 +50,9 @@ public final class Scratch implements AutoCloseable {
     private <T> T use(Use<T> use) {
         try {
             if (file == null) {
-                file = open();
+                file = new TemporaryFile();
             }
-            return use.of(file);
+            return use.of(file.channel());
         } catch (IOException e) {
             throw DiskFull.ofTemporaryFile(e);
         }
@@ -72,10 +61,11 @@ public final class Scratch implements AutoCloseable {
     @Override
     public void close() {
         if (file != null) {
-            use(open -> {
-                open.close();
-                return true;
-            });
+            try {
+                file.close();
+            } catch (IOException e) {
+                throw DiskFull.ofTemporaryFile(e);
+            }
         }
     }
 }

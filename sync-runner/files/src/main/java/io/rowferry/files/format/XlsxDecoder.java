@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.rowferry.engine.failure.DiskFull;
 import io.rowferry.engine.row.Cell;
+import io.rowferry.engine.row.TemporaryFile;
 import io.rowferry.engine.table.Names;
 import io.rowferry.engine.value.Moments;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -51,42 +51,59 @@ final class XlsxDecoder extends Grid {
 
     @Override
     Rows open() throws IOException {
-        ReadableWorkbook book = workbook();
+        TemporaryFile copy = localCopy();
+        ReadableWorkbook book;
         try {
-            return new Cells(book, sheet(book).openStream().iterator());
+            book = new ReadableWorkbook(copy.path().toFile(), new ReadingOptions(true, true));
         } catch (IOException | RuntimeException e) {
-            book.close();
+            copy.close();
+            throw e instanceof IOException cause ? new UncheckedIOException(cause) : (RuntimeException) e;
+        }
+        try {
+            copy.releaseName();
+            return new Cells(copy, book, sheet(book).openStream().iterator());
+        } catch (IOException | RuntimeException e) {
+            try (copy) {
+                book.close();
+            }
             throw e;
         }
     }
 
     /** A workbook is a zip file, which is read from its end. So it needs a local copy, which lasts while it is open. */
-    private ReadableWorkbook workbook() throws IOException {
-        Path copy = temporaryFile();
+    private TemporaryFile localCopy() throws IOException {
+        TemporaryFile copy = temporaryFile();
+        boolean complete = false;
         try {
             try (InputStream in = input.bytes();
-                    OutputStream out = Files.newOutputStream(copy)) {
+                    OutputStream out = Files.newOutputStream(copy.path())) {
                 in.transferTo(out);
             }
-            try (ZipFile zip = new ZipFile(copy.toFile(), ISO_8859_1)) {
+            try (ZipFile zip = new ZipFile(copy.path().toFile(), ISO_8859_1)) {
                 refuseHugeText(zip);
                 if (SheetText.needsRewriting(zip)) {
-                    Files.delete(copy);
-                    copy = temporaryFile();
-                    SheetText.rewrite(zip, Files.newOutputStream(copy));
+                    TemporaryFile original = copy;
+                    try (original) {
+                        original.releaseName();
+                        copy = temporaryFile();
+                        SheetText.rewrite(zip, Files.newOutputStream(copy.path()));
+                    }
                 }
             }
-            return new ReadableWorkbook(copy.toFile(), new ReadingOptions(true, true));
+            complete = true;
+            return copy;
         } catch (IOException e) {
             throw DiskFull.isCauseOf(e) ? DiskFull.ofTemporaryFile(e) : new UncheckedIOException(e);
         } finally {
-            Files.deleteIfExists(copy);
+            if (!complete) {
+                copy.close();
+            }
         }
     }
 
-    private static Path temporaryFile() {
+    private static TemporaryFile temporaryFile() {
         try {
-            return Files.createTempFile("rowferry", ".xlsx");
+            return new TemporaryFile();
         } catch (IOException e) {
             throw DiskFull.ofTemporaryFile(e);
         }
@@ -146,13 +163,15 @@ final class XlsxDecoder extends Grid {
     }
 
     private final class Cells implements Rows {
+        private final TemporaryFile copy;
         private final ReadableWorkbook book;
         private final Iterator<Row> rows;
         private final Map<String, String> letters = new HashMap<>();
         private long line;
         private @Nullable String fault;
 
-        Cells(ReadableWorkbook book, Iterator<Row> rows) {
+        Cells(TemporaryFile copy, ReadableWorkbook book, Iterator<Row> rows) {
+            this.copy = copy;
             this.book = book;
             this.rows = rows;
         }
@@ -236,7 +255,9 @@ final class XlsxDecoder extends Grid {
 
         @Override
         public void close() throws IOException {
-            book.close();
+            try (copy) {
+                book.close();
+            }
         }
     }
 }
