@@ -1280,6 +1280,16 @@ spec:
                     description: "A request that is made at this time or later, of a task that runs after the batch, has to wait."
                     format: date-time
                     type: string
+                  cancel:
+                    description: The latest cancel request.
+                    properties:
+                      generation:
+                        description: "The generation that the spec had then. As it reaches a task, it starts no run."
+                        type: integer
+                      value:
+                        description: The annotation's value.
+                        type: string
+                    type: object
                   requests:
                     additionalProperties:
                       type: string

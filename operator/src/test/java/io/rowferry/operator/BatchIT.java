@@ -110,8 +110,8 @@ class BatchIT {
         box.writes.clear();
         eventually(() -> assertThat(box.http("/metrics"))
                 .containsPattern("operator_sdk_reconciliations_success_total\\{.*kind=\"BatchSyncTask\"")
-                .contains("rowferry_batch_tasks{batch=\"shop\",namespace=\"" + box.namespace
-                        + "\",state=\"Failed\"} 1.0"));
+                .containsPattern("rowferry_batch_tasks\\{batch=\"shop\",namespace=\"" + box.namespace
+                        + "\",.*state=\"Failed\"} 1.0"));
         forAWhile(() -> assertThat(box.writes).isEmpty());
 
         box.apply(batch("select: {include: ['*']}"));

@@ -30,6 +30,7 @@ import io.rowferry.operator.pods.Marks;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -195,6 +196,30 @@ class ClusterTroubleIT {
         assertThat(box.task("b", TaskState.FAILED, "Cancelled").lastRun().job()).isEqualTo(Attempt.jobName(cancelled));
         forAWhile(() ->
                 assertThat(box.names(Job.class)).containsExactly(Attempt.jobName(meshed), Attempt.jobName(cancelled)));
+    }
+
+    @Test
+    void aBatchsEditThatReachesItsTaskAfterCancelStartsNoRun() {
+        String batch = BatchIT.batch("mappings: [{source: {table: a}}]").replace(TaskIT.nightly(), "description: once");
+        box.apply(batch);
+        box.node.succeed(box.node.pod("SyncTask/shop-a"), 1);
+        box.task("shop-a", TaskState.SUCCEEDED, null);
+        // The edit waits for a planning pod, which has to check the name.
+        box.apply(batch.replace("description: once", "columns: {exclude: [secret]}"));
+        Pod planner = box.node.pod("BatchSyncTask/shop");
+        box.request(BatchSyncTask.class, "shop", "cancel", "1");
+        box.batch("shop", status -> assertThat(status.requests()).containsKey("cancel"));
+        box.node.answer(planner, Map.of());
+
+        assertThat(box.task(
+                                "shop-a",
+                                status ->
+                                        assertThat(status.observedGeneration()).isEqualTo(2))
+                        .ledger()
+                        .openRuns())
+                .isEmpty();
+        box.request(BatchSyncTask.class, "shop", "retry-failed", "1");
+        box.node.pod("SyncTask/shop-a");
     }
 
     @Test

@@ -134,7 +134,7 @@ class SchedulingIT {
                 "Completed",
                 "{\"task\":\"orders\",\"result\":\"Succeeded\",\"rowsSkipped\":3,\"cursor\":\"1234\"}");
         assertThat(box.task("orders", TaskState.SUCCEEDED, null).cursor()).isEqualTo("1234");
-        assertThat(box.http("/metrics")).contains("outcome=\"skipped\",task=\"orders\"} 3.0");
+        assertThat(box.http("/metrics")).containsPattern("outcome=\"skipped\",.*task=\"orders\"} 3.0");
 
         box.request(SyncTask.class, "orders", "verify", "1");
         box.node.fail(box.node.pod("SyncTask/orders"), 3, "Different", "2 keys differ.");

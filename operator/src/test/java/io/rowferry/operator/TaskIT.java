@@ -74,10 +74,12 @@ class TaskIT {
         eventually(() ->
                 assertThat(box.events("orders")).singleElement().asString().startsWith("Succeeded: Wrote 42 rows"));
         String labels = "namespace=\"" + box.namespace + "\"";
+        String kept = ",resource_" + labels;
         assertThat(box.http("/metrics"))
                 .contains(
-                        "rowferry_rows_total{batch=\"\"," + labels + ",outcome=\"written\",task=\"orders\"} 42.0",
-                        "rowferry_task_last_run_failed{batch=\"\"," + labels + ",task=\"orders\"} 0.0",
+                        "rowferry_rows_total{batch=\"\"," + labels + ",outcome=\"written\"" + kept
+                                + ",task=\"orders\"} 42.0",
+                        "rowferry_task_last_run_failed{batch=\"\"," + labels + kept + ",task=\"orders\"} 0.0",
                         "jvm_memory_used_bytes");
 
         box.request(SyncTask.class, "orders", "run-now", "1");
@@ -126,7 +128,7 @@ class TaskIT {
         box.stop();
         box.start();
         eventually(() -> assertThat(box.http("/metrics"))
-                .contains("connection=\"shop\",namespace=\"" + box.namespace + "\",state=\"Queued\"} 1.0"));
+                .containsPattern("connection=\"shop\",namespace=\"" + box.namespace + "\",.*state=\"Queued\"} 1.0"));
         forAWhile(() -> assertThat(box.names(Job.class)).hasSize(2));
 
         box.stop();

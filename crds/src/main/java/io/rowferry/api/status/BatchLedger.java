@@ -16,4 +16,15 @@ public record BatchLedger(
         @JsonPropertyDescription(
                 "A request that is made at this time or later, of a task that runs after the batch, has to wait.")
         @Nullable
-        Instant busySince) {}
+        Instant busySince,
+
+        @JsonPropertyDescription("The latest cancel request.") @Nullable
+        Cancel cancel) {
+
+    public record Cancel(
+            @JsonPropertyDescription("The annotation's value.")
+            String value,
+
+            @JsonPropertyDescription("The generation that the spec had then. As it reaches a task, it starts no run.")
+            long generation) {}
+}

@@ -17,6 +17,7 @@ import io.rowferry.operator.runs.Deliveries;
 import io.rowferry.operator.runs.Requests;
 import io.rowferry.operator.runs.Upstream;
 import io.rowferry.operator.runs.Wait;
+import io.rowferry.operator.task.BatchRequests;
 import io.rowferry.operator.task.UpstreamTasks;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -155,7 +156,7 @@ final class BatchStatuses {
                 pass.discovery().failure(),
                 finished.isEmpty() ? null : finished,
                 spans.isEmpty() ? null : spans,
-                new BatchLedger(requests, busySince));
+                new BatchLedger(requests, busySince, BatchRequests.cancel(batch)));
     }
 
     private @Nullable String reason(List<BatchStatus.Failure> failures) {

@@ -195,11 +195,9 @@ public final class Jobs {
             }
             boolean isWanted = wanted.contains(attempt.name());
             for (Pod pod : attempt.pods()) {
-                if (PodStates.abandoned(pod) && !isWanted) {
+                if (!isWanted && (PodStates.abandoned(pod) || !pods.stopSidecars(pod))) {
                     delete(owner, attempt.name());
-                } else if (!PodStates.gated(pod)) {
-                    pods.stopSidecars(pod);
-                } else if (isWanted && Marks.ownedBy(pod, requireNonNull(attempt.job()))) {
+                } else if (isWanted && PodStates.gated(pod) && Marks.ownedBy(pod, requireNonNull(attempt.job()))) {
                     release(owner, attempt.name(), pod, now);
                 }
             }
@@ -225,8 +223,7 @@ public final class Jobs {
                 .flatMap(attempt -> attempt.pods().stream())
                 .filter(pod -> PodStates.started(pod) && !pod.isMarkedForDeletion())
                 .toList();
-        started.forEach(pods::stop);
-        if (started.isEmpty()) {
+        if (started.isEmpty() || !started.stream().allMatch(pods::stop)) {
             delete(owner, name);
         }
     }

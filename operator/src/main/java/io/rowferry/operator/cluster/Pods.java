@@ -1,5 +1,7 @@
 package io.rowferry.operator.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -41,20 +43,33 @@ public final class Pods {
                         "spec", Map.of("schedulingGates", List.of(Map.of("name", Marks.GATE, "$patch", "delete")))));
     }
 
-    /** Has the kubelet stop the pod's containers. Unlike a deletion, that keeps their logs. */
-    void stop(Pod pod) {
-        limitLife(pod, Duration.ofSeconds(1));
+    /** Has the kubelet stop the pod's containers. Unlike a deletion, that keeps their logs. False if it was refused. */
+    boolean stop(Pod pod) {
+        return limitLife(pod, Duration.ofSeconds(1));
     }
 
-    /** Stops a container that was injected beside the runner and never exits, such as a service mesh's proxy. */
-    void stopSidecars(Pod pod) {
-        PodStates.outlivedAfter(pod).ifPresent(life -> limitLife(pod, life.plus(SIDECAR_GRACE)));
+    /** Likewise for a container that was injected beside the runner and never exits, such as a service mesh's proxy. */
+    boolean stopSidecars(Pod pod) {
+        return PodStates.outlivedAfter(pod)
+                .map(life -> limitLife(pod, life.plus(SIDECAR_GRACE)))
+                .orElse(true);
     }
 
-    private void limitLife(Pod pod, Duration life) {
-        Long limit = pod.getSpec() == null ? Long.valueOf(0) : pod.getSpec().getActiveDeadlineSeconds();
-        if (!pod.isMarkedForDeletion() && (limit == null || limit > life.toSeconds())) {
+    private boolean limitLife(Pod pod, Duration life) {
+        if (pod.getSpec() == null
+                || pod.isMarkedForDeletion()
+                || requireNonNullElse(pod.getSpec().getActiveDeadlineSeconds(), Long.MAX_VALUE) <= life.toSeconds()) {
+            return true;
+        }
+        try {
             patch(pod, Map.of("spec", Map.of("activeDeadlineSeconds", life.toSeconds())));
+            return true;
+        } catch (KubernetesClientException e) {
+            if (!Refusal.firm(e)) {
+                throw e;
+            }
+            LOG.warn("Cannot stop pod {} and keep its log: {}", Key.of(pod), Refusal.cause(e));
+            return false;
         }
     }
 

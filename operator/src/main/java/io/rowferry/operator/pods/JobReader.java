@@ -74,7 +74,9 @@ public final class JobReader {
                     second);
             return new JobState.Admitted(attempt.name(), fromCronJob, true, true, stopped, null);
         }
-        if (attempt.pod().filter(pod -> !PodStates.phase(pod).equals("Pending")).isPresent()) {
+        if (attempt.pod()
+                .filter(pod -> PodStates.started(pod) || !PodStates.phase(pod).equals("Pending"))
+                .isPresent()) {
             return new JobState.Admitted(attempt.name(), fromCronJob, true, true, null, null);
         }
         Instant admitted = Outcomes.time(Marks.annotation(job, Marks.ADMITTED_AT), now);

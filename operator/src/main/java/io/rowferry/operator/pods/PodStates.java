@@ -75,7 +75,12 @@ public final class PodStates {
 
     /** Whether a node has started the runner, which so has a log. */
     public static boolean started(Pod pod) {
-        return "Running".equals(phase(pod)) || exit(pod).isPresent();
+        // The pod stays Pending for as long as any other container has not started.
+        return "Running".equals(phase(pod))
+                || exit(pod).isPresent()
+                || runner(pod)
+                        .filter(status -> status.getState().getRunning() != null)
+                        .isPresent();
     }
 
     /** For how long the pod had existed on its node when the runner exited, if another container has outlived it. */

@@ -31,7 +31,7 @@ public final class Requests {
 
     public static final String RETRY_FAILED = "retry-failed";
 
-    private static final String CANCEL = "cancel";
+    public static final String CANCEL = "cancel";
     private static final String SKIP_SLOT = "skip-slot";
     private static final String FULL_REFRESH = "full-refresh";
     private static final String RUN_NOW = "run-now";

@@ -65,6 +65,8 @@ public final class Scheduler {
         } else if (Requests.cancel(books)) {
             waiting.stream().filter(job -> job.slot() == null).forEach(job -> deletions.add(job.name()));
             waiting.removeIf(job -> job.slot() == null);
+        } else if (books.task.editCancelled()) {
+            SpecRuns.cancel(books);
         }
         TriggerRemoval.advance(books);
         // A task that is not valid keeps what it owes, and catches up once it is mended.

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param pastRequests its batch's requests from before it existed
  * @param pauses the values of {@code pause-until}, by the object that has one
  * @param tables stands for its source and its target; while the task is not valid, only the beginning of that text
+ * @param editCancelled whether its spec has just got an edit of its batch that was made before a {@code cancel}
  * @param upstreams how far those have come that {@code after} names
  * @param restored what an earlier task of this name has left, in the decision that first puts this one in force
  */
@@ -34,6 +35,7 @@ public record TaskView(
         Map<String, String> pastRequests,
         Map<String, String> pauses,
         String tables,
+        boolean editCancelled,
         List<Upstream> upstreams,
         @Nullable SavedState restored,
         TaskStatus status) {}

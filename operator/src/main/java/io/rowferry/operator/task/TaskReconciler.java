@@ -107,9 +107,6 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
                     poll = now.plus(BLOCKED_POLL);
                 }
             }
-            if (upstreams.awaitsCreation(task)) {
-                poll = now.plus(BLOCKED_POLL);
-            }
             Decision decision = decideAndAct(task, setup, work, now);
             queued = decision.waiting() != null && decision.waiting().forPermits();
             return Stream.of(decision.wakeAt(), poll).filter(Objects::nonNull).min(Comparator.naturalOrder());

@@ -69,6 +69,8 @@ final class TaskViews {
                 past,
                 Marks.pauses(holders),
                 tables(task.getSpec(), setup),
+                batch.filter(parent -> BatchRequests.editCancelled(parent, task))
+                        .isPresent(),
                 upstreams,
                 restored,
                 task.statusOrNone());

@@ -1,6 +1,7 @@
 package io.rowferry.operator.task;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.rowferry.api.resource.BatchSyncTask;
@@ -44,6 +45,10 @@ final class Upstreams {
             if (gone || before == null || !progress(before).equals(progress(batch))) {
                 dependents(batch, After.ofBatch(batch.getMetadata().getName())).forEach(wake);
             }
+            if (gone || (BatchRequests.settled(batch) && (before == null || !BatchRequests.settled(before)))) {
+                // Its tasks now have its spec, and a task that it has not created is missing.
+                dependentsIn(batch.getMetadata().getNamespace()).forEach(wake);
+            }
         });
     }
 
@@ -71,6 +76,13 @@ final class Upstreams {
                 dependents.getOrDefault(new Named(object.getMetadata().getNamespace(), upstream), Set.of()));
     }
 
+    private synchronized Set<Key> dependentsIn(String namespace) {
+        return dependents.entrySet().stream()
+                .filter(entry -> entry.getKey().namespace().equals(namespace))
+                .flatMap(entry -> entry.getValue().stream())
+                .collect(toSet());
+    }
+
     /** An unknown name or a cycle, if the task has one. */
     Optional<Problem> problem(SyncTask task) {
         Key key = Key.of(task);
@@ -83,12 +95,6 @@ final class Upstreams {
             }
         }
         return AfterCycles.through(key.name(), Marks.batchOf(task).orElse(null), upstream -> waitsFor(key, upstream));
-    }
-
-    /** Whether the task names one that does not exist. No watch tells when it turns out that none will. */
-    boolean awaitsCreation(SyncTask task) {
-        return task.getSpec().afterOrDefault().stream()
-                .anyMatch(upstream -> find(Key.of(task), upstream).isEmpty());
     }
 
     /** A batch creates its tasks in no particular order, so one that it may yet create is not missing. */
@@ -131,12 +137,15 @@ final class Upstreams {
         if (found instanceof BatchSyncTask batch) {
             return progress(batch);
         }
-        return found instanceof SyncTask task
-                ? UpstreamTasks.of(
-                        task,
-                        Marks.batchOf(task)
-                                .flatMap(name -> cluster.batches.get(key.sibling(name)))
-                                .orElse(null))
+        if (!(found instanceof SyncTask task)) {
+            return Upstream.unknown(upstream.toString());
+        }
+        BatchSyncTask parent = Marks.batchOf(task)
+                .flatMap(name -> cluster.batches.get(key.sibling(name)))
+                .orElse(null);
+        // An edit of the batch may have reached the task that asks, and not yet this one.
+        return parent == null || BatchRequests.settled(parent)
+                ? UpstreamTasks.of(task, parent)
                 : Upstream.unknown(upstream.toString());
     }
 

@@ -215,6 +215,7 @@ final class Simulation {
                         Map.of(),
                         seen.pauses(),
                         "tables",
+                        false,
                         List.of(),
                         task.restored ? task.saved : null,
                         task.status),

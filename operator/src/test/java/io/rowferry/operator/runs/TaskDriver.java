@@ -134,6 +134,7 @@ final class TaskDriver {
                             Map.of(),
                             pauses,
                             tables,
+                            false,
                             upstreams,
                             status.ledger() == null ? restored : null,
                             status),
