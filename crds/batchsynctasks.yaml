@@ -140,7 +140,7 @@ spec:
                       type: string
                     type: array
                   map:
-                    description: "Renames, constants and expressions."
+                    description: "Renames, constants and expressions. A mapping's entries are merged with its batch's, by target column."
                     items:
                       properties:
                         expression:
@@ -293,7 +293,7 @@ spec:
                             type: string
                           type: array
                         map:
-                          description: "Renames, constants and expressions."
+                          description: "Renames, constants and expressions. A mapping's entries are merged with its batch's, by target column."
                           items:
                             properties:
                               expression:
@@ -888,7 +888,12 @@ spec:
                 description: Makes a task for each of the source's tables that the globs match.
                 properties:
                   exclude:
-                    description: "Globs for tables to leave out, as `table` (in any schema) or `schema.table`."
+                    description: "Globs for tables to leave out, as `table` (in any schema) or `schema.table`. An entry without a wildcard must match a table; until it does, no new task is created."
+                    items:
+                      type: string
+                    type: array
+                  excludeIfPresent:
+                    description: "Like exclude, but an entry need not match."
                     items:
                       type: string
                     type: array

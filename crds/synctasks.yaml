@@ -144,7 +144,7 @@ spec:
                       type: string
                     type: array
                   map:
-                    description: "Renames, constants and expressions."
+                    description: "Renames, constants and expressions. A mapping's entries are merged with its batch's, by target column."
                     items:
                       properties:
                         expression:

@@ -149,6 +149,21 @@ class LifeCycleIT {
     }
 
     @Test
+    void whileAnExcludedTableIsNotFoundNoTaskIsCreatedAndTheOthersGoOn() {
+        box.apply(batch("select: {}"));
+        box.node.discover("shop", "a");
+        box.readyBatch("shop", 1);
+        box.apply(batch("select: {exclude: [user_secret]}, mappings: [{source: {table: b}}]"));
+        box.node.fail(box.node.pod(PLANNER), 2, "InvalidSpec", "It matches no table.");
+        reaches(BatchStatus.Phase.CREATING, "Stalled", 2, 1, 0);
+        box.task("shop-a", TaskState.IDLE, null);
+
+        box.apply(batch("select: {excludeIfPresent: [user_secret]}, mappings: [{source: {table: b}}]"));
+        box.node.discover("shop", "a", "b");
+        box.readyBatch("shop", 2);
+    }
+
+    @Test
     void anExclusionThatMatchesNowhereNeitherCreatesNorChangesATask() {
         Function<String, String> excluding =
                 column -> batch("mappings: [{source: {table: users}}], columns: {exclude: [" + column + "]}");

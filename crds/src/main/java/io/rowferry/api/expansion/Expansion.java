@@ -2,25 +2,29 @@ package io.rowferry.api.expansion;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.BatchSpec;
+import io.rowferry.api.spec.Columns;
 import io.rowferry.api.spec.FilePaths;
 import io.rowferry.api.spec.Mapping;
 import io.rowferry.api.spec.Source;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.Problem;
+import io.rowferry.api.validation.SizeLimits;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tasks of a batch. They are not validated yet.
@@ -32,8 +36,12 @@ public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problem
     public static final int MAX_MAPPINGS = 1000;
     public static final int MAX_TASKS = 5000;
 
-    /** A batch's own fields, which its tasks do not inherit. */
-    private static final Set<String> BATCH_ONLY = Set.of("select", "mappings", "creation");
+    private static final int MAX_WILDCARDS = 1000;
+    /** Each task has a copy of what it inherits, and this limits the characters of all those copies. */
+    private static final long MAX_INHERITED = 50_000_000;
+
+    /** A batch's own fields, which its tasks do not inherit as they are. */
+    private static final Set<String> BATCH_ONLY = Set.of("select", "mappings", "creation", "columns");
 
     /** What is wrong with the batch as a whole, before its tables are known. */
     public static List<Problem> problems(BatchSpec batch) {
@@ -43,6 +51,17 @@ public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problem
                     "TooManyTasks",
                     "mappings has " + batch.mappingsOrDefault().size() + " entries, and the limit is " + MAX_MAPPINGS
                             + ". Use select, or split the batch."));
+        }
+        SizeLimits.problem(Json.MAPPER.<ObjectNode>valueToTree(batch).without("mappings"))
+                .ifPresent(problems::add);
+        if (batch.select() != null
+                && Stream.of(batch.select().includeOrDefault(), batch.select().allExclusions())
+                                .flatMap(List::stream)
+                                .filter(glob -> !Selection.literal(glob))
+                                .count()
+                        > MAX_WILDCARDS) {
+            problems.add(Problem.invalid("select has more than " + MAX_WILDCARDS
+                    + " globs with a wildcard. Join them, or split the batch."));
         }
         if (batch.select() == null && batch.mappingsOrDefault().isEmpty()) {
             problems.add(Problem.invalid("The batch names no table. Give select, mappings or both."));
@@ -82,24 +101,42 @@ public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problem
         }
         Selection selection = Selection.of(batch, defaultSchema);
         ObjectNode inherited = Json.MAPPER.<ObjectNode>valueToTree(batch).remove(BATCH_ONLY);
-        // Not every table has the columns that a batch excludes. Planning checks that some table does.
-        if (inherited.get("columns") instanceof ObjectNode columns
-                && columns.remove("exclude") instanceof ArrayNode excluded) {
-            columns.withArrayProperty("excludeIfPresent").addAll(excluded);
-        }
         Set<TableName> selected =
                 discovered.stream().filter(selection::matches).collect(Collectors.toCollection(LinkedHashSet::new));
+        long inheritedSize = SizeLimits.size(inherited) + SizeLimits.size(Json.MAPPER.valueToTree(batch.columns()));
+        int count =
+                Math.min(MAX_TASKS, selected.size() + batch.mappingsOrDefault().size());
+        if (inheritedSize * count > MAX_INHERITED) {
+            return new Expansion(
+                    new TreeMap<>(),
+                    List.of(Problem.invalid("Each of " + count + " tasks would inherit " + inheritedSize
+                            + " characters, and the limit for all together is " + MAX_INHERITED
+                            + ". Move what only some tables need into their mappings, or split the batch.")));
+        }
+        Set<TableName> known = Set.copyOf(discovered);
         SortedMap<String, TaskSpec> tasks = new TreeMap<>();
 
         for (int i = 0; i < batch.mappingsOrDefault().size(); i++) {
             Mapping mapping = batch.mappingsOrDefault().get(i);
+            ColumnOverlay columns = new ColumnOverlay(batch.columns(), mapping.columns());
             TaskSpec task = overlay(
-                    inherited, Json.MAPPER.<ObjectNode>valueToTree(mapping).without("name"));
+                    inherited, Json.MAPPER.<ObjectNode>valueToTree(mapping).without("name"), columns.result());
             Source source = task.source();
             String part = source == null ? null : source.table();
             if (source != null && part != null && Objects.equals(source.connection(), batch.sourceConnection())) {
                 TableName table = new TableName(requireNonNullElse(source.schema(), defaultSchema), part);
                 selected.remove(table);
+                if (mapping.columns() != null
+                        && !known.contains(table)
+                        && selected.removeIf(other ->
+                                other.name().equalsIgnoreCase(table.name().strip())
+                                        && other.schema().equalsIgnoreCase(table.schema()))) {
+                    problems.add(
+                            Problem.invalid(
+                                    "mappings[" + i + "].source.table is '" + part
+                                            + "', which the source spells otherwise, so select would copy that table without the mapping's columns. Correct the case."));
+                    continue;
+                }
                 part = selection.matches(table) ? part(table, selection) : part;
             }
             if (source != null
@@ -108,7 +145,13 @@ public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problem
                 selected.remove(source.selected(defaultSchema));
             }
             part = mapping.name() == null || mapping.name().isEmpty() ? part : mapping.name();
-            if (part == null) {
+            Optional<String> exposed = columns.exposed();
+            if (exposed.isPresent()) {
+                problems.add(Problem.invalid("mappings[" + i + "].columns.map reads '" + exposed.get()
+                        + "' in clear, and the batch's columns.map hides it. "
+                        + "Put the batch's expression or value in place of from. To copy it in clear, add {from: "
+                        + exposed.get() + "}."));
+            } else if (part == null) {
                 problems.add(Problem.invalid("mappings[" + i
                         + "] has no source.table. Give one, or for a query or a path give the mapping a name."));
             } else {
@@ -123,6 +166,7 @@ public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problem
                             "The batch has " + (tasks.size() + selected.size()) + " tables, and the limit is "
                                     + MAX_TASKS + ". Narrow select, or split the batch.")));
         }
+        Columns columns = new ColumnOverlay(batch.columns(), null).result();
         for (TableName table : selected) {
             ObjectNode mapping = Json.MAPPER.createObjectNode();
             ObjectNode source = table.schema().equals(TableName.FILES)
@@ -134,7 +178,7 @@ public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problem
             add(
                     tasks,
                     Names.task(name, part(table, selection)),
-                    overlay(inherited, mapping),
+                    overlay(inherited, mapping, columns),
                     "The table " + table,
                     problems);
         }
@@ -159,8 +203,9 @@ public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problem
         return table.schema().equals(selection.homeSchema()) ? table.name() : table.schema() + "\0" + table.name();
     }
 
-    private static TaskSpec overlay(ObjectNode inherited, ObjectNode mapping) {
-        return Json.MAPPER.convertValue(Overlay.apply(inherited, mapping), TaskSpec.class);
+    private static TaskSpec overlay(ObjectNode inherited, ObjectNode mapping, @Nullable Columns columns) {
+        ObjectNode task = Overlay.apply(inherited, mapping);
+        return Json.MAPPER.convertValue(task.set("columns", Json.MAPPER.valueToTree(columns)), TaskSpec.class);
     }
 
     private static void add(

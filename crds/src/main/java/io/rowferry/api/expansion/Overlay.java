@@ -1,13 +1,12 @@
 package io.rowferry.api.expansion;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.spec.Schedule;
 import java.util.Map;
 import java.util.Set;
 
-/** Lays a mapping over its batch. It works on JSON trees, so a new field needs at most a row in these tables. */
+/** Lays a mapping over its batch, apart from its {@link ColumnOverlay columns}. It works on JSON trees, so a new field needs at most a row in these tables. */
 final class Overlay {
     /** By the path of their object: members of which a spec takes one. */
     private static final Map<String, Set<String>> ONE_OF = Map.of(
@@ -38,9 +37,6 @@ final class Overlay {
     /** The fields that a one-of member has no use for. */
     private static final Map<String, Set<String>> EXCLUDED =
             Map.of("/incremental/triggers", Set.of("initialValue", "lookback", "maxRowsPerRun"));
-
-    /** The lists that add up where others replace. */
-    private static final Set<String> ADDITIVE = Set.of("/columns/exclude", "/columns/excludeIfPresent");
 
     private Overlay() {}
 
@@ -86,8 +82,6 @@ final class Overlay {
                 into.remove(name);
             } else if (value instanceof ObjectNode object) {
                 merge(path + "/" + name, into.withObjectProperty(name), object);
-            } else if (value instanceof ArrayNode list && ADDITIVE.contains(path + "/" + name)) {
-                into.withArrayProperty(name).addAll(list);
             } else {
                 into.set(name, value);
             }

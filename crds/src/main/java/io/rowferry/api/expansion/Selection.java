@@ -1,35 +1,65 @@
 package io.rowferry.api.expansion;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.rowferry.api.spec.BatchSpec;
 import io.rowferry.api.spec.FilePaths;
 import io.rowferry.api.spec.Glob;
 import io.rowferry.api.spec.Select;
 import io.rowferry.api.spec.Source;
 import io.rowferry.api.spec.TableName;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A batch's {@code select}, ready to match tables. Case counts, and only {@code *} and {@code ?} are special. */
 public final class Selection {
-    private final List<String> include;
-    private final List<String> exclude;
+    private final Globs include;
+    private final Globs exclude;
+    /** The entries that must match a table. */
+    private final List<String> required;
+
     private final String homeSchema;
 
-    private Selection(List<String> include, List<String> exclude, String homeSchema) {
-        this.include = include;
-        this.exclude = exclude;
+    /** A list may name thousands of tables, so names are looked up, and only the patterns are tried one by one. */
+    private record Globs(List<String> all, Set<String> names, List<String> patterns) {
+        static Globs of(List<String> all) {
+            return new Globs(
+                    all,
+                    all.stream().filter(Selection::literal).collect(toSet()),
+                    all.stream().filter(glob -> !literal(glob)).toList());
+        }
+
+        /** The entries that may match the table. A path has more than one spelling, so for a file that is all of them. */
+        Stream<String> candidates(TableName table) {
+            return table.schema().equals(TableName.FILES)
+                    ? all.stream()
+                    : Stream.concat(
+                            Stream.of(table.name(), table.schema() + "." + table.name())
+                                    .filter(names::contains),
+                            patterns.stream());
+        }
+    }
+
+    private Selection(@Nullable Select select, String homeSchema) {
+        include = Globs.of(select == null ? List.of() : select.includeOrDefault());
+        exclude = Globs.of(select == null ? List.of() : select.allExclusions());
+        required = select == null
+                ? List.of()
+                : select.excludeOrDefault().stream().filter(Selection::literal).toList();
         this.homeSchema = homeSchema;
     }
 
     /** A batch without {@code select} matches nothing. {@code defaultSchema} is the source connection's own. */
     public static Selection of(BatchSpec batch, String defaultSchema) {
-        Select select = batch.select();
         Source source = batch.source();
         return new Selection(
-                select == null ? List.of() : select.includeOrDefault(),
-                select == null ? List.of() : select.excludeOrDefault(),
-                source == null || source.schema() == null ? defaultSchema : source.schema());
+                batch.select(), source == null || source.schema() == null ? defaultSchema : source.schema());
     }
 
     /** The schema of a glob or a mapping that names none. */
@@ -38,25 +68,56 @@ public final class Selection {
     }
 
     public boolean matches(TableName table) {
-        return include.stream().anyMatch(glob -> includes(glob, table)) && !excluded(table);
+        return reaches(table) && exclusion(table).isEmpty();
+    }
+
+    /** Whether {@code include} matches the table, be it excluded or not. */
+    public boolean reaches(TableName table) {
+        return inclusions(table).findAny().isPresent();
     }
 
     /** Whether it is selected by name, with no wildcard. Only so is a view or a single partition selected. */
     public boolean namesExactly(TableName table) {
-        return include.stream().anyMatch(glob -> literal(glob) && includes(glob, table)) && !excluded(table);
+        return inclusions(table).anyMatch(Selection::literal)
+                && exclusion(table).isEmpty();
+    }
+
+    /** An entry that excludes the table, if there is one. */
+    public Optional<String> exclusion(TableName table) {
+        return exclusions(table).findFirst();
+    }
+
+    /** Whether a wildcard of {@code include} can match tables of this schema. */
+    public boolean searches(String schema) {
+        return include.patterns().stream()
+                .anyMatch(glob -> glob.contains(".")
+                        ? Glob.matches(glob.substring(0, glob.indexOf('.')), schema)
+                        : schema.equals(homeSchema));
+    }
+
+    /** Whether {@code exclude} has an entry that must match a table. */
+    public boolean needsChecking() {
+        return !required.isEmpty();
     }
 
     /** The names in {@code include} that have no wildcard and are none of these tables. */
     List<String> namedButAbsent(List<TableName> tables) {
-        return include.stream()
-                .filter(glob -> literal(glob)
-                        && !exclude.contains(glob)
-                        && tables.stream().noneMatch(table -> includes(glob, table)))
+        Set<String> matched = tables.stream().flatMap(this::inclusions).collect(toSet());
+        return include.all().stream()
+                .filter(glob -> literal(glob) && !exclude.names().contains(glob) && !matched.contains(glob))
                 .toList();
     }
 
-    private static boolean literal(String glob) {
+    static boolean literal(String glob) {
         return !glob.contains("*") && !glob.contains("?");
+    }
+
+    private Stream<String> inclusions(TableName table) {
+        return include.candidates(table).filter(glob -> includes(glob, table));
+    }
+
+    private Stream<String> exclusions(TableName table) {
+        return exclude.candidates(table).filter(glob -> excludes(glob, table));
     }
 
     private boolean includes(String glob, TableName table) {
@@ -67,28 +128,48 @@ public final class Selection {
     }
 
     /**
-     * Words an entry of {@code exclude} that matches none of these tables, and misses a selected one only by its case
-     * or by spaces around it. That is a slip, which would copy the table. Any other may name one that is gone.
+     * Describes an exclusion that is probably misspelt, and so would let a table be copied: a name in {@code exclude}
+     * that matches no table, or any entry that misses a selected table only by its case or by spaces around it.
+     *
+     * @param all everything that the source lists
+     * @param selected those of them that would get a task
      */
-    public Optional<String> slip(List<TableName> tables) {
-        return exclude.stream()
-                .filter(glob -> tables.stream().noneMatch(table -> excludes(glob, table)))
-                .flatMap(glob -> tables.stream()
-                        .filter(table ->
-                                excludes(lower(glob.strip()), new TableName(lower(table.schema()), lower(table.name())))
-                                        && matches(table)
-                                        && !namesExactly(table))
-                        .map(table -> "select.exclude has '" + glob + "', which matches nothing and would let " + table
-                                + " be copied. Spell it as the source does, or name that table in select.include."))
-                .findFirst();
+    public Optional<String> slip(List<TableName> all, List<TableName> selected) {
+        // A namesake in a schema that the batch never looks at is not the table that was meant.
+        Set<String> schemas =
+                all.stream().filter(this::reaches).map(TableName::schema).collect(toSet());
+        Set<String> matched = all.stream()
+                .flatMap(table -> exclusions(table)
+                        .filter(glob -> schemas.contains(table.schema())
+                                || table.schema().equals(homeSchema)
+                                || qualified(glob, table)))
+                .collect(toSet());
+        Map<String, String> unmatched = new LinkedHashMap<>();
+        exclude.all().stream()
+                .filter(glob -> !matched.contains(glob))
+                .forEach(glob -> unmatched.putIfAbsent(lower(glob.strip()), glob));
+        Globs loose = Globs.of(List.copyOf(unmatched.keySet()));
+        for (TableName table : selected) {
+            TableName lower = new TableName(lower(table.schema()), lower(table.name()));
+            Optional<String> missed = loose.candidates(lower)
+                    .filter(glob -> excludes(glob, lower))
+                    .findFirst();
+            if (missed.isPresent() && !namesExactly(table)) {
+                return Optional.of("select excludes '" + unmatched.get(missed.get())
+                        + "', which matches nothing and would let " + table
+                        + " be copied. Spell it as the source does, or name that table in select.include.");
+            }
+        }
+        return required.stream()
+                .filter(name -> !matched.contains(name))
+                .findFirst()
+                .map(
+                        name -> "select.exclude has '" + name
+                                + "', which matches no table that the login can see. Correct the spelling, or move it to select.excludeIfPresent.");
     }
 
     private static String lower(String name) {
         return name.toLowerCase(Locale.ROOT);
-    }
-
-    private boolean excluded(TableName table) {
-        return exclude.stream().anyMatch(glob -> excludes(glob, table));
     }
 
     private boolean excludes(String glob, TableName table) {

@@ -16,7 +16,9 @@ public record Columns(
         @Nullable
         Match match,
 
-        @JsonPropertyDescription("Renames, constants and expressions.") @Nullable
+        @JsonPropertyDescription(
+                "Renames, constants and expressions. A mapping's entries are merged with its batch's, by target column.")
+        @Nullable
         List<Entry> map,
 
         @JsonPropertyDescription(

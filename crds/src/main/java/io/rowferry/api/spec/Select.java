@@ -6,7 +6,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which of the source's tables a batch copies. */
@@ -17,9 +19,13 @@ public record Select(
         @Nullable
         List<String> include,
 
-        @JsonPropertyDescription("Globs for tables to leave out, as `table` (in any schema) or `schema.table`.")
+        @JsonPropertyDescription(
+                "Globs for tables to leave out, as `table` (in any schema) or `schema.table`. An entry without a wildcard must match a table; until it does, no new task is created.")
         @Nullable
         List<String> exclude,
+
+        @JsonPropertyDescription("Like exclude, but an entry need not match.") @Nullable
+        List<String> excludeIfPresent,
 
         @JsonPropertyDescription(
                 "How often to look for new tables: 1m or more, or Never to keep to those first found. Default 1h.")
@@ -44,6 +50,14 @@ public record Select(
 
     public List<String> includeOrDefault() {
         return requireNonNullElse(include, List.of("*"));
+    }
+
+    /** The entries of both {@code exclude} and {@code excludeIfPresent}. */
+    public List<String> allExclusions() {
+        return Stream.of(exclude, excludeIfPresent)
+                .filter(Objects::nonNull)
+                .flatMap(List::stream)
+                .toList();
     }
 
     public List<String> excludeOrDefault() {

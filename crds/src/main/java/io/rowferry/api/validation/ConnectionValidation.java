@@ -8,6 +8,7 @@ import io.rowferry.api.spec.Credentials;
 import io.rowferry.api.spec.Databases;
 import io.rowferry.api.spec.Tls;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,6 +24,10 @@ public final class ConnectionValidation {
     private ConnectionValidation() {}
 
     public static List<Problem> problems(ConnectionSpec spec) {
+        Optional<Problem> tooLarge = SizeLimits.problem(spec);
+        if (tooLarge.isPresent()) {
+            return List.of(tooLarge.get());
+        }
         Findings found = new Findings();
         found.refuseIf(spec.type() == null, "type is missing. Give one, such as postgresql, mysql, sqlite or file.");
         DatabaseValidation.check(spec, found);

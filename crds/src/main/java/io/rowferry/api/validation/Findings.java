@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the problems of one spec. */
 final class Findings {
+    /** One mistake in each of thousands of entries must not make a message that nobody can read. */
+    private static final int MAX_PROBLEMS = 20;
+
     private final List<Problem> problems = new ArrayList<>();
 
     void add(Problem problem) {
@@ -61,6 +64,6 @@ final class Findings {
     }
 
     List<Problem> list() {
-        return List.copyOf(problems);
+        return problems.stream().limit(MAX_PROBLEMS).toList();
     }
 }

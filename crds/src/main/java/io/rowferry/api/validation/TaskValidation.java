@@ -45,6 +45,10 @@ public final class TaskValidation {
     /** The task's problems and its connections'. A connection is null where none has the name that the task gives. */
     public static List<Problem> problems(
             TaskSpec task, @Nullable ConnectionSpec source, @Nullable ConnectionSpec target) {
+        Optional<Problem> tooLarge = SizeLimits.problem(task);
+        if (tooLarge.isPresent()) {
+            return List.of(tooLarge.get());
+        }
         Findings found = new Findings();
         source(task.source(), found);
         TargetValidation.check(task, source, found);

@@ -1,6 +1,7 @@
 package io.rowferry.operator.batch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowferry.api.expansion.Selection;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.PlanResult;
 import io.rowferry.api.run.PlanSpec;
@@ -15,16 +16,23 @@ import org.jspecify.annotations.Nullable;
  * Which of a batch's tasks may be written now. Pure.
  *
  * @param frozen whether no task is created, changed or deleted, but for {@code suspend}, which must always work
+ * @param unchecked whether a table that {@code select.exclude} names has yet to be found, so that no task is created
  * @param targets the result of creating the targets up front; null until it is known for the present spec
  */
 record Clearance(
-        boolean frozen, boolean terminated, @Nullable PlanResult targets) {
+        boolean frozen,
+        boolean unchecked,
+        boolean terminated,
+        @Nullable PlanResult targets) {
     static final String TERMINATED = "Terminated";
 
     static Clearance of(BatchSpec batch, @Nullable Inquiry inquiry, @Nullable PlanResult plan) {
         BatchSpec.Creation creation = batch.creationOrDefault();
         return new Clearance(
                 creation == BatchSpec.Creation.HOLD || inquiry == null || !inquiry.checked(plan),
+                inquiry != null
+                        && !inquiry.listed(plan)
+                        && Selection.of(batch, "").needsChecking(),
                 creation == BatchSpec.Creation.TERMINATE,
                 inquiry != null && inquiry.work() == PlanSpec.Work.CREATE && inquiry.detailed(plan) ? plan : null);
     }
@@ -41,7 +49,7 @@ record Clearance(
     }
 
     boolean mayCreate(TaskSpec task) {
-        return !frozen && (targets != null || !upFront(task));
+        return !frozen && !unchecked && (targets != null || !upFront(task));
     }
 
     static Problem problem(PlanResult.Failed failed) {

@@ -116,6 +116,21 @@ class CommandLineTest {
     }
 
     @Test
+    void anExclusionThatMatchesNoTableCopiesNothing() throws IOException {
+        for (String slip : new String[] {"aa", "other.a", "'a, b'"}) {
+            Answer answer = rowferry(batch("").replace("select: {}", "select: {exclude: [" + slip + "]}"), "run");
+            assertThat(answer.status()).isEqualTo(2);
+            assertThat(answer.out() + answer.err()).contains("select.excludeIfPresent").doesNotContain("Succeeded");
+        }
+        assertThat(rowferry(
+                                batch("").replace("select: {}", "select: {exclude: ['tmp_*'], excludeIfPresent: [a]}"),
+                                "run")
+                        .out())
+                .startsWith("all-b: Succeeded")
+                .hasLineCount(1);
+    }
+
+    @Test
     void anExclusionThatMissesItsTableByCaseCopiesNothing() throws IOException {
         for (String slip : new String[] {"A", "'a '", "MAIN.a", "'A*'"}) {
             Answer answer = rowferry(batch("").replace("select: {}", "select: {exclude: [" + slip + "]}"), "run");
@@ -124,7 +139,9 @@ class CommandLineTest {
                     .contains("would let main.a be copied")
                     .doesNotContain("Succeeded");
         }
-        assertThat(rowferry(batch("").replace("select: {}", "select: {exclude: [a, gone]}"), "run")
+        assertThat(rowferry(
+                                batch("").replace("select: {}", "select: {exclude: [a, v], excludeIfPresent: [gone]}"),
+                                "run")
                         .out())
                 .startsWith("all-b: Succeeded")
                 .hasLineCount(1);
@@ -274,7 +291,7 @@ class CommandLineTest {
                 + IntStream.range(1, 40)
                         .mapToObj(i -> "a" + i + ": &a" + i + " [*a" + (i - 1) + ", *a" + (i - 1) + "]\n")
                         .collect(joining());
-        assertThat(rowferry(bomb, "run").err()).contains("more than 1000000 values");
+        assertThat(rowferry(bomb, "run").err()).contains("more than 500000 keys and values");
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.rowferry.api.expansion.Names;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.ConnectionSpec;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -67,9 +68,6 @@ final class Connections {
         if (!place.login().isEmpty()) {
             spec.putObject("credentials").put("secretName", name(place) + "-login");
         }
-        if (read.contains(place) && place.type().equals("mysql")) {
-            spec.put("zeroDates", "AsNull");
-        }
         return spec;
     }
 
@@ -77,14 +75,19 @@ final class Connections {
         return Json.MAPPER.convertValue(json(place), ConnectionSpec.class);
     }
 
-    /** How to make the connection's Secret. */
+    /** How to make the connection's Secret, and where it is stricter than DataX was. */
     List<String> notes(Place place) {
-        return place.login().isEmpty()
-                ? List.of()
-                : List.of(
-                        "Make its Secret from the login in " + origins.get(place)
-                                + ". For rowferry run, add --dry-run=client -o yaml and save that:",
-                        "  kubectl create secret generic " + name(place)
-                                + "-login --from-literal=username=USER --from-literal=password=PASSWORD");
+        List<String> notes = new ArrayList<>();
+        if (read.contains(place) && place.type().equals("mysql")) {
+            notes.add(
+                    "DataX read the date 0000-00-00 as NULL. Here it is dirty outside MySQL. To read it as NULL again, set zeroDates: AsNull.");
+        }
+        if (!place.login().isEmpty()) {
+            notes.add("Make its Secret from the login in " + origins.get(place)
+                    + ". For rowferry run, add --dry-run=client -o yaml and save that:");
+            notes.add("  kubectl create secret generic " + name(place)
+                    + "-login --from-literal=username=USER --from-literal=password=PASSWORD");
+        }
+        return notes;
     }
 }

@@ -47,6 +47,7 @@ final class DatabaseReader {
                 .map(job.parameters()::template)
                 .toList();
         where = settings.text("where").map(text -> sql(settings.path("where"), text));
+        long selectSize = String.join(", ", columns).length() + where.orElse("").length();
         for (Section connection : settings.sections("connection")) {
             Place place = job.place(plugin, settings, connection);
             List<String> queries =
@@ -57,6 +58,7 @@ final class DatabaseReader {
                 throw new Untranslatable(connection.path("table") + " or querySql must be given, and not both.");
             }
             queries.forEach(query -> pieces.add(new Piece(place, null, sql(connection.path("querySql"), query))));
+            job.limit(settings.path("connection"), pieces.size() + queries.size() + tables.size(), selectSize);
             tables.forEach(table -> pieces.add(new Piece(
                     place,
                     table,
@@ -70,7 +72,7 @@ final class DatabaseReader {
         if (pieces.isEmpty()) {
             throw new Untranslatable(settings.path("connection") + " is missing.");
         }
-        job.session(settings);
+        job.session(settings, pieces.stream().map(Piece::query).toList());
     }
 
     /** DataX joins the entries with commas, so one entry may hold several columns. */
@@ -170,10 +172,9 @@ final class DatabaseReader {
                     }
                     source.put("splitBy", place.name(key));
                     if (!place.type().equals("postgresql")) {
-                        source.put("snapshot", "PerSplit");
                         job.notes()
                                 .add(
-                                        "As in DataX, each split sees the table at a moment of its own. Remove source.snapshot for one snapshot.");
+                                        "DataX read each split at a moment of its own, which can lose or double a row that changes meanwhile. Here one reader reads one snapshot. To read as DataX did, set source.snapshot: PerSplit.");
                     }
                 });
         job.number(settings, "fetchSize")

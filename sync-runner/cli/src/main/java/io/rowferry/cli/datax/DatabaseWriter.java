@@ -2,6 +2,7 @@ package io.rowferry.cli.datax;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.run.Json;
+import io.rowferry.api.validation.SizeLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,9 +41,14 @@ final class DatabaseWriter {
     static List<End> ends(Job job, String plugin, Section settings) {
         DatabaseWriter writer = new DatabaseWriter(job, settings);
         List<End> ends = new ArrayList<>();
+        long repeated = Stream.of("column", "preSql", "postSql")
+                .mapToLong(key -> SizeLimits.size(settings.get(key)))
+                .sum();
         for (Section connection : settings.sections("connection")) {
             Place place = job.place(plugin, settings, connection);
-            job.tables(connection, job.parameters()::template).forEach(table -> ends.add(writer.end(place, table)));
+            List<String> tables = job.tables(connection, job.parameters()::template);
+            job.limit(settings.path("connection"), ends.size() + tables.size(), repeated);
+            tables.forEach(table -> ends.add(writer.end(place, table)));
             connection.finish(TUNING, job.notes());
         }
         if (ends.isEmpty()) {
@@ -54,7 +60,11 @@ final class DatabaseWriter {
                         limit -> job.notes()
                                 .add(
                                         "segment_reject_limit is left out: channel.dirtyRows alone says how many rows may be rejected."));
-        job.session(settings);
+        job.session(
+                settings,
+                Stream.of("preSql", "postSql")
+                        .flatMap(key -> settings.texts(key).stream())
+                        .toList());
         settings.finish(TUNING, job.notes());
         return ends;
     }

@@ -46,8 +46,9 @@ public final class ImportCommand implements Callable<Integer> {
     @Option(
             names = "--tls",
             paramLabel = "MODE",
-            description = "The tls.mode where a job asks for none: Disable (default), Require, VerifyCA or VerifyFull.")
-    private String tls = "Disable";
+            description =
+                    "The tls.mode where a job says nothing of TLS: VerifyFull (default), VerifyCA, Require or Disable.")
+    private String tls = "VerifyFull";
 
     @Option(
             names = "--host-key",

@@ -80,8 +80,10 @@ final class JdbcUrl {
                     "The jdbcUrl names an Oracle SID, and database takes a service's name. Mostly the two are equal.");
         }
         spec.putObject("tls").set("mode", Json.MAPPER.valueToTree(tls(options, unstated, notes)));
-        String zone =
-                requireNonNullElse(options.remove("serverTimezone"), "UTC").replaceAll("(?i)%2F", "/");
+        String zoneOption = options.getOrDefault("connectionTimeZone", "SERVER").matches("(?i)LOCAL|SERVER")
+                ? "serverTimezone"
+                : "connectionTimeZone";
+        String zone = requireNonNullElse(options.remove(zoneOption), "UTC").replaceAll("(?i)%2F", "/");
         if (!zone.equals("UTC")) {
             spec.put("timeZone", zone(zone));
         }
@@ -129,9 +131,9 @@ final class JdbcUrl {
         if (stated.matches("sslmode=verify.*|(ssl|encrypt)=true.*")) {
             return Tls.Mode.VERIFY_FULL;
         }
-        if (unstated == Tls.Mode.DISABLE) {
+        if (unstated == Tls.Mode.VERIFY_FULL) {
             notes.add(
-                    "A jdbcUrl asks for no TLS, so its connection has tls.mode: Disable. Import with --tls VerifyFull if the server has it.");
+                    "A jdbcUrl says nothing of TLS, so DataX connected without it, or without checking the certificate. Its connection has Rowferry's default, tls.mode: VerifyFull. For a server without TLS, set tls.mode: Disable, or import with --tls Disable.");
         }
         return unstated;
     }

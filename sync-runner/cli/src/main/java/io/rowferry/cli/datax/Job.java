@@ -12,9 +12,29 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What the parts of one job's translation share. */
 record Job(Parameters parameters, Tls.Mode tls, Map<String, String> hostKeys, Set<String> notes) {
+    private static final int MAX_TABLES = 5000;
+    private static final int MAX_REPEATED = 4 << 20;
+    private static final int MAX_DIGITS = 18;
+
+    /** These modes of MySQL give double quotes, two bars and backslashes another meaning. */
+    private static final Pattern OTHER_SYNTAX =
+            Pattern.compile("(?i)ANSI|PIPES_AS_CONCAT|NO_BACKSLASH_ESCAPES|ORACLE|POSTGRESQL|MSSQL|DB2|MAXDB");
+
+    /** Refuses a reader or a writer with too many tables, each of which repeats this many characters of columns and SQL. */
+    void limit(String path, int tables, long repeated) {
+        if (tables > MAX_TABLES) {
+            throw new Untranslatable(path + " has more than " + MAX_TABLES + " tables. Split the job.");
+        }
+        if (tables * repeated > MAX_REPEATED) {
+            throw new Untranslatable(path + " repeats the columns and SQL for " + tables
+                    + " tables, which makes more than " + MAX_REPEATED + " characters. Split the job.");
+        }
+    }
+
     /** The connection of a reader's or a writer's {@code connection} entry. */
     Place place(String plugin, Section settings, Section connection) {
         List<String> urls = connection.has("jdbcUrl") ? connection.texts("jdbcUrl") : settings.texts("jdbcUrl");
@@ -46,20 +66,34 @@ record Job(Parameters parameters, Tls.Mode tls, Map<String, String> hostKeys, Se
 
     Optional<BigDecimal> number(Section section, String key) {
         try {
-            return section.text(key).map(text -> new BigDecimal(parameters.fixed(section.path(key), text)));
+            return section.text(key)
+                    .map(text -> parameters.fixed(section.path(key), text))
+                    .map(text -> {
+                        if (text.length() > 2 * MAX_DIGITS
+                                || Math.abs((long) new BigDecimal(text).scale()) > MAX_DIGITS) {
+                            throw new Untranslatable(section.path(key) + " has too many digits.");
+                        }
+                        return new BigDecimal(text);
+                    });
         } catch (NumberFormatException e) {
             throw new Untranslatable(section.path(key) + " must be a number.");
         }
     }
 
-    /** Passes over the statements of {@code session} that change no value, and refuses the others. */
-    void session(Section settings) {
+    /** Passes over the statements of {@code session} that change no value, and refuses the others. {@code sql} is what runs in that session. */
+    void session(Section settings, List<String> sql) {
         for (String statement : settings.texts("session")) {
             if (!statement.matches(
                     "(?is)set\\s+(names\\s+'?utf8\\w*'?|(session\\s+)?(sql_mode|\\w*timeout)\\s*=\\s*('[^']*'|\\w+))\\s*;?")) {
                 throw new Untranslatable(
                         settings.path("session")
                                 + " has a statement that may change the data, and a task has no place for it. If it does not matter, remove it.");
+            }
+            if (OTHER_SYNTAX.matcher(statement).find()
+                    && sql.stream().anyMatch(text -> Stream.of("\"", "||", "\\").anyMatch(text::contains))) {
+                throw new Untranslatable(
+                        settings.path("session")
+                                + " sets an sql_mode that changes what double quotes, || or backslashes mean in the job's SQL, and a task runs in the server's mode. Rewrite that SQL with backticks and CONCAT, and remove the statement.");
             }
             notes.add(settings.path("session")
                     + " is left out: Rowferry sets the encoding, strict mode and timeouts itself.");
@@ -75,6 +109,7 @@ record Job(Parameters parameters, Tls.Mode tls, Map<String, String> hostKeys, Se
                     resolved.matches("(?s).*[\\s(\"`].*") && !resolved.matches("[\\w.,\\s\\[\\]-]*,\\s*[\\w.\\[\\]-]+")
                             ? new String[] {resolved}
                             : resolved.split("\\s*,\\s*", -1)) {
+                limit(connection.path("table"), tables.size(), 0);
                 Matcher range = Pattern.compile("([\\w.]+)\\[(\\d{1,4})-(\\d{1,4})](.*)")
                         .matcher(table);
                 if (!range.matches()) {

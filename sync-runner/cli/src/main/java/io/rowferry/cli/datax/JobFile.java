@@ -1,12 +1,18 @@
 package io.rowferry.cli.datax;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.rowferry.api.validation.SizeLimits;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +21,8 @@ import java.util.regex.Pattern;
 
 /** Reads a job's file, which DataX takes with comments, single quotes, and parameters in place of values. */
 final class JobFile {
-    private static final long MOST_BYTES = 16 << 20;
+    private static final int MAX_BYTES = 2 << 20;
+    private static final int MAX_TEXT = 256 << 10;
 
     private static final ObjectMapper LENIENT = JsonMapper.builder()
             .enable(
@@ -29,21 +36,27 @@ final class JobFile {
 
     /** A string or a comment, or else a parameter that stands outside both. */
     private static final Pattern TOKEN = Pattern.compile(
-            "(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+'|//[^\n]*|/\\*.*?\\*/|(\\$\\{?\\w+}?)");
+            "(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+'|//[^\n]*|/\\*.*?(?:\\*/|\\z)|(\\$\\{?\\w+}?)");
 
     private JobFile() {}
 
     static Section read(Path file, Parameters parameters) {
-        try {
-            if (Files.size(file) > MOST_BYTES) {
-                throw new Untranslatable("The file is larger than 16 MiB, so it is no job.");
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new Untranslatable("The file is larger than 2 MiB, so it is no job.");
             }
-            String text = TOKEN.matcher(Files.readString(file).replaceFirst("^\uFEFF", ""))
+            String text = TOKEN.matcher(UTF_8.newDecoder()
+                            .decode(ByteBuffer.wrap(bytes))
+                            .toString()
+                            .replaceFirst("^\uFEFF", ""))
                     .replaceAll(token -> Matcher.quoteReplacement(
                             token.group(1) == null
                                     ? token.group()
                                     : parameters.fixed("A value outside quotes", token.group())));
-            return new Section("", LENIENT.readTree(text));
+            JsonNode job = LENIENT.readTree(text);
+            checkSize("The job", job);
+            return new Section("", job);
         } catch (JsonProcessingException e) {
             // The parser's own words quote the text, which may be a password.
             JsonLocation at = e.getLocation();
@@ -55,5 +68,18 @@ final class JobFile {
         } catch (IOException e) {
             throw new Untranslatable("The file cannot be read: " + e);
         }
+    }
+
+    private static void checkSize(String key, JsonNode value) {
+        if (value.size() > SizeLimits.MAX_ENTRIES) {
+            throw new Untranslatable(key + " has more than " + SizeLimits.MAX_ENTRIES + " entries. Shorten it.");
+        }
+        if (value.asText().length() > MAX_TEXT) {
+            throw new Untranslatable(key + " has a text of more than " + MAX_TEXT + " characters. Shorten it.");
+        }
+        if (value.isArray()) {
+            value.forEach(item -> checkSize(key, item));
+        }
+        value.properties().forEach(field -> checkSize(field.getKey(), field.getValue()));
     }
 }

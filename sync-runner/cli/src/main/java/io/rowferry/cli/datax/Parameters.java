@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.api.spec.Source;
 import io.rowferry.api.variables.Variables;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -57,6 +58,7 @@ final class Parameters {
 
     /** The text with variables in place of its parameters. */
     String template(String text) {
+        BitSet inQuotes = inQuotes(text);
         return replace(text, (name, use) -> {
             if (name == null) {
                 return "$${";
@@ -65,12 +67,7 @@ final class Parameters {
                 return "${" + name + "}";
             }
             String value = given.get(name);
-            boolean quoted = text.substring(0, use.start())
-                                    .chars()
-                                    .filter(c -> c == '\'')
-                                    .count()
-                            % 2
-                    == 1;
+            boolean quoted = inQuotes.get(use.start());
             // A variable is one value. DataX's parameters may be pieces of SQL, or bring their own quotes.
             if (value != null
                     && (value.isEmpty() || value.contains("'") || (!quoted && !value.matches("[\\p{L}\\d_]+")))) {
@@ -81,6 +78,17 @@ final class Parameters {
             variables.put(variable, requireNonNullElse(value, UNSET));
             return "${" + variable + "}";
         });
+    }
+
+    /** The positions that are inside a string of SQL. */
+    private static BitSet inQuotes(String text) {
+        BitSet inside = new BitSet();
+        boolean open = false;
+        for (int i = 0; i < text.length(); i++) {
+            open ^= text.charAt(i) == '\'';
+            inside.set(i, open);
+        }
+        return inside;
     }
 
     /** DataX leaves a parameter with no value as it is, which is how names such as {@code v$session} survive. */

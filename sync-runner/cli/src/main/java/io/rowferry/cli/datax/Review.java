@@ -44,7 +44,18 @@ final class Review {
                         }
                     }
                 });
+        all.forEach(Review::removePlaceholders);
         return all.stream().filter(draft -> !errors.containsKey(draft.origin())).toList();
+    }
+
+    /** A placeholder lets the rest of a task be checked. Left in, it would run as a value, and select or write wrong rows. */
+    private static void removePlaceholders(Draft draft) {
+        if (draft.spec().get("variables") instanceof ObjectNode variables) {
+            variables.removeIf(value -> value.asText().equals(Parameters.UNSET));
+            if (variables.isEmpty()) {
+                draft.spec().remove("variables");
+            }
+        }
     }
 
     private static void check(Draft draft, Connections connections, String context, Map<Path, String> errors) {

@@ -3,6 +3,7 @@ package io.rowferry.cli.datax;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.FilePaths;
+import io.rowferry.api.spec.Tls;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -220,6 +221,11 @@ final class TextFiles {
         job.number(settings, "port").ifPresent(port -> spec.put("port", port.intValue()));
         if (protocol.equals("ftp")) {
             spec.putObject("tls").set("mode", Json.MAPPER.valueToTree(job.tls()));
+            if (job.tls() == Tls.Mode.VERIFY_FULL) {
+                job.notes()
+                        .add(
+                                "DataX used FTP without TLS. The connection has Rowferry's default, tls.mode: VerifyFull. For a server without TLS, set tls.mode: Disable, or import with --tls Disable.");
+            }
         } else if (job.hostKeys().containsKey(host)) {
             spec.put("hostKey", job.hostKeys().get(host));
         } else {

@@ -3,6 +3,7 @@ package io.rowferry.cli.datax;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.Tls;
+import io.rowferry.api.validation.SizeLimits;
 import io.rowferry.api.variables.Variables;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -21,6 +22,8 @@ final class Translation {
             "(mysql|drds|postgresql|gpdb|gpdbjdbc|greenplum|oracle|sqlserver|rdbms|db2|sqlite|kingbasees|gaussdb|opengauss|oceanbasev10|sybase|clickhouse|starrocks|doris|tidb|dm|hana|gbase8a)(reader|writer)");
 
     private static final Pattern TEXT = Pattern.compile("(txtfile|ftp|hdfs)(reader|writer)");
+
+    private static final int MAX_SIZE = 4 << 20;
 
     private Translation() {}
 
@@ -62,12 +65,17 @@ final class Translation {
             if (value.equals(Parameters.UNSET)) {
                 job.notes()
                         .add(
-                                "Give variables." + name
-                                        + " its value. For a date that moves with the schedule, write ${slot-1d:yyyy-MM-dd} in its place.");
+                                "The parameter " + name
+                                        + " has no value, so the task is refused until you set variables." + name
+                                        + ". For a date that moves with the schedule, write ${slot-1d:yyyy-MM-dd} in its place.");
             }
         });
+        if (job.parameters().given("bizdate").isPresent()) {
+            job.notes().add("In SQL and paths, -Dbizdate is not used: ${bizdate} is the day before each run's slot.");
+        }
         String stem = file.getFileName().toString().replaceFirst("\\.[^.]*$", "");
         List<Draft> drafts = new ArrayList<>();
+        long size = 0;
         for (int i = 0; i < sources.size(); i++) {
             End target = targets.get(targets.size() == 1 ? 0 : i);
             ObjectNode spec = spec(job, sources.get(i), target, channel);
@@ -82,6 +90,11 @@ final class Translation {
                             || written.path("mode").asText().equals("Overwrite"))) {
                 throw new Untranslatable(
                         "Each of the reader's databases or paths needs a task of its own, and emptying the target, preSql or postSql would happen with each. Write these tasks by hand, with target.shared and an overwriteWhere that marks each one's rows.");
+            }
+            size += SizeLimits.size(spec);
+            if (size > MAX_SIZE) {
+                throw new Untranslatable(
+                        "The job's tasks would have more than " + MAX_SIZE + " characters in all. Split the job.");
             }
             drafts.add(new Draft(
                     file,
@@ -132,7 +145,9 @@ final class Translation {
         if (source.fields().has("incremental")) {
             spec.set("incremental", source.fields().path("incremental"));
         }
-        spec.set("channel", channel.deepCopy());
+        if (!channel.isEmpty()) {
+            spec.set("channel", channel.deepCopy());
+        }
         job.parameters()
                 .variables()
                 .forEach((name, value) -> spec.withObjectProperty("variables").put(name, value));
@@ -176,18 +191,17 @@ final class Translation {
         Section limit = setting.section("errorLimit");
         Optional<BigDecimal> records = job.number(limit, "record");
         Optional<BigDecimal> share = job.number(limit, "percentage");
-        ObjectNode dirty = channel.putObject("dirtyRows");
         if (records.isPresent()) {
-            dirty.put("max", records.get().longValue());
+            channel.putObject("dirtyRows").put("max", records.get().longValue());
             share.ifPresent(ignored -> job.notes()
                     .add("DataX ignores errorLimit.percentage beside errorLimit.record, so it is left out."));
         } else if (share.isPresent()) {
-            dirty.put("maxPercent", share.get().movePointRight(2).doubleValue());
+            channel.putObject("dirtyRows")
+                    .put("maxPercent", share.get().movePointRight(2).doubleValue());
         } else {
-            dirty.put("max", -1);
             job.notes()
                     .add(
-                            "With no errorLimit, DataX tolerates any number of dirty rows, and so does this task. Remove channel.dirtyRows to tolerate none.");
+                            "With no errorLimit, DataX dropped any number of dirty rows. Here the first one fails the run. To tolerate them all again, set channel.dirtyRows: {max: -1}.");
         }
         limit.finish(Set.of(), job.notes());
         setting.finish(Set.of(), job.notes());

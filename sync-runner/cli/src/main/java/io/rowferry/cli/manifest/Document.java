@@ -24,7 +24,7 @@ record Document(String file, Node node, JsonNode json) {
 
     /** Empty if the manifest leaves it to kubectl. */
     String namespace() {
-        return json.at("/metadata/namespace").asText();
+        return json.path("metadata").path("namespace").asText();
     }
 
     String place() {

@@ -76,9 +76,16 @@ final class Manifests {
                             document.place() + ": '" + document.kind() + "' is not a kind. Choose among "
                                     + String.join(", ", new TreeSet<>(KINDS)) + "."));
         } else {
-            documents.add(document);
-            byName.computeIfAbsent(List.of(document.kind(), document.name()), name -> new ArrayList<>())
-                    .add(document);
+            List<Document> named =
+                    byName.computeIfAbsent(List.of(document.kind(), document.name()), name -> new ArrayList<>());
+            List<Document> twins = named.stream()
+                    .filter(other -> other.namespace().equals(document.namespace()))
+                    .toList();
+            // The same object may come twice, from two files that were each given whole. Two that differ are an error.
+            if (twins.size() < 2 && twins.stream().noneMatch(twin -> twin.json().equals(document.json()))) {
+                documents.add(document);
+                named.add(document);
+            }
         }
     }
 

@@ -6,7 +6,10 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,37 +24,41 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Parses one file. Every scalar stays text until its field says what it is, so that 007 and 12:30 stay as typed. */
 final class YamlFile {
-    private static final int MOST_CHARACTERS = 16 << 20;
-    /** Aliases can make a small file a huge tree. */
-    private static final int MOST_VALUES = 1_000_000;
-
-    private static final int MOST_DEPTH = 50;
+    private static final int MAX_BYTES = 16 << 20;
+    private static final int MAX_OBJECTS = 10_000;
+    private static final int MAX_DEPTH = 50;
 
     private final String name;
-    private int values;
 
     private YamlFile(String name) {
         this.name = name;
     }
 
     /** Throws a {@link Failure} that names the line. It quotes none, since that may hold a password. */
-    static List<Document> parse(String name, InputStream in) {
+    static List<Document> parse(String name, InputStream in) throws IOException {
+        byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+        if (bytes.length > MAX_BYTES) {
+            throw new Failure(
+                    Reason.INVALID_SPEC, name + " is larger than 16 MiB. Split it, or shorten its longest value.");
+        }
         LoaderOptions options = new LoaderOptions();
-        options.setCodePointLimit(MOST_CHARACTERS);
-        options.setMaxAliasesForCollections(10_000);
-        options.setNestingDepthLimit(MOST_DEPTH);
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        options.setNestingDepthLimit(MAX_DEPTH);
         options.setMergeOnCompose(true);
         YamlFile file = new YamlFile(name);
         List<Document> documents = new ArrayList<>();
         try {
+            StringWriter text = new StringWriter();
+            new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
             Composer composer = new Composer(
-                    new ParserImpl(new StreamReader(new UnicodeReader(in)), options), new Resolver(), options);
+                    new LimitedParser(name, new ParserImpl(new YamlCharacters(text.toString()), options)),
+                    new Resolver(),
+                    options);
             while (composer.checkNode()) {
                 file.add(composer.getNode(), documents);
             }
@@ -62,12 +69,9 @@ final class YamlFile {
                     name + ":" + (e.getProblemMark().getLine() + 1) + " is not YAML: " + e.getProblem()
                             + ". Check the indentation, which takes spaces, and the quotes.");
         } catch (YAMLException e) {
-            throw new Failure(
-                    Reason.INVALID_SPEC,
-                    name
-                            + (e.getCause() instanceof CharacterCodingException
-                                    ? " is not text in UTF-8. Save it in that encoding."
-                                    : " cannot be read as YAML: " + e.getMessage()));
+            throw new Failure(Reason.INVALID_SPEC, name + " cannot be read as YAML: " + e.getMessage());
+        } catch (CharacterCodingException e) {
+            throw new Failure(Reason.INVALID_SPEC, name + " is not text in UTF-8. Save it in that encoding.");
         }
     }
 
@@ -84,14 +88,16 @@ final class YamlFile {
         } else if (!json.isNull()) {
             documents.add(new Document(name, node, json));
         }
+        if (documents.size() > MAX_OBJECTS) {
+            throw new Failure(Reason.INVALID_SPEC, name + " has more than " + MAX_OBJECTS + " objects. Split it.");
+        }
     }
 
     private JsonNode json(Node node, int depth) {
-        if (++values > MOST_VALUES || depth > MOST_DEPTH) {
+        if (depth > MAX_DEPTH) {
             throw new Failure(
                     Reason.INVALID_SPEC,
-                    name + " has more than " + MOST_VALUES + " values, or nests deeper than " + MOST_DEPTH
-                            + ". Split it, or look for an alias that repeats itself.");
+                    name + " nests deeper than " + MAX_DEPTH + " through its aliases. Flatten it.");
         }
         JsonNodeFactory nodes = JsonNodeFactory.instance;
         if (node instanceof SequenceNode list) {

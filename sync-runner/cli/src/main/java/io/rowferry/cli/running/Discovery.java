@@ -43,10 +43,13 @@ public final class Discovery {
                 .filter(table -> table.plain() || selection.namesExactly(table.name()))
                 .map(SourceStore.Listed::name)
                 .toList();
-        selection.slip(tables).ifPresent(slip -> {
-            throw new Failure(Reason.INVALID_SPEC, slip);
-        });
-        return tables.stream().filter(selection::matches).toList();
+        List<TableName> selected = tables.stream().filter(selection::matches).toList();
+        selection
+                .slip(all.stream().map(SourceStore.Listed::name).toList(), selected)
+                .ifPresent(slip -> {
+                    throw new Failure(Reason.INVALID_SPEC, slip);
+                });
+        return selected;
     }
 
     /**

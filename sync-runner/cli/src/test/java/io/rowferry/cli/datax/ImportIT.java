@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.ftpserver.FtpServer;
 import org.apache.ftpserver.FtpServerFactory;
 import org.apache.ftpserver.listener.ListenerFactory;
@@ -88,7 +89,8 @@ class ImportIT {
     }
 
     private void planAndRun(String... options) throws IOException {
-        Jobs.Result result = jobs.imported(options);
+        Jobs.Result result = jobs.imported(
+                Stream.concat(Stream.of("--tls", "Disable"), Stream.of(options)).toArray(String[]::new));
         assertThat(result.status()).as(result.messages()).isZero();
         String secrets = result.ofKind("SyncConnection").stream()
                 .filter(connection -> connection.path("spec").has("credentials"))
@@ -101,7 +103,9 @@ class ImportIT {
                                         USER,
                                         PASSWORD))
                 .collect(joining());
-        String file = Files.writeString(folder.resolve("all.yaml"), result.yaml() + secrets)
+        String file = Files.writeString(
+                        folder.resolve("all.yaml"),
+                        result.yaml().replace("type: mysql\n", "type: mysql\n  zeroDates: AsNull\n") + secrets)
                 .toString();
         ByteArrayOutputStream said = new ByteArrayOutputStream();
         PrintStream out = new PrintStream(said, true, UTF_8);

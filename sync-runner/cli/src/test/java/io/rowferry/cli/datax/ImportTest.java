@@ -55,14 +55,14 @@ class ImportTest {
                 "column: ['ID', '\"Order\"', 'region', 'b'], preSql: ['truncate table @table'], postSql: ['analyze @table; delete from @table where b < 0'], batchSize: 512",
                 "speed: {channel: '3', byte: 1048576, record: -1}, errorLimit: {percentage: 0.07}");
         is(result.task(), """
-                source: {connection: mysql-shop, table: orders, where: id > 0, splitBy: id, snapshot: PerSplit}
+                source: {connection: mysql-shop, table: orders, where: id > 0, splitBy: id}
                 target: {connection: postgresql-lake, schema: raw, table: orders, mode: Overwrite, create: Never, newColumns: Fail,
                   postSql: [delete from @target_tbl_nm_full where b < 0]}
                 columns: {match: Explicit, map: [{from: id}, {from: order, to: Order}, {value: eu, to: region}, {expression: a + 1, to: b}]}
                 channel: {concurrency: 3, rateLimit: {bytesPerSecond: "1048576"}, dirtyRows: {maxPercent: 7.0}}
                 suspend: true""");
         is(result.ofKind("SyncConnection").get(0).path("spec"), """
-                {type: mysql, host: db, port: 3306, database: shop, tls: {mode: Disable}, timeZone: Etc/GMT-8, zeroDates: AsNull,
+                {type: mysql, host: db, port: 3306, database: shop, tls: {mode: Disable}, timeZone: Etc/GMT-8,
                  credentials: {secretName: mysql-shop-login}}""");
         is(result.ofKind("SyncConnection").get(1).at("/spec/tls"), "mode: VerifyFull");
         assertThat(result.yaml())
@@ -72,8 +72,7 @@ class ImportTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             errorLimit: {record: 5, percentage: 0.02} | max: 5
-            errorLimit: {percentage: 0.02}            | maxPercent: 2.0
-            speed: {}                                 | max: -1""")
+            errorLimit: {percentage: 0.02}            | maxPercent: 2.0""")
     void theErrorLimitMeansWhatItDoesInDatax(String setting, String expected) {
         is(one("", "", setting).task().at("/channel/dirtyRows"), expected);
     }
@@ -104,7 +103,7 @@ class ImportTest {
                 .task();
         assertThat(task.at("/source/where").asText())
                 .isEqualTo("r = '${region}' and id in (1,2) and k = ${kind} and v$x = '$.a'");
-        is(task.path("variables"), "{region: eu west, kind: TO_BE_SET}");
+        is(task.path("variables"), "{region: eu west}");
         assertThat(task.at("/channel/concurrency").asInt()).isEqualTo(2);
     }
 

@@ -1,0 +1,97 @@
+package io.rowferry.cli.manifest;
+
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionEndEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.ScalarEvent;
+import org.yaml.snakeyaml.parser.Parser;
+
+/**
+ * Measures a file while it is parsed, and stops as soon as it is too large. An alias counts as much as what it stands
+ * for, since aliases can make a small file a huge tree.
+ */
+final class LimitedParser implements Parser {
+    private static final int MAX_CHARACTERS = 16 << 20;
+    private static final int MAX_VALUES = 500_000;
+
+    private record Size(long values, long characters) {}
+
+    /** A list or an object that has begun, and the file's size before it. */
+    private record Open(@Nullable String anchor, Size before) {}
+
+    private final String file;
+    private final Parser parser;
+    private final Deque<Open> open = new ArrayDeque<>();
+    private final Map<String, Size> anchors = new HashMap<>();
+    private Size total = new Size(0, 0);
+
+    LimitedParser(String file, Parser parser) {
+        this.file = file;
+        this.parser = parser;
+    }
+
+    @Override
+    public boolean checkEvent(Event.ID choice) {
+        return parser.checkEvent(choice);
+    }
+
+    @Override
+    public Event peekEvent() {
+        return parser.peekEvent();
+    }
+
+    @Override
+    public Event getEvent() {
+        Event event = parser.getEvent();
+        if (event instanceof ScalarEvent scalar) {
+            Open value = new Open(scalar.getAnchor(), total);
+            add(new Size(1, scalar.getValue().length()));
+            close(value);
+        } else if (event instanceof CollectionStartEvent start) {
+            open.push(new Open(start.getAnchor(), total));
+            add(new Size(1, 0));
+        } else if (event instanceof CollectionEndEvent) {
+            close(open.pop());
+        } else if (event instanceof AliasEvent alias) {
+            if (open.stream().anyMatch(around -> alias.getAnchor().equals(around.anchor()))) {
+                throw new Failure(
+                        Reason.INVALID_SPEC,
+                        file + " has the alias *" + alias.getAnchor()
+                                + " inside the value that it stands for. Remove it.");
+            }
+            add(anchors.getOrDefault(alias.getAnchor(), new Size(1, 0)));
+        }
+        return event;
+    }
+
+    private void close(Open value) {
+        if (value.anchor() != null) {
+            anchors.put(
+                    value.anchor(),
+                    new Size(
+                            total.values() - value.before().values(),
+                            total.characters() - value.before().characters()));
+        }
+    }
+
+    private void add(Size more) {
+        total = new Size(total.values() + more.values(), total.characters() + more.characters());
+        if (total.values() > MAX_VALUES || total.characters() > MAX_CHARACTERS) {
+            throw new Failure(
+                    Reason.INVALID_SPEC,
+                    file + " has more than "
+                            + (total.values() > MAX_VALUES
+                                    ? MAX_VALUES + " keys and values"
+                                    : MAX_CHARACTERS + " characters")
+                            + ", counting each alias in full. Split it, or shorten its longest list.");
+        }
+    }
+}
