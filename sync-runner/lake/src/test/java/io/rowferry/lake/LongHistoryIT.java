@@ -124,5 +124,11 @@ class LongHistoryIT extends WithLake {
         task.succeeds();
         assertThat(rows()).containsExactly("1|a", "2|b");
         assertThat(task.counts()).startsWith("+0 -0");
+
+        table().updateSchema().deleteColumn("note").commit();
+        table().updateSchema().addColumn("note", Types.StringType.get()).commit();
+        task.succeeds();
+        assertThat(rows()).as("and when another engine adds it").containsExactly("1|a", "2|b");
+        assertThat(task.counts()).startsWith("+0 -0");
     }
 }

@@ -19,10 +19,24 @@ public final class Batch {
     private static final int FIRST = 4 * 1024;
     private static final int ROOMY = FULL + FULL / 4;
 
-    private byte[] data = new byte[FIRST];
-    private int[] starts = new int[64];
+    private byte[] data;
+    private int[] starts;
     private int size;
     private int rows;
+
+    public Batch() {
+        this(FIRST, 64);
+    }
+
+    private Batch(int bytes, int rowCount) {
+        data = new byte[bytes];
+        starts = new int[rowCount];
+    }
+
+    /** One that starts with little room, for a caller that fills thousands at once. */
+    public static Batch small() {
+        return new Batch(256, 8);
+    }
 
     @SuppressWarnings("EnumOrdinal") // a batch never leaves the process
     public void add(Cell[] cells) {

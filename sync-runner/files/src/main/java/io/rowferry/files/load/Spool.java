@@ -40,7 +40,7 @@ public final class Spool<K> implements AutoCloseable {
                             + " partitions in one run. Choose a coarser one.");
         }
         if (group.held == null) {
-            group.held = new Batch();
+            group.held = Batch.small();
         }
         held -= group.held.size();
         group.held.add(row);
@@ -84,6 +84,7 @@ public final class Spool<K> implements AutoCloseable {
             }
             if (group.getValue().held != null) {
                 rows.accept(group.getKey(), group.getValue().held);
+                group.getValue().held = null;
             }
         }
         groups.clear();

@@ -84,8 +84,10 @@ public final class LakeTarget extends LakeStore implements TargetStore {
         BaseTable table = load(name);
         return lake.ask(() -> {
             Condition own = Condition.of(SCOPE, scope, table.schema(), lake.readings());
-            return Scans.files(table, own.pushed()).stream()
-                    .allMatch(file -> (!own.isAlwaysTrue()
+            return Scans.allFiles(
+                    table,
+                    own.pushed(),
+                    file -> (!own.isAlwaysTrue()
                                     || !file.deletes().isEmpty()
                                     || file.file().recordCount() == 0)
                             && Scans.read(table, file, own.fields(), true, (row, position) -> !own.surelyHolds(row)));

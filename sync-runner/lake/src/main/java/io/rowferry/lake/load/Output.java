@@ -112,14 +112,14 @@ final class Output {
 
         private DataWriter<Record> begin() {
             try {
-                return FormatModelRegistry.<Record, Object>dataWriteBuilder(
+                return NoHadoopDefaults.build(() -> FormatModelRegistry.<Record, Object>dataWriteBuilder(
                                 FileFormat.PARQUET, Record.class, next(table, spec, partition, ""))
                         .schema(table.schema())
                         .spec(spec)
                         .partition(partition)
                         .setAll(settings(table))
                         .metricsConfig(MetricsConfig.forTable(table))
-                        .build();
+                        .build());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -138,13 +138,14 @@ final class Output {
     /** A delete file that names every dead row of one data file. */
     DeleteFile positions(BaseTable table, FileScanTask task, RoaringBitmap dead) {
         try {
-            PositionDeleteWriter<Record> writer = FormatModelRegistry.<Record>positionDeleteWriteBuilder(
-                            FileFormat.PARQUET, next(table, task.spec(), task.partition(), "-deletes"))
-                    .spec(task.spec())
-                    .partition(task.partition())
-                    .setAll(settings(table))
-                    .metricsConfig(MetricsConfig.forPositionDelete())
-                    .build();
+            PositionDeleteWriter<Record> writer =
+                    NoHadoopDefaults.build(() -> FormatModelRegistry.<Record>positionDeleteWriteBuilder(
+                                    FileFormat.PARQUET, next(table, task.spec(), task.partition(), "-deletes"))
+                            .spec(task.spec())
+                            .partition(task.partition())
+                            .setAll(settings(table))
+                            .metricsConfig(MetricsConfig.forPositionDelete())
+                            .build());
             open = writer;
             PositionDelete<Record> delete = PositionDelete.create();
             dead.stream()

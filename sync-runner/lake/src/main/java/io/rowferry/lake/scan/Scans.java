@@ -12,12 +12,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpecParser;
@@ -33,6 +36,7 @@ import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.formats.ReadBuilder;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.PartitionUtil;
@@ -63,6 +67,21 @@ public final class Scans {
         return files;
     }
 
+    /** Whether all those files pass a test. It stops at the first that does not, however many the table has. */
+    public static boolean allFiles(BaseTable table, Expression filter, Predicate<FileScanTask> test) {
+        try (CloseableIterable<FileScanTask> found =
+                table.newScan().filter(filter).planFiles()) {
+            for (FileScanTask file : found) {
+                if (!test.test(file)) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Files that have been written for the table, and that it does not have yet. */
     public static List<FileScanTask> uncommitted(BaseTable table, List<DataFile> files) {
         String schema = SchemaParser.toJson(table.schema());
@@ -89,19 +108,9 @@ public final class Scans {
         boolean visiting = false;
         try {
             GenericDeleteFilter deletes = new GenericDeleteFilter(table.io(), task, table.schema(), wanted);
-            ReadBuilder<Record, Object> reader = FormatModelRegistry.readBuilder(
-                    task.file().format(), Record.class, table.io().newInputFile(task.file()));
             // The residual leaves out what the partition settles: an imported file may lack that column.
-            reader.project(deletes.requiredSchema())
-                    .idToConstant(PartitionUtil.constantsMap(task, IdentityPartitionConverters::convertConstant))
-                    .split(task.start(), task.length())
-                    .caseSensitive(true)
-                    .filter(filtered ? task.residual() : Expressions.alwaysTrue());
-            String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-            if (mapping != null) {
-                reader.withNameMapping(NameMappingParser.fromJson(mapping));
-            }
-            try (CloseableIterable<Record> rows = deletes.filter(reader.build())) {
+            Expression filter = filtered ? task.residual() : Expressions.alwaysTrue();
+            try (CloseableIterable<Record> rows = deletes.filter(rows(table, task, deletes.requiredSchema(), filter))) {
                 for (Record row : rows) {
                     visiting = true;
                     if (!visitor.visit(row, Math.toIntExact((Long) row.get(fields.size())))) {
@@ -117,6 +126,27 @@ public final class Scans {
             }
             throw unreadable(table, task, e);
         }
+    }
+
+    private static CloseableIterable<Record> rows(
+            BaseTable table, FileScanTask task, Schema wanted, Expression filter) {
+        Map<Integer, ?> constants = PartitionUtil.constantsMap(task, IdentityPartitionConverters::convertConstant);
+        String json = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+        NameMapping mapping = json == null ? null : NameMappingParser.fromJson(json);
+        if (task.file().format() == FileFormat.PARQUET) {
+            return ParquetRows.of(table, task, wanted, constants, filter, mapping);
+        }
+        ReadBuilder<Record, Object> reader = FormatModelRegistry.readBuilder(
+                task.file().format(), Record.class, table.io().newInputFile(task.file()));
+        reader.project(wanted)
+                .idToConstant(constants)
+                .split(task.start(), task.length())
+                .caseSensitive(true)
+                .filter(filter);
+        if (mapping != null) {
+            reader.withNameMapping(mapping);
+        }
+        return reader.build();
     }
 
     private static Failure unreadable(BaseTable table, FileScanTask task, Exception e) {

@@ -23,12 +23,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,7 @@ public final class LakeLedger implements Ledger {
     private static final String STATE = "rowferry.state";
     private static final String IDLE = "rowferry.idle";
     private static final String EPOCH = "rowferry.epoch";
+    private static final String REFILL = "refill";
 
     /** A state, and where it is; nowhere for {@link State#NONE}. */
     record Stored(@Nullable String location, State state) {
@@ -131,8 +135,25 @@ public final class LakeLedger implements Ledger {
     private long epoch(BaseTable table, Optional<StoredEntry> entry, String pair, String key) {
         return Math.max(
                 entry.map(StoredEntry::epoch)
-                        .orElseGet(() -> PropertyUtil.propertyAsLong(table.properties(), epochProperty(pair, key), 0)),
+                        .orElseGet(() -> Math.max(
+                                PropertyUtil.propertyAsLong(table.properties(), epochProperty(pair, key), 0),
+                                key.equals(REFILL) ? timesColumnsCameBack(table) : 0)),
                 claimed.getOrDefault(List.of(pair, key), 0L));
+    }
+
+    /** How many of the table's schemas gave a new column the name of an earlier one, whichever engine or task did that. */
+    private static long timesColumnsCameBack(BaseTable table) {
+        Map<String, Integer> ids = new HashMap<>();
+        long times = 0;
+        for (Schema schema : new TreeMap<>(table.schemas()).values()) {
+            boolean cameBack = false;
+            for (NestedField column : schema.columns()) {
+                Integer earlier = ids.put(column.name(), column.fieldId());
+                cameBack |= earlier != null && earlier != column.fieldId();
+            }
+            times += cameBack ? 1 : 0;
+        }
+        return times;
     }
 
     private static String epochProperty(String pair, String key) {
