@@ -120,7 +120,9 @@ class CommandLineTest {
         for (String slip : new String[] {"aa", "other.a", "'a, b'"}) {
             Answer answer = rowferry(batch("").replace("select: {}", "select: {exclude: [" + slip + "]}"), "run");
             assertThat(answer.status()).isEqualTo(2);
-            assertThat(answer.out() + answer.err()).contains("select.excludeIfPresent").doesNotContain("Succeeded");
+            assertThat(answer.out() + answer.err())
+                    .contains("select.excludeIfPresent")
+                    .doesNotContain("Succeeded");
         }
         assertThat(rowferry(
                                 batch("").replace("select: {}", "select: {exclude: ['tmp_*'], excludeIfPresent: [a]}"),

@@ -2,6 +2,7 @@ package io.rowferry.files.contract;
 
 import io.rowferry.testkit.contract.DirtyRowsContract;
 import io.rowferry.testkit.contract.DriftContract;
+import io.rowferry.testkit.contract.LeaksContract;
 import io.rowferry.testkit.contract.ModesContract;
 import io.rowferry.testkit.contract.TargetContract;
 import io.rowferry.testkit.contract.TargetUnderTest;
@@ -14,7 +15,12 @@ import org.junit.jupiter.api.Nested;
 class FilesContractIT {
     /** All formats commit in one way, so kills, slots and state are tested on CSV alone. */
     interface FormatContract
-            extends ModesContract, DriftContract, DirtyRowsContract, WithheldColumnsContract, ValuesContract {}
+            extends ModesContract,
+                    DriftContract,
+                    DirtyRowsContract,
+                    WithheldColumnsContract,
+                    LeaksContract,
+                    ValuesContract {}
 
     @Nested
     class Csv extends TargetContract {

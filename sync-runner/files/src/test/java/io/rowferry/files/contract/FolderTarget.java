@@ -57,19 +57,22 @@ final class FolderTarget implements TargetUnderTest {
 
     @Override
     public List<Map<String, String>> read() {
-        List<Path> written = files.matching("[^/]*");
+        List<Path> written = files.matching("(?!_rowferry/).*");
         try {
-            return written.isEmpty() ? List.of() : extension.equals("jsonl") ? readJson(written) : readWithDuckDb();
+            return written.isEmpty()
+                    ? List.of()
+                    : extension.equals("jsonl") ? readJson(written) : readWithDuckDb(written);
         } catch (IOException | SQLException e) {
             throw new IllegalStateException(e);
         }
     }
 
-    private List<Map<String, String>> readWithDuckDb() throws SQLException {
+    private List<Map<String, String>> readWithDuckDb(List<Path> written) throws SQLException {
+        List<String> paths = written.stream().map(file -> "'" + file + "'").toList();
         String from = extension.equals("csv")
-                ? "read_csv('" + root + "/*.csv', union_by_name = true, all_varchar = true, allow_quoted_nulls = false,"
+                ? "read_csv(" + paths + ", union_by_name = true, all_varchar = true, allow_quoted_nulls = false,"
                         + " header = true, delim = ',', quote = '\"', escape = '\"')"
-                : "read_parquet('" + root + "/*.parquet', union_by_name = true)";
+                : "read_parquet(" + paths + ", union_by_name = true)";
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false")) {
             // DuckDB makes the text itself, since its driver would put old dates on the Julian calendar.
             String columns = Results.of(duckDb, "DESCRIBE FROM " + from).stream()

@@ -123,6 +123,8 @@ record RandomColumn(String name, String type, Function<Random, Object> generator
         }
         if (engine.isMysql()) {
             columns.add(new RandomColumn(
+                    "padded", "int(5) zerofill", random -> random.nextInt(1000), RandomColumn::number));
+            columns.add(new RandomColumn(
                     "huge",
                     "bigint unsigned",
                     random -> new BigDecimal(new BigInteger(64, random)),

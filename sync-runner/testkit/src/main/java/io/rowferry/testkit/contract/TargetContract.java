@@ -8,5 +8,6 @@ public abstract class TargetContract extends WithTarget
                 DriftContract,
                 DirtyRowsContract,
                 WithheldColumnsContract,
+                LeaksContract,
                 StateContract,
                 ValuesContract {}

@@ -26,6 +26,21 @@ public interface WithheldColumnsContract extends Contract {
     }
 
     @Test
+    default void aColumnThatIsExcludedAfterItWasCopiedStopsRunsUntilARefreshClearsIt() {
+        Sync sync = sync(people(), "Append").with("incremental: {cursor: id}");
+        sync.succeeds();
+        Sync excluding = sync.with("columns: {exclude: [secret]}");
+        excluding.fails("FullRefreshNeeded", "'secret'");
+        excluding.refresh();
+        excluding.succeeds();
+        assertThat(target().rows())
+                .singleElement()
+                .asString()
+                .startsWith("1|ann@")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
     default void anExclusionThatMatchesNoColumnCopiesNothing() {
         sync(people(), "Overwrite").with("columns: {exclude: [secrte]}").fails("ColumnMismatch", "'secrte'");
         holds();
