@@ -86,6 +86,15 @@ class FtpStoreIT extends StoreContract {
         public FtpletResult beforeCommand(FtpSession session, FtpRequest request) throws FtpException, IOException {
             if (request.getRequestLine().matches("CWD .*/locked")) {
                 session.write(new DefaultFtpReply(550, "Failed to change directory."));
+            } else if (request.getRequestLine().matches("STOR .*/full/.*/staging/.*")) {
+                session.write(new DefaultFtpReply(150, "Send it."));
+                try {
+                    session.getDataConnection().openConnection();
+                } catch (Exception e) {
+                    throw new IOException(e);
+                }
+                session.getDataConnection().closeDataConnection();
+                session.write(new DefaultFtpReply(552, "Exceeded storage allocation."));
             } else if (request.getCommand().equals("FEAT") && !offersMlsd) {
                 session.write(new DefaultFtpReply(211, "No features."));
             } else if (request.getCommand().matches("MLSD|LIST") && listing != null) {
@@ -151,6 +160,13 @@ class FtpStoreIT extends StoreContract {
         Files.createDirectory(home.resolve(folder.getFileName()).resolve("locked"));
         Sync.of(fresh(), "path: '**'", out(), "fileName: t.csv, mode: Overwrite")
                 .fails("PermissionDenied", "locked");
+    }
+
+    @Test
+    void aServerThatBreaksATransferOffForLackOfRoomIsFull() throws IOException {
+        given("t.csv", "a\n" + ("x".repeat(999) + "\n").repeat(10_000));
+        Sync.of(in(), "path: t.csv", endpoint("127.0.0.1", "Disable", "right", false), "mode: Overwrite, path: full")
+                .fails("DiskFull", "SyncConnection 'test'");
     }
 
     @Test

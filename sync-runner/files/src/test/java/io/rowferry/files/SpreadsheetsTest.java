@@ -78,6 +78,8 @@ class SpreadsheetsTest extends WithFiles {
     (7) | signs or units
     7- | signs or units
     12.5 kg | signs or units
+    inf | failed calculation
+    '#DIV/0!' | failed calculation
     n/a | source.format.nullValue
     31/01/2024 | source.format.dateFormat
     31 Jan 2024 | source.format.dateFormat

@@ -29,6 +29,7 @@ public final class Guess {
             "(\\d{4}-\\d\\d-\\d\\d)(?:[ T](\\d\\d:\\d\\d)(:\\d\\d(?:\\.\\d{1,6})?)?(Z|[-+](?:0\\d|1[0-4])(?::?[0-5]\\d)?)?)?");
     private static final Pattern DRESSED_NUMBER = Pattern.compile(
             "(?!-?[0-9.]*$) ?[-\u2212(]?(\\p{Sc} ?)?-?\\p{Nd}[\\p{Nd},]{0,30}([.\uff0e]\\p{Nd}+)?( ?[\\p{Sc}%]| \\p{L}{1,3})?[-) ]?");
+    private static final Pattern NO_RESULT = Pattern.compile("#[A-Z/0]{3,6}[!?]|(?i)[-+]?inf(inity)?");
     private static final Pattern OTHER_DATE = Pattern.compile(
             "(\\d\\d?([./-])\\d\\d?\\2\\d{4}|\\d\\d?/\\d\\d?/\\d\\d|\\d{4}[./]\\d\\d?[./]\\d\\d?|\\d\\d?[ -]\\p{L}{3,9}[ -]\\d{2,4}|\\p{L}{3,9} \\d\\d?, \\d{4})( \\d\\d?:\\d\\d.*)?");
     /** A spreadsheet's number for a day from about 1970 to 2090, perhaps with a fraction for the time. */
@@ -118,6 +119,9 @@ public final class Guess {
     private boolean isMisspelled(String text, boolean bare) {
         if (NO_VALUE.matcher(text).matches()) {
             gaps = true;
+        } else if (NO_RESULT.matcher(text).matches()) {
+            spelling =
+                    "it has a failed calculation, such as #DIV/0! or inf. Correct it, or set source.format.nullValue.";
         } else if (OTHER_DATE.matcher(text).matches()) {
             spelling = "its dates are not in ISO form. Set source.format.dateFormat.";
         } else if (bare && DRESSED_NUMBER.matcher(text).matches()) {

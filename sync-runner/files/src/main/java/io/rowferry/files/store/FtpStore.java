@@ -10,7 +10,6 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.SocketException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -249,7 +248,7 @@ final class FtpStore implements FileStore {
             IOException broken = null;
             try {
                 data.close();
-            } catch (SocketException e) {
+            } catch (IOException e) {
                 broken = e;
             }
             if (!ftp.completePendingCommand() || broken != null) {
