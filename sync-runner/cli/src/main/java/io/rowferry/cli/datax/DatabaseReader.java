@@ -100,7 +100,7 @@ final class DatabaseReader {
             return job.parameters().fixed(path, text);
         }
         if (sql.matches(
-                "(?is).*(from_unixtime|to_timestamp)\\s*\\(\\s*'?\\$\\{(last|current)Time}'?\\s*[)/].*|.*(unix_timestamp|epoch)[^<>]*[<>]=?\\s*'?\\$\\{(last|current)Time}.*")) {
+                "(?is).*(from_unixtime|to_timestamp)\\s*\\(\\s*'?\\$\\{(last|current)Time}'?\\s*[)/].*|.*(unix_timestamp|epoch)[^<>]{0,200}[<>]=?\\s*'?\\$\\{(last|current)Time}.*")) {
             throw new Untranslatable(
                     path
                             + " takes its bounds as seconds since 1970, and Rowferry gives times such as 2026-03-08 02:30:00. Compare the column with '${lastTime}' and '${currentTime}' themselves.");

@@ -1,16 +1,17 @@
 package io.rowferry.cli.manifest;
 
+import io.rowferry.api.validation.SizeLimits;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.events.AliasEvent;
 import org.yaml.snakeyaml.events.CollectionEndEvent;
 import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 
@@ -22,10 +23,22 @@ final class LimitedParser implements Parser {
     private static final int MAX_CHARACTERS = 16 << 20;
     private static final int MAX_VALUES = 500_000;
 
+    /** Twice what a spec may have, so that validation, which can name the field, refuses a list that is just too long. */
+    private static final int MAX_ENTRIES = 2 * SizeLimits.MAX_ENTRIES;
+
     private record Size(long values, long characters) {}
 
     /** A list or an object that has begun, and the file's size before it. */
-    private record Open(@Nullable String anchor, Size before) {}
+    private static final class Open {
+        final NodeEvent start;
+        final Size before;
+        int entries;
+
+        Open(NodeEvent start, Size before) {
+            this.start = start;
+            this.before = before;
+        }
+    }
 
     private final String file;
     private final Parser parser;
@@ -51,17 +64,24 @@ final class LimitedParser implements Parser {
     @Override
     public Event getEvent() {
         Event event = parser.getEvent();
+        Open parent = open.peek();
+        if (event instanceof NodeEvent && parent != null && ++parent.entries > MAX_ENTRIES) {
+            throw new Failure(
+                    Reason.INVALID_SPEC,
+                    file + ":" + (parent.start.getStartMark().getLine() + 1) + " starts a list or a map of more than "
+                            + SizeLimits.MAX_ENTRIES + " entries. Shorten it.");
+        }
         if (event instanceof ScalarEvent scalar) {
-            Open value = new Open(scalar.getAnchor(), total);
+            Open value = new Open(scalar, total);
             add(new Size(1, scalar.getValue().length()));
             close(value);
         } else if (event instanceof CollectionStartEvent start) {
-            open.push(new Open(start.getAnchor(), total));
+            open.push(new Open(start, total));
             add(new Size(1, 0));
         } else if (event instanceof CollectionEndEvent) {
             close(open.pop());
         } else if (event instanceof AliasEvent alias) {
-            if (open.stream().anyMatch(around -> alias.getAnchor().equals(around.anchor()))) {
+            if (open.stream().anyMatch(around -> alias.getAnchor().equals(around.start.getAnchor()))) {
                 throw new Failure(
                         Reason.INVALID_SPEC,
                         file + " has the alias *" + alias.getAnchor()
@@ -73,12 +93,10 @@ final class LimitedParser implements Parser {
     }
 
     private void close(Open value) {
-        if (value.anchor() != null) {
+        if (value.start.getAnchor() != null) {
             anchors.put(
-                    value.anchor(),
-                    new Size(
-                            total.values() - value.before().values(),
-                            total.characters() - value.before().characters()));
+                    value.start.getAnchor(),
+                    new Size(total.values() - value.before.values(), total.characters() - value.before.characters()));
         }
     }
 

@@ -22,6 +22,9 @@ import java.util.stream.Stream;
 final class Manifests {
     private static final Set<String> KINDS = Set.of("SyncConnection", "SyncTask", "BatchSyncTask", "SyncResourceGroup");
 
+    private static final int MAX_NAMESPACES = 1000;
+
+    private final Set<String> namespaces = new HashSet<>();
     private final List<Document> documents = new ArrayList<>();
     private final Map<List<String>, List<Document>> byName = new HashMap<>();
     private final Map<String, Failure> unreadable = new LinkedHashMap<>();
@@ -67,6 +70,13 @@ final class Manifests {
     }
 
     private void add(Document document) {
+        // Each namespace has its own view of the connections, which takes a pass over all the objects.
+        if (namespaces.add(document.namespace()) && namespaces.size() > MAX_NAMESPACES) {
+            throw new Failure(
+                    Reason.INVALID_SPEC,
+                    document.place() + ": the files have more than " + MAX_NAMESPACES
+                            + " namespaces. Give fewer at a time.");
+        }
         boolean ours = document.json().path("apiVersion").asText().startsWith("rowferry.io");
         if (ours && !KINDS.contains(document.kind())) {
             unreadable.put(

@@ -45,7 +45,12 @@ class HugeManifestsTest {
     @Test
     void aFileIsMeasuredBeforeItIsHeld() throws IOException {
         refuses("#" + "x".repeat(17 << 20), "larger than 16 MiB");
-        refuses(task("columns: {exclude: [" + "a,".repeat(2_000_000) + "a]}"), "more than 500000 keys and values");
+        refuses(task("columns: {exclude: [" + "a,".repeat(2_000_000) + "a]}"), "m.yaml:13 starts a list");
+        refuses(
+                IntStream.range(0, 1001)
+                        .mapToObj(i -> "---\nmetadata: {namespace: n" + i + "}\n")
+                        .collect(joining()),
+                "1000 namespaces");
         refuses("---\n{}\n".repeat(10_001), "more than 10000 objects");
     }
 
