@@ -4,3 +4,8 @@ logFormat: json
 monitoring: {enabled: true, interval: 2s}
 networkPolicy: {enabled: true}
 podDisruptionBudget: {enabled: true}
+commonLabels: {team: platform}
+caBundle: {configMapName: cluster-ca}
+runDefaults:
+  jobLabels: {team: platform, tier: default}
+  env: [{name: FROM_CHART, value: "$(HOME) costs $$5"}]

@@ -14,6 +14,9 @@ public final class PodEnvironment {
     /** A PEM file of authorities to trust besides Java's own. */
     public static final String CA_BUNDLE = "ROWFERRY_CA_BUNDLE";
 
+    /** {@code true} has temporary files keep their names while they are in use, so that the kubelet counts them. */
+    public static final String VISIBLE_TEMPORARY_FILES = "ROWFERRY_VISIBLE_TEMPORARY_FILES";
+
     /** A resource group may not set these. Kubernetes' own two say where a planning pod sends its token. */
     public static final Set<String> RESERVED = Set.of(
             ADDRESS,
@@ -21,6 +24,7 @@ public final class PodEnvironment {
             NAMESPACE,
             POD_UID,
             CA_BUNDLE,
+            VISIBLE_TEMPORARY_FILES,
             LogLine.FORMAT,
             "KUBERNETES_SERVICE_HOST",
             "KUBERNETES_SERVICE_PORT");

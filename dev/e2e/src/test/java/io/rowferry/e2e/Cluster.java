@@ -2,10 +2,13 @@ package io.rowferry.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.rowferry.node.LocalNode;
 import io.rowferry.node.NodeFolders;
 import java.io.IOException;
@@ -65,13 +68,34 @@ final class Cluster implements AutoCloseable {
         return run(input, Stream.of("kubectl", "--cache-dir=" + HOME.resolve("kubectl")), arguments);
     }
 
-    /** Installs or upgrades the chart, and waits until the operator is ready. */
+    /** Installs or upgrades the chart, and waits until the operator is ready. Helm may not warn of anything. */
     void helm(String verb, String... arguments) {
         String values = EXTERNAL == null
                 ? "--values=dev/e2e/local-node-values.yaml"
                 : "--set=image.registry=" + System.getenv().getOrDefault("ROWFERRY_E2E_REGISTRY", "");
         var words = Stream.of("helm", verb, "rowferry", "helm/rowferry", "-n", NAMESPACE, "--wait", values);
-        run("", words, arguments).orFail();
+        assertThat(run("", words, arguments).orFail())
+                .doesNotContainIgnoringCase("warn")
+                .doesNotContain("level=", ".go:");
+    }
+
+    /** Upgrades over fields that someone has edited. Helm 3 always does, and lacks the flag that Helm 4 needs. */
+    void upgradeOverEdits() {
+        boolean helm3 =
+                run("", Stream.of("helm", "version", "--short")).orFail().startsWith("v3.");
+        helm("upgrade", helm3 ? new String[0] : new String[] {"--force-conflicts"});
+    }
+
+    /** Runs the work while there is no operator, and starts a new one afterwards. */
+    void withoutOperator(Runnable work) {
+        var deployment = client.apps().deployments().inNamespace(NAMESPACE).withName("rowferry-operator");
+        deployment.patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"replicas\": 0}}");
+        try {
+            Tenant.eventually(() -> assertThat(operators()).isEmpty());
+            work.run();
+        } finally {
+            deployment.patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"replicas\": 1}}");
+        }
     }
 
     void uninstall() {

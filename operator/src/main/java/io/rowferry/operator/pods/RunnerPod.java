@@ -52,6 +52,7 @@ final class RunnerPod {
                 .withName(ScratchSpace.VOLUME)
                 .withMountPath("/tmp")
                 .build());
+        variable(PodEnvironment.VISIBLE_TEMPORARY_FILES, "true");
         PodSettings.CaBundle bundle = settings.caBundle();
         if (bundle != null) {
             VolumeProjection file = ConnectionFiles.configMapKey(bundle.configMap(), bundle.key(), "ca.crt");

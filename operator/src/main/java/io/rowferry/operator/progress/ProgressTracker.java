@@ -27,8 +27,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the latest answer of each running pod. A pod is first asked after 15 seconds and then every 20, so a short run
- * causes no write of status, and a long one at most three a minute.
+ * Keeps the latest answer of each running pod. A pod is first asked after 15 seconds, so a short run causes no write of
+ * status. After each new answer it is left alone for 20 seconds, so a long run causes at most three writes a minute. A
+ * run that stands still is asked at every poll, so that a lock shows as soon as the run knows of it.
  */
 public final class ProgressTracker {
     /** How often to call {@link #poll}. */
@@ -48,6 +49,9 @@ public final class ProgressTracker {
         }
 
         Tracked answered(Optional<RunProgress> answer) {
+            if (misses == 0 && answer.isPresent() && answer.get().equals(latest)) {
+                return new Tracked(Instant.MIN, latest, 0);
+            }
             return new Tracked(nextRequest, answer.orElse(latest), answer.isPresent() ? 0 : misses + 1);
         }
     }
@@ -87,7 +91,11 @@ public final class ProgressTracker {
                 byJob.computeIfPresent(job, (key, known) -> known.askedAt(now));
                 var unused = client.apply(address).thenAccept(answer -> {
                     byJob.computeIfPresent(job, (key, known) -> known.answered(answer));
-                    wakeTask.accept(job.sibling(owner.substring(TASK_OWNER.length())));
+                    if (answer.isEmpty()
+                            || tracked.misses() > 0
+                            || !answer.get().equals(tracked.latest())) {
+                        wakeTask.accept(job.sibling(owner.substring(TASK_OWNER.length())));
+                    }
                 });
             }
         }

@@ -13,6 +13,7 @@ import io.rowferry.api.resource.ResourceGroupSpec;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.NamedConnection;
+import io.rowferry.api.run.PodEnvironment;
 import io.rowferry.api.run.RunSpec;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TaskSpec;
@@ -61,6 +62,8 @@ class TemplatesTest {
         assertThat(pod(job).getContainers().get(0).getResources().getRequests())
                 .containsEntry("ephemeral-storage", new Quantity("20Gi"));
         assertThat(job.getSpec().getTtlSecondsAfterFinished()).isNull();
+        assertThat(pod(job).getContainers().get(0).getEnv())
+                .contains(new EnvVar(PodEnvironment.VISIBLE_TEMPORARY_FILES, "true", null));
     }
 
     @Test

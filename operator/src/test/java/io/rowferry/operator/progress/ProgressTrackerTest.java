@@ -48,7 +48,10 @@ class ProgressTrackerTest {
         assertThat(requests).isEmpty();
         assertThat(shown().summary()).isEqualTo("attempt 1");
 
-        runFor(600);
+        for (int rest = 119; rest >= 0; rest--) {
+            answer = new RunProgress(1_250_000 - rest / 4 * 1000, 4_000_000, false, null);
+            runFor(5);
+        }
         assertThat(requests).hasSize(30).containsOnly(URI.create("http://[::1]:8080/progress/the-uid"));
         assertThat(shown().summary()).isEqualTo("attempt 1: 1,250,000 of about 4,000,000 rows (31%)");
     }
@@ -62,6 +65,15 @@ class ProgressTrackerTest {
 
         assertThat(shown()).isEqualTo(first);
         assertThat(first.blockedOn()).isEqualTo("orders, locked by session 7");
+    }
+
+    @Test
+    void aLockShowsAtTheNextPollOnceTheRunStandsStill() {
+        runFor(40);
+        answer = new RunProgress(1_250_000, 4_000_000, false, "a lock on orders");
+        runFor(5);
+
+        assertThat(shown().summary()).endsWith("(31%), blocked: a lock on orders");
     }
 
     @Test

@@ -6,7 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.Json;
+import io.rowferry.api.run.PodEnvironment;
 import io.rowferry.api.run.RunReport;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +20,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,11 +38,15 @@ class ProcessIT {
     private Process start(String... words) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")),
                 "-jar",
                 ROOT.resolve("sync-runner/cli/target/rowferry-cli.jar").toString()));
         command.addAll(List.of(words));
-        return new ProcessBuilder(command)
-                .directory(folder.toFile())
+        ProcessBuilder builder = new ProcessBuilder(command);
+        if (words[0].startsWith("pod-")) {
+            builder.environment().put(PodEnvironment.VISIBLE_TEMPORARY_FILES, "true");
+        }
+        return builder.directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("log").toFile())
                 .start();
@@ -131,6 +138,39 @@ class ProcessIT {
                         "SELECT reason, (SELECT count(*) FROM sqlite_schema WHERE name = 'orders') FROM rowferry_runs")) {
             assertThat(List.of(left.getString(1), left.getInt(2))).containsExactly("Terminated", 0);
         }
+    }
+
+    /** The kubelet counts only the files that it can list. */
+    @Test
+    void aPodsTemporaryFilesCanBeListedWhileTheyAreInUse() throws IOException, InterruptedException {
+        // Rejected rows wait in a temporary file until the run publishes.
+        Files.writeString(
+                Files.createDirectories(folder.resolve("data")).resolve("in.csv"),
+                "id,note\n" + "1,fine\n2,one,too many\n".repeat(5000));
+        Files.writeString(folder.resolve("spec"), """
+                {"version": 1, "task": "slow",
+                 "spec": {"source": {"connection": "a", "path": "in.csv"}, "target": {"connection": "b", "path": "out", "mode": "Overwrite"},
+                          "channel": {"rateLimit": {"rowsPerSecond": 100}, "dirtyRows": {"max": 10000}}},
+                 "source": {"name": "a", "spec": {"type": "file", "root": "data"}},
+                 "target": {"name": "b", "spec": {"type": "file", "root": "data", "access": "ReadWrite"}}}""");
+        Files.writeString(
+                folder.resolve("admission"),
+                Json.write(new Admission("once", "2027-01-01T00:00:00Z", 1, Admission.Action.SYNC)));
+        Supplier<List<Long>> sizes =
+                () -> Stream.of(folder.resolve("tmp").toFile().listFiles((tmp, name) -> name.startsWith("rowferry")))
+                        .map(File::length)
+                        .toList();
+
+        Process pod = start(
+                "pod-run", "--spec", "spec", "--admission", "admission", "--connections", ".", "--report", "report");
+        try {
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(() -> assertThat(sizes.get()).as(log()).anyMatch(size -> size > 0));
+        } finally {
+            pod.destroy();
+        }
+        pod.waitFor();
+        assertThat(sizes.get()).isEmpty();
     }
 
     @ParameterizedTest

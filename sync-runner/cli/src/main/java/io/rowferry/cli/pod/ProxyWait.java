@@ -21,8 +21,8 @@ final class ProxyWait {
 
     /** Repeats the work while it fails to reach a server before its first row. Returns the last report. */
     static RunReport around(Supplier<RunReport> work, BooleanSupplier stopRequested) {
-        long deadline = System.nanoTime() + WINDOW.toNanos();
         RunReport report = work.get();
+        long deadline = System.nanoTime() + WINDOW.toNanos();
         while (couldNotConnect(report) && deadline - System.nanoTime() > 0 && !stopRequested.getAsBoolean()) {
             LOG.info("{}: trying again, in case a proxy is still starting. {}", report.task(), report.message());
             try {

@@ -1,5 +1,6 @@
 package io.rowferry.engine.row;
 
+import io.rowferry.api.run.PodEnvironment;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -15,18 +16,13 @@ import org.jspecify.annotations.Nullable;
  * keeps its name, because the kubelet counts only files that it can list, and Kubernetes removes the folder anyway.
  */
 public final class TemporaryFile implements Closeable {
-    private static volatile boolean keepNames;
+    private static final boolean KEEP_NAMES = "true".equals(System.getenv(PodEnvironment.VISIBLE_TEMPORARY_FILES));
 
     private final Path path;
     private @Nullable FileChannel channel;
 
     public TemporaryFile() throws IOException {
         path = Files.createTempFile("rowferry-", ".tmp");
-    }
-
-    /** For the rest of this process, files keep their names until they are closed. */
-    public static void keepNames() {
-        keepNames = true;
     }
 
     /** Opens the file at the first call, for reading and writing. */
@@ -45,7 +41,7 @@ public final class TemporaryFile implements Closeable {
 
     /** Says that nobody will open the file by its name again. */
     public void releaseName() throws IOException {
-        if (!keepNames) {
+        if (!KEEP_NAMES) {
             Files.deleteIfExists(path);
         }
     }
