@@ -41,16 +41,17 @@ rules:
     resources: [events]
     verbs: [list, create]
   # A batch's plan, and the account with which its planning pod may patch that one ConfigMap.
+  # The operator deletes none of these. After a restore it gives them their owner back, and where the API server
+  # enforces the permissions of owner references, as on OpenShift, that takes the right to delete.
   - apiGroups: [""]
     resources: [configmaps]
-    verbs: [get, list, watch, create, update, patch]
-  # These are patched only to give them their owner back after a restore.
+    verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [""]
     resources: [serviceaccounts]
-    verbs: [get, create, patch]
+    verbs: [get, create, patch, delete]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [roles, rolebindings]
-    verbs: [get, create, patch]
+    verbs: [get, create, patch, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}Binding
