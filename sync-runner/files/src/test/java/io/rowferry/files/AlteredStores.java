@@ -1,6 +1,7 @@
 package io.rowferry.files;
 
 import io.rowferry.engine.store.Connector;
+import io.rowferry.engine.store.Connectors;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
@@ -8,7 +9,6 @@ import io.rowferry.files.load.FilesTarget;
 import io.rowferry.files.source.FilesSource;
 import io.rowferry.files.store.FileStore;
 import io.rowferry.files.store.Root;
-import io.rowferry.testkit.AnyConnector;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
@@ -22,7 +22,7 @@ final class AlteredStores {
 
     /** Tells the hooks of each thing that a source and a target of files are about to ask of their stores. */
     static Connector watching(Consumer<String> source, Consumer<String> target) {
-        return new AnyConnector() {
+        return new Connectors() {
             @Override
             public SourceStore source(Endpoint endpoint, int readers) {
                 return endpoint.spec().holdsFiles()
@@ -39,7 +39,7 @@ final class AlteredStores {
 
     /** A target whose store takes {@code A} and {@code a} for one name. */
     static Connector ignoringCase() {
-        return new AnyConnector() {
+        return new Connectors() {
             @Override
             public TargetStore target(Endpoint endpoint, boolean readOnly) {
                 return new FilesTarget(

@@ -2,8 +2,10 @@ package io.rowferry.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.Databases;
 import io.rowferry.engine.store.Connector;
+import io.rowferry.engine.store.ConnectorProvider;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
@@ -21,7 +23,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Opens relational databases. A dialect's classes, and its driver's, load only when a connection names it. */
-public final class JdbcConnector implements Connector {
+public final class JdbcConnector implements Connector, ConnectorProvider {
     private final @Nullable Spares spares;
 
     private final Duration silenceTimeout;
@@ -46,6 +48,11 @@ public final class JdbcConnector implements Connector {
         return spares == null
                 ? new Pool(dialect(endpoint), endpoint, role, size, silenceTimeout)
                 : spares.open(endpoint, role, size, () -> dialect(endpoint));
+    }
+
+    @Override
+    public boolean serves(ConnectionSpec connection) {
+        return !connection.holdsFiles() && !connection.isLake() && !connection.holdsDocuments();
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.rowferry.api.spec.Source;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.table.Table;
@@ -34,8 +35,10 @@ class ReadingIT extends WithDatabases {
         try (SourceStore source = new JdbcConnector().source(from.endpoint("from"), 4)) {
             Extract extract = Extract.of(new TableName(from.schema, "t"), null);
             Table shape = source.describe(extract);
-            try (Snapshot snapshot = source.snapshot(new ReadPlan(
-                            extract, shape, shape.columns(), splitBy, Source.Snapshot.PER_SPLIT, 4, false, 0));
+            ReadPlan plan =
+                    new ReadPlan(extract, shape, shape.columns(), splitBy, Source.Snapshot.PER_SPLIT, 4, false, 0);
+            try (ReadSession session = source.snapshot(List.of(plan));
+                    Snapshot snapshot = session.scan(plan);
                     Snapshot.Reader reader = snapshot.reader(0).orElseThrow()) {
                 return snapshot.splits().stream()
                         .map(split -> {

@@ -1,6 +1,8 @@
 package io.rowferry.lake;
 
+import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.engine.store.Connector;
+import io.rowferry.engine.store.ConnectorProvider;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
@@ -9,7 +11,12 @@ import io.rowferry.lake.load.LakeTarget;
 import io.rowferry.lake.source.LakeSource;
 
 /** Opens connections of type iceberg. */
-public final class LakeConnector implements Connector {
+public final class LakeConnector implements Connector, ConnectorProvider {
+    @Override
+    public boolean serves(ConnectionSpec connection) {
+        return connection.isLake();
+    }
+
     @Override
     public SourceStore source(Endpoint endpoint, int readers) {
         return new LakeSource(Lake.open(endpoint, true));

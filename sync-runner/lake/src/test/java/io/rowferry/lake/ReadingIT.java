@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.store.Connectors;
 import io.rowferry.engine.store.SourceStore;
-import io.rowferry.testkit.AnyConnector;
 import io.rowferry.testkit.Sync;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -328,7 +328,7 @@ class ReadingIT extends WithLake {
         catalog.createTable(name(), PLAIN);
         Path file =
                 Path.of(URI.create(append(FileFormat.PARQUET, row(1, "", null)).location()));
-        try (SourceStore source = new AnyConnector().source(lake(), 1)) {
+        try (SourceStore source = new Connectors().source(lake(), 1)) {
             assertThat(source.tables()).contains(new SourceStore.Listed(new TableName(home, "t"), true));
         }
         String both = "table: t, schema: " + home;

@@ -1,22 +1,22 @@
 package io.rowferry.streams;
 
+import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.ConnectionType;
-import io.rowferry.engine.store.Connector;
+import io.rowferry.engine.store.ConnectorProvider;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
 import io.rowferry.streams.index.IndexSource;
 import io.rowferry.streams.kafka.KafkaSource;
 
 /** Opens connections that hold topics or indices. Kafka's client loads only when a connection names it. */
-public final class StreamConnector implements Connector {
+public final class StreamConnector implements ConnectorProvider {
     @Override
-    public SourceStore source(Endpoint endpoint, int readers) {
-        return endpoint.spec().type() == ConnectionType.KAFKA ? new KafkaSource(endpoint) : new IndexSource(endpoint);
+    public boolean serves(ConnectionSpec connection) {
+        return connection.holdsDocuments();
     }
 
     @Override
-    public TargetStore target(Endpoint endpoint, boolean readOnly) {
-        throw new UnsupportedOperationException("Validation refuses a topic or an index as a target");
+    public SourceStore source(Endpoint endpoint, int readers) {
+        return endpoint.spec().type() == ConnectionType.KAFKA ? new KafkaSource(endpoint) : new IndexSource(endpoint);
     }
 }

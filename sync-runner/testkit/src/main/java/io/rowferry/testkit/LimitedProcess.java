@@ -7,6 +7,7 @@ import io.rowferry.api.run.Json;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.engine.run.Attempt;
 import io.rowferry.engine.run.RunRequest;
+import io.rowferry.engine.store.Connectors;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -55,7 +56,7 @@ public final class LimitedProcess {
 
     public static void main(String[] args) throws IOException {
         RunRequest request = Json.read(new String(System.in.readAllBytes(), UTF_8), RunRequest.class);
-        System.out.println(Json.write(new Attempt(new AnyConnector(), request).run()));
+        System.out.println(Json.write(new Attempt(new Connectors(), request).run()));
         System.exit(0);
     }
 }

@@ -18,12 +18,16 @@ import io.rowferry.engine.run.Preview;
 import io.rowferry.engine.run.RunRequest;
 import io.rowferry.engine.run.Verification;
 import io.rowferry.engine.store.Connector;
+import io.rowferry.engine.store.Connectors;
 import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.RowWriter;
+import io.rowferry.engine.store.SinkTransaction;
+import io.rowferry.engine.store.TableLoad;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -43,7 +47,7 @@ public final class Sync {
     private String name = "task";
     private ObjectNode spec = Yaml.tree("source: {connection: from}, target: {connection: to}");
     private String sourceTable = "t";
-    private Connector connector = new AnyConnector();
+    private Connector connector = new Connectors();
     private Connector verifier = connector;
     private BiPredicate<String, RunReport> unsupported = (fields, report) -> false;
 
@@ -139,7 +143,8 @@ public final class Sync {
     /** Does something each time that the target's load is about to take a step whose name matches the pattern. */
     public Sync before(String steps, Runnable action) {
         return through(Steps.intercept(Connector.class, connector, (method, call) -> {
-            if (method.getDeclaringClass() == Load.class && method.getName().matches(steps)) {
+            if (Set.of(SinkTransaction.class, TableLoad.class, RowWriter.class).contains(method.getDeclaringClass())
+                    && method.getName().matches(steps)) {
                 action.run();
             }
             return call.call();

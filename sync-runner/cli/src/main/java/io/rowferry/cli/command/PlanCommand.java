@@ -12,7 +12,7 @@ import io.rowferry.api.validation.Problem;
 import io.rowferry.api.validation.TableIdentity;
 import io.rowferry.api.variables.Variables;
 import io.rowferry.cli.manifest.Task;
-import io.rowferry.cli.running.Connectors;
+import io.rowferry.cli.running.InstalledConnectors;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.run.Preview;
@@ -58,7 +58,7 @@ public final class PlanCommand implements Callable<Integer> {
         if (offline && sample > 0) {
             throw new Failure(Reason.INVALID_SPEC, "--sample reads the source, so it does not go with --offline.");
         }
-        Connectors connectors = offline ? null : new Connectors();
+        InstalledConnectors connectors = offline ? null : new InstalledConnectors();
         int status = 0;
         for (Task task : options.tasks(connectors)) {
             Plan plan = task instanceof Task.Ready ready

@@ -7,7 +7,7 @@ import io.rowferry.api.run.RunReport;
 import io.rowferry.api.spec.After;
 import io.rowferry.cli.manifest.RunOrder;
 import io.rowferry.cli.manifest.Task;
-import io.rowferry.cli.running.Connectors;
+import io.rowferry.cli.running.InstalledConnectors;
 import io.rowferry.cli.running.Reports;
 import io.rowferry.cli.running.Shutdown;
 import io.rowferry.engine.failure.Failure;
@@ -62,9 +62,9 @@ public final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         log("");
-        List<Task> tasks = options.tasks(new Connectors());
+        List<Task> tasks = options.tasks(new InstalledConnectors());
         try (Spares spares = new Spares()) {
-            return run(tasks, tasks.size() == 1 ? new Connectors() : new Connectors(spares));
+            return run(tasks, tasks.size() == 1 ? new InstalledConnectors() : new InstalledConnectors(spares));
         }
     }
 

@@ -9,7 +9,7 @@ import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.cli.manifest.Task;
-import io.rowferry.cli.running.Connectors;
+import io.rowferry.cli.running.InstalledConnectors;
 import io.rowferry.cli.running.Reports;
 import io.rowferry.engine.proof.Difference;
 import io.rowferry.engine.run.Verification;
@@ -55,7 +55,7 @@ public final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Connectors connectors = new Connectors();
+        InstalledConnectors connectors = new InstalledConnectors();
         int status = 0;
         for (Task task : options.tasks(connectors)) {
             Map<Difference.How, List<String>> keys = new EnumMap<>(Difference.How.class);

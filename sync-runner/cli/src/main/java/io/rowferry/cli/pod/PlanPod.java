@@ -3,7 +3,7 @@ package io.rowferry.cli.pod;
 import io.rowferry.api.run.PlanResult;
 import io.rowferry.api.run.PlanSpec;
 import io.rowferry.api.run.RunReport;
-import io.rowferry.cli.running.Connectors;
+import io.rowferry.cli.running.InstalledConnectors;
 import io.rowferry.cli.running.Reports;
 import io.rowferry.engine.failure.Failure;
 import java.io.IOException;
@@ -45,8 +45,8 @@ public final class PlanPod implements Callable<Integer> {
             String previous = api.patchConfigMap(plan.namespace(), plan.configMap(), Map.of())
                     .path(PlanResult.KEY)
                     .asText();
-            Planner planner =
-                    new Planner(plan, new Connectors(), connection -> files.endpoint(connection.name(), connection));
+            Planner planner = new Planner(
+                    plan, new InstalledConnectors(), connection -> files.endpoint(connection.name(), connection));
             api.patchConfigMap(
                     plan.namespace(),
                     plan.configMap(),

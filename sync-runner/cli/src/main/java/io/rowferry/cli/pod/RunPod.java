@@ -6,7 +6,7 @@ import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.api.run.RunSpec;
-import io.rowferry.cli.running.Connectors;
+import io.rowferry.cli.running.InstalledConnectors;
 import io.rowferry.cli.running.Reports;
 import io.rowferry.cli.running.Shutdown;
 import io.rowferry.engine.failure.Failure;
@@ -42,7 +42,7 @@ public final class RunPod implements Callable<Integer> {
     private Path admission = Path.of("");
 
     private final Shutdown shutdown;
-    private final Connectors connectors = new Connectors();
+    private final InstalledConnectors connectors = new InstalledConnectors();
     private final AtomicReference<Progress> progress = new AtomicReference<>();
 
     public RunPod(Shutdown shutdown) {

@@ -1,8 +1,8 @@
 package io.rowferry.cli.running;
 
-import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.Connector;
+import io.rowferry.engine.store.ConnectorProvider;
+import io.rowferry.engine.store.Connectors;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;
@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Loads the connectors that are not for databases on first use, from the folder {@code connectors} beside the runner's
@@ -23,22 +24,10 @@ final class LateConnectors {
 
     private LateConnectors() {}
 
-    static Connector create(String className) {
-        // Some of its libraries look for their own parts there.
+    static Stream<ConnectorProvider> providers() {
+        // Some of their libraries look for their own parts there.
         Thread.currentThread().setContextClassLoader(LOADER);
-        try {
-            return LOADER.loadClass(className)
-                    .asSubclass(Connector.class)
-                    .getConstructor()
-                    .newInstance();
-        } catch (ReflectiveOperationException e) {
-            throw new Failure(
-                    Reason.INTERNAL_ERROR,
-                    className
-                            + " is missing from the folder 'connectors' beside the runner's jars. Install Rowferry again.",
-                    null,
-                    e);
-        }
+        return Connectors.providersIn(LOADER);
     }
 
     private static ClassLoader loader() {

@@ -13,7 +13,7 @@ import io.rowferry.api.spec.BatchSpec;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.validation.Problem;
-import io.rowferry.cli.running.Connectors;
+import io.rowferry.cli.running.InstalledConnectors;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.store.Endpoint;
 import java.io.IOException;
@@ -87,7 +87,7 @@ class PlannerTest {
     private Map<String, String> plan(PlanSpec.Work work, String fields) {
         Map<String, String> keys = new Planner(
                         spec(work, fields),
-                        new Connectors(),
+                        new InstalledConnectors(),
                         connection -> new Endpoint(connection.name(), connection.spec(), null, null, null))
                 .answer(previous);
         previous = PlanResult.read(keys.get(PlanResult.KEY)).orElseThrow();

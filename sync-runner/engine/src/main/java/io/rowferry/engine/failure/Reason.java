@@ -14,6 +14,7 @@ public enum Reason {
     LOCKED(1),
     SERVER_ERROR(1),
     SOURCE_CHANGED(1),
+    PARENT_MISSING(1),
     FILE_MISSING(1),
     SUPERSEDED(1),
     TIMEOUT(1),

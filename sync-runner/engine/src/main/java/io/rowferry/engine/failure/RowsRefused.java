@@ -13,6 +13,7 @@ public final class RowsRefused extends Failure {
     private final @Nullable String column;
     private final long row;
     private final transient List<RowsRefused> leftOut;
+    private boolean byForeignKey;
 
     /**
      * Describes a refusal.
@@ -57,7 +58,17 @@ public final class RowsRefused extends Failure {
 
     /** The same refusal, where the write need not be undone if those rows prove to be bad. */
     public RowsRefused leavingOut(List<RowsRefused> rows) {
-        return new RowsRefused(reason(), cause, column, row, requireNonNull(detail()), rows);
+        return new RowsRefused(reason(), cause, column, row, requireNonNull(detail()), rows).byForeignKey(byForeignKey);
+    }
+
+    /** Says whether it is a foreign key that refuses the row. */
+    public RowsRefused byForeignKey(boolean foreignKey) {
+        byForeignKey = foreignKey;
+        return this;
+    }
+
+    public boolean isByForeignKey() {
+        return byForeignKey;
     }
 
     public boolean duplicate() {
@@ -65,11 +76,12 @@ public final class RowsRefused extends Failure {
     }
 
     public RowsRefused atRow(long index) {
-        return new RowsRefused(reason(), cause, column, index, requireNonNull(detail()));
+        return new RowsRefused(reason(), cause, column, index, requireNonNull(detail())).byForeignKey(byForeignKey);
     }
 
     /** The same refusal, where a repeated key is the target's doing and not the source's. */
     public RowsRefused asDirty() {
-        return new RowsRefused(Reason.DIRTY_ROWS, cause, column, row, requireNonNull(detail()), leftOut);
+        return new RowsRefused(Reason.DIRTY_ROWS, cause, column, row, requireNonNull(detail()), leftOut)
+                .byForeignKey(byForeignKey);
     }
 }

@@ -9,10 +9,11 @@ import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.plan.Bounds;
 import io.rowferry.engine.plan.Transfer;
+import io.rowferry.engine.store.CursorSource;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Names;
@@ -35,20 +36,27 @@ import org.jspecify.annotations.Nullable;
  * @param latestBy the source's columns for a key that several of its rows may have
  * @param zone the clock that the values are on
  */
-record Cursor(Assignment task, @Nullable Column column, Scale scale, List<String> latestBy, ZoneId zone) {
+record Cursor(
+        Assignment task,
+        CursorSource source,
+        Table shape,
+        @Nullable Column column,
+        Scale scale,
+        List<String> latestBy,
+        ZoneId zone) {
     /** How far a server's own clock can be behind UTC. */
     private static final Duration WESTMOST = Duration.ofHours(12);
 
     private static final Pattern CLOCK = Pattern.compile(
             "(?i)\\b(current[_ ](timestamp|date)|localtime(stamp)?|sys(date|timestamp)|utc_(date|timestamp))\\b|'(now|today|yesterday)'|\\b(now|today|curdate|get(utc)?date|sys(utc)?datetime|(clock|statement|transaction|unix)_timestamp|unixepoch) ?\\(");
 
-    static Cursor of(Assignment task, Transfer whole) {
+    static Cursor of(Assignment task, CursorSource source, Transfer whole) {
+        Table shape = whole.read().shape();
         String name = task.incremental().cursor();
         ZoneId zone = task.run().source().spec().timeZoneOrDefault();
         if (name == null) {
-            return new Cursor(task, null, Scale.TIME, List.of(), zone);
+            return new Cursor(task, source, shape, null, Scale.TIME, List.of(), zone);
         }
-        Table shape = whole.read().shape();
         Column column = shape.find(name)
                 .orElseThrow(() -> task.refuse(
                         Reason.COLUMN_MISMATCH,
@@ -62,6 +70,8 @@ record Cursor(Assignment task, @Nullable Column column, Scale scale, List<String
         boolean repeats = task.mode() == Target.Mode.UPSERT && !whole.write().keyIsProven();
         return new Cursor(
                 task,
+                source,
+                shape,
                 column,
                 scale,
                 repeats ? Column.names(whole.keySources()) : List.of(),
@@ -109,7 +119,7 @@ record Cursor(Assignment task, @Nullable Column column, Scale scale, List<String
     }
 
     /** Whether new rows are known to get ids that an earlier run has passed. */
-    boolean startsAgain(SourceStore source, long high) {
+    boolean startsAgain(long high) {
         return column != null
                 && column.filling() == Column.Filling.SEQUENCE
                 && high != Span.NONE
@@ -163,8 +173,9 @@ record Cursor(Assignment task, @Nullable Column column, Scale scale, List<String
     }
 
     /** Passes on the positions in a span, in order. Times that have none, such as infinity, are left out. */
-    void positions(Snapshot snapshot, Extract rows, boolean descending, long skip, long limit, LongConsumer positions) {
-        snapshot.positions(rows, descending, skip, limit, value -> {
+    void positions(
+            ReadSession session, Extract rows, boolean descending, long skip, long limit, LongConsumer positions) {
+        source.positions(session, ReadPlan.plain(rows, shape, List.of(), 0), descending, skip, limit, value -> {
             OptionalLong position = scale.position(value, zone);
             if (position.isEmpty() && !scale.timed()) {
                 throw task.refuse(

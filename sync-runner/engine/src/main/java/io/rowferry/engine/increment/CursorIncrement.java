@@ -8,11 +8,11 @@ import io.rowferry.engine.plan.Intake;
 import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.store.Activity;
+import io.rowferry.engine.store.CursorSource;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.Ledger;
 import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Table;
@@ -33,7 +33,7 @@ final class CursorIncrement implements Increment {
     private static final Duration SECOND_LOOK = Duration.ofMillis(100);
 
     private final Assignment task;
-    private final SourceStore source;
+    private final CursorSource source;
     private final Transfer whole;
     private final Table shape;
     private final Past past;
@@ -50,15 +50,15 @@ final class CursorIncrement implements Increment {
     /** What is settled before the snapshot. The run reads up to, but without, the ceiling. */
     private record Look(Activity activity, Frontier frontier, long now, long ceiling, boolean audit) {}
 
-    CursorIncrement(Assignment task, SourceStore source, Transfer whole, Past past, boolean refresh) {
+    CursorIncrement(Assignment task, CursorSource source, Transfer whole, Past past, boolean refresh) {
         this.task = task;
         this.source = source;
         this.whole = whole;
         this.past = past;
         this.refresh = refresh;
         shape = whole.read().shape();
-        cursor = Cursor.of(task, whole);
-        outset = Outset.of(task, source, whole, cursor, past, refresh);
+        cursor = Cursor.of(task, source, whole);
+        outset = Outset.of(task, whole, cursor, past, refresh);
         unsteady = UnsteadyRows.possibleIn(task, whole, outset.identity()).orElse(null);
         remembered = new Remembered(task, shape, outset.identity(), unsteady);
 
@@ -81,7 +81,7 @@ final class CursorIncrement implements Increment {
 
     @Override
     public Optional<String> explain() {
-        Memo.CursorState state = outset.state();
+        CursorPosition state = outset.state();
         String from = cursor.scale()
                 .text(state == null ? outset.start() : state.frontier().floor());
         return Optional.of((from == null
@@ -96,10 +96,10 @@ final class CursorIncrement implements Increment {
     }
 
     @Override
-    public Intake intake() {
+    public Intake prepare() {
         missingIndex().ifPresent(LOG::warn);
         Activity activity = lookAtSource();
-        Memo.CursorState state = outset.state();
+        CursorPosition state = outset.state();
         Frontier frontier = state == null ? Frontier.from(outset.start(), activity.clock()) : state.frontier();
         long now = cursor.now(activity.clock());
         long ceiling = ceiling(frontier, now);
@@ -142,20 +142,20 @@ final class CursorIncrement implements Increment {
         Extract rows = cursor.rows(
                 Span.clip(frontier.spans(), done == Span.NONE ? done : done + 1, Span.END), false, false, now);
         List<Long> last = new ArrayList<>();
-        try (Snapshot snapshot = source.snapshot(ReadPlan.plain(rows, shape, List.of(), 0))) {
-            cursor.positions(snapshot, rows, false, most - 1, 2, last::add);
+        try (ReadSession session = source.snapshot(List.of(ReadPlan.plain(rows, shape, List.of(), 0)))) {
+            cursor.positions(session, rows, false, most - 1, 2, last::add);
         }
         return last.size() < 2 ? Span.END : last.get(0) + 1;
     }
 
     @Override
-    public boolean observe(Snapshot snapshot) {
+    public Intake observe(ReadSession session, Intake expected) {
         Look look = requireNonNull(this.look);
         Frontier before = look.frontier();
         Frontier.Mark mark;
         List<Span> watched = List.of(new Span(Span.NONE, Span.END));
         if (cursor.scale().timed()) {
-            mark = Frontier.Mark.of(look.activity(), highestTime(snapshot, look));
+            mark = Frontier.Mark.of(look.activity(), highestTime(session, look));
         } else {
             Column column = requireNonNull(cursor.column());
             boolean unique = shape.keepsUnique(column);
@@ -169,7 +169,7 @@ final class CursorIncrement implements Increment {
                     look.now());
             // A row that the filter leaves out for good is no gap.
             cursor.positions(
-                    snapshot,
+                    session,
                     cursor.filterMoves() ? ids : ids.unfiltered(),
                     true,
                     0,
@@ -180,9 +180,9 @@ final class CursorIncrement implements Increment {
             watched = gaps.watched(mark.high());
             RowSample earlier = outset.state() == null ? null : outset.state().sample();
             long high = mark.high();
-            sample = RowSample.Sampler.of(source, whole, cursor)
+            sample = RowSample.Sampler.of(whole, cursor)
                     .filter(sampler -> high != Span.NONE)
-                    .map(sampler -> sampler.take(snapshot, earlier, before.high(), high))
+                    .map(sampler -> sampler.take(session, earlier, before.high(), high))
                     .orElse(null);
         }
         boolean exact = cursor.column() != null
@@ -200,22 +200,22 @@ final class CursorIncrement implements Increment {
                 look.ceiling() == Span.END ? null : Long.valueOf(look.ceiling() - 1),
                 look.audit());
         if (!remembered.followsRows()) {
-            remember(snapshot);
+            remember(session);
         }
-        return true;
+        return expected;
     }
 
     @Override
-    public void afterRows(Snapshot snapshot) {
+    public void afterRows(ReadSession session) {
         if (unsteady != null && outset.state() != null) {
-            compareWithLastRun(snapshot, unsteady, outset.state());
+            compareWithLastRun(session, unsteady, outset.state());
         }
         if (remembered.followsRows()) {
-            remember(snapshot);
+            remember(session);
         }
     }
 
-    private void compareWithLastRun(Snapshot snapshot, UnsteadyRows rows, Memo.CursorState state) {
+    private void compareWithLastRun(ReadSession session, UnsteadyRows rows, CursorPosition state) {
         Look look = requireNonNull(this.look);
         Frontier frontier = look.frontier();
         long missing = remembered.countUnread();
@@ -231,7 +231,7 @@ final class CursorIncrement implements Increment {
         long from = look.audit() ? Span.NONE : frontier.floor();
         try (Seen before = Seen.load(past, state.open(), look.audit() ? state.closed() : Hashes.Stored.NONE)) {
             rows.compareWithLastRun(
-                    snapshot,
+                    session,
                     cursor.rows(Span.clip(frontier.spans(), from, frontier.high()), false, false, look.now()),
                     cursor.rows(Span.clip(frontier.spans(), frontier.high(), end), true, false, look.now()),
                     before,
@@ -240,7 +240,7 @@ final class CursorIncrement implements Increment {
     }
 
     /** A row dated in the future says nothing of those that follow it. */
-    private long highestTime(Snapshot snapshot, Look look) {
+    private long highestTime(ReadSession session, Look look) {
         long[] high = {look.frontier().high()};
         if (cursor.column() == null) {
             return Math.max(high[0], cursor.nowAtEarliest(look.activity().clock()));
@@ -250,21 +250,21 @@ final class CursorIncrement implements Increment {
                 false,
                 false,
                 look.now());
-        cursor.positions(snapshot, rows, true, 0, 1, position -> high[0] = Math.max(high[0], position));
+        cursor.positions(session, rows, true, 0, 1, position -> high[0] = Math.max(high[0], position));
         return high[0];
     }
 
-    private void remember(Snapshot snapshot) {
+    private void remember(ReadSession session) {
         Look look = requireNonNull(this.look);
         Frontier next = requireNonNull(after);
         remembered.note(
-                snapshot,
+                session,
                 cursor.rows(Span.clip(next.spans(), next.floor(), look.ceiling()), true, false, look.now()),
                 remembered.open);
         List<Span> closing = Span.clip(
                 next.spans(), look.audit() ? Span.NONE : look.frontier().floor(), next.floor());
         if (!closing.isEmpty()) {
-            remembered.note(snapshot, cursor.rows(closing, false, false, look.now()), remembered.closed);
+            remembered.note(session, cursor.rows(closing, false, false, look.now()), remembered.closed);
         }
     }
 
@@ -277,7 +277,7 @@ final class CursorIncrement implements Increment {
     public Stream<Ledger.Entry> entries(long epoch, long written) {
         Look look = requireNonNull(this.look);
         Frontier next = requireNonNull(after);
-        Memo.CursorState state = outset.state();
+        CursorPosition state = outset.state();
         if (look.ceiling() != Span.END) {
             // The rows above the ceiling that had arrived were not read, and must stay known.
             remembered.keepUnread();
@@ -285,7 +285,7 @@ final class CursorIncrement implements Increment {
         Hashes.Stored kept = state == null || look.audit() || next.auditFloor() == next.floor()
                 ? Hashes.Stored.NONE
                 : state.closed();
-        Memo.CursorState now = new Memo.CursorState(
+        CursorPosition now = new CursorPosition(
                 task.incremental().initialValue(),
                 outset.start(),
                 next,
@@ -296,16 +296,11 @@ final class CursorIncrement implements Increment {
         return Stream.concat(
                 past.replacedBy(
                         past.memo(whole, outset.definition(), state != null, written)
-                                .with(now),
+                                .with(CursorPosition.KEY, now),
                         epoch),
                 Stream.concat(
                         remembered.open.entries(Hashes.OPEN, Hashes.Stored.NONE, epoch),
                         remembered.closed.entries(Hashes.CLOSED, kept, epoch)));
-    }
-
-    @Override
-    public void committed() {
-        past.removeOldTriggers(source, null);
     }
 
     @Override

@@ -14,7 +14,6 @@ import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.store.FileSet;
 import io.rowferry.engine.store.FileSource;
 import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.StoredFile;
 import io.rowferry.engine.table.Column;
 import java.time.Instant;
@@ -45,9 +44,9 @@ final class FilesIncrement implements Increment {
     private final Map<StoredFile, Loaded> recognised = new LinkedHashMap<>();
     private final Map<String, List<String>> pathsByIdentity = new TreeMap<>();
 
-    FilesIncrement(Assignment task, SourceStore source, Transfer whole, Past past, boolean refresh) {
+    FilesIncrement(Assignment task, FileSource source, Transfer whole, Past past, boolean refresh) {
         this.task = task;
-        this.source = (FileSource) source;
+        this.source = source;
         this.whole = whole;
         this.past = past;
         this.refresh = refresh;
@@ -63,12 +62,9 @@ final class FilesIncrement implements Increment {
         }
     }
 
-    /** The task with the files that this run reads, where its source has files. Empty if there is nothing to read. */
-    static Optional<Assignment> settle(Assignment task, SourceStore store, Past past, boolean refresh) {
-        FileSet set = task.extract().files();
-        if (set == null || !(store instanceof FileSource source)) {
-            return Optional.of(task);
-        }
+    /** The task with the files that this run reads. Empty if there is nothing to read. */
+    static Optional<Assignment> settle(Assignment task, FileSource source, Past past, boolean refresh) {
+        FileSet set = requireNonNull(task.extract().files());
         List<StoredFile> files = source.list(set.glob());
         if (files.isEmpty() && (refresh || task.source().ifMissing() != Source.IfMissing.SKIP)) {
             throw set.missing("SyncConnection '" + task.source().connection() + "'");
@@ -111,7 +107,7 @@ final class FilesIncrement implements Increment {
     }
 
     @Override
-    public Intake intake() {
+    public Intake prepare() {
         FileSet set = requireNonNull(task.extract().files());
         requireNonNull(set.listed()).forEach(file -> fingerprints.put(file, source.fingerprint(file)));
         LoadedFiles ledger = new LoadedFiles(task, source, past, round);

@@ -1,14 +1,9 @@
 package io.rowferry.engine.increment;
 
-import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.plan.Intake;
-import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TopicSource;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.table.Column;
 import java.util.List;
 import java.util.Optional;
@@ -16,72 +11,26 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one attempt reads. Making one changes nothing, and fails if the run could not be right. */
+/** One run of an {@link IncrementalStrategy}. The engine calls its methods in the order in which they stand here. */
 public interface Increment extends AutoCloseable {
-    /** The task with the files or the records that this run reads, where its source has such. Empty if there is nothing to read. */
-    static Optional<Assignment> settle(Assignment task, SourceStore source, Past past, boolean refresh) {
-        return source instanceof TopicSource topic
-                ? new Offsets(task, topic, past).waiting(refresh)
-                : FilesIncrement.settle(task, source, past, refresh);
-    }
-
-    /**
-     * Chooses the way.
-     *
-     * @param whole the transfer of all rows
-     * @param refresh whether the run replaces the task's rows and its state
-     */
-    static Increment of(Assignment task, SourceStore source, Transfer whole, Past past, boolean refresh) {
-        if (source instanceof TopicSource topic) {
-            return new TopicIncrement(task, topic, whole, past, refresh);
-        }
-        if (task.incremental().files() != null) {
-            return new FilesIncrement(task, source, whole, past, refresh);
-        }
-        if (task.incremental().triggers() != null) {
-            return new TriggerIncrement(task, source, whole, past, refresh);
-        }
-        return task.spec().readsIncrements()
-                ? new CursorIncrement(task, source, whole, past, refresh)
-                : new FullRead(task, source, past, refresh);
-    }
-
-    /** The rows that a target which is up to date has. */
-    static Intake everything(Assignment task, Transfer whole) {
-        if (task.extract().part() instanceof Part.Records) {
-            return Intake.of(TopicIncrement.rows(task, whole), Intake.Removal.NONE);
-        }
-        return Intake.of(
-                task.incremental().cursor() == null
-                        ? task.extract()
-                        : Cursor.of(task, whole).everything(),
-                Intake.Removal.NONE);
-    }
-
     /** For people; empty where every run reads everything. */
     Optional<String> explain();
 
-    /** Gets the source ready, and says what to read. No snapshot is open. */
-    Intake intake();
+    /** Gets the source ready, and says what the run expects to read. No read session is open yet. */
+    Intake prepare();
 
-    /** Looks at the snapshot before its rows travel. False if that calls for another {@link #intake}. */
-    default boolean observe(Snapshot snapshot) {
-        return true;
+    /** Looks at the source at the run's moment, before any row travels. It returns what to read, which may be more. */
+    default Intake observe(ReadSession session, Intake expected) {
+        return expected;
     }
 
-    /** For one reader: tells the rows that an earlier run has brought. They have the columns that are given. */
+    /** For one reader: a test for the rows that an earlier run has brought. The rows have the columns that are given. */
     default Predicate<Cell[]> known(List<Column> read) {
         return row -> false;
     }
 
-    /** Looks at the snapshot once its rows are read, on the thread of a reader. */
-    default void afterRows(Snapshot snapshot) {}
-
-    /** The entries that commit with the rows. */
-    Stream<Ledger.Entry> entries(long epoch, long written);
-
-    /** Tidies the source up after the commit. What fails here is made up for by the next run. */
-    default void committed() {}
+    /** Looks at the source again once the rows are read, on the thread of a reader. */
+    default void afterRows(ReadSession session) {}
 
     /** How far the target is, as the report shows it. */
     default @Nullable String cursor() {
@@ -92,6 +41,12 @@ public interface Increment extends AutoCloseable {
     default @Nullable String remark() {
         return null;
     }
+
+    /** The entries that commit with the rows. */
+    Stream<Ledger.Entry> entries(long epoch, long written);
+
+    /** Tells the source that the rows are committed, so that it can discard them. The next run makes up for a failure here. */
+    default void acknowledge() {}
 
     @Override
     default void close() {}

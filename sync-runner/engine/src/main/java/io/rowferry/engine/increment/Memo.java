@@ -1,96 +1,71 @@
 package io.rowferry.engine.increment;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.rowferry.api.run.TriggerFootprint;
-import io.rowferry.engine.store.ChangeLog;
-import io.rowferry.engine.store.TopicSource;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowferry.api.run.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ledger's entry {@code increment}: where the last run left off.
+ * Where the last run of an incremental task left off. It is stored as the entry {@code increment}: one JSON object with
+ * these fields, and the position under its strategy's name.
  *
- * @param definition the fingerprint of the filter, the cursor and the key
+ * @param definition see {@link Definition}
  * @param generation of the table that the rows went into
  * @param filled whether any row went there
- * @param mapping what decided the values of an Upsert's rows
+ * @param mapping for an Upsert: what decided the values of its rows
  */
-record Memo(
+public record Memo(
         String definition,
         long generation,
         boolean filled,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> mapping,
-        @Nullable CursorState cursor,
-        @Nullable LogState log,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TopicState topic) {
+        @Nullable List<String> mapping,
+        ObjectNode positions) {
     static final String KEY = "increment";
 
-    Memo with(CursorState state) {
-        return new Memo(definition, generation, filled, mapping, state, null, null);
-    }
+    /** The name under which a strategy stores its position, and the record that Jackson makes of it. */
+    public record Key<T>(String name, Class<T> type) {}
 
-    Memo with(LogState state) {
-        return new Memo(definition, generation, filled, mapping, null, state, null);
-    }
-
-    Memo with(TopicState state) {
-        return new Memo(definition, generation, filled, mapping, null, null, state);
-    }
-
-    /**
-     * For a cursor.
-     *
-     * @param initialValue as the spec had it
-     * @param start the position that the first run began at
-     * @param identity the columns that the remembered rows were hashed by
-     * @param open the remembered rows that every run reads again
-     * @param closed those that only an audit does
-     * @param sample for an id cursor, some of the rows that it has passed
-     */
-    record CursorState(
-            @Nullable String initialValue,
-            long start,
-            Frontier frontier,
-            List<String> identity,
-            Hashes.Stored open,
-            Hashes.Stored closed,
+    private record Fields(
+            String definition,
+            long generation,
+            boolean filled,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            RowSample sample) {}
+            List<String> mapping) {}
 
-    /**
-     * For triggers.
-     *
-     * @param signature of the triggers, the table's storage and the columns read
-     * @param consumed the entries that the run applied, which may not have been purged
-     * @param receipt that their purge leaves
-     * @param storage the table's {@link io.rowferry.engine.store.SourceStore#storageId}; null in the state of release 0.1.0
-     */
-    record LogState(
-            TriggerFootprint footprint,
-            String signature,
-            ChangeLog.Entries consumed,
-            long receipt,
-            @Nullable String storage) {
-        /** Whether nobody else has purged the log since. */
-        boolean accountsFor(List<Long> receipts) {
-            return receipts.equals(List.of(receipt)) || receipts.equals(consumed.receipts());
+    private static final List<String> FIELDS = List.of("definition", "generation", "filled", "mapping");
+
+    /** Throws an IllegalArgumentException if the text has another form. */
+    static Memo parse(String json) {
+        ObjectNode all = Json.read(json, ObjectNode.class);
+        Fields fields = Json.MAPPER.convertValue(all.deepCopy().retain(FIELDS), Fields.class);
+        ObjectNode positions = all.remove(FIELDS);
+        if (positions.valueStream().filter(position -> !position.isNull()).count() > 1) {
+            throw new IllegalArgumentException(
+                    "A checkpoint has one position, and this has " + positions.size() + " unknown fields.");
         }
+        return new Memo(fields.definition(), fields.generation(), fields.filled(), fields.mapping(), positions);
     }
 
-    /**
-     * For a topic.
-     *
-     * @param offsets the next of each partition
-     * @param seenAt when those were the topic's ends, in milliseconds since 1970
-     * @param initialValue as the spec had it
-     * @param mirrors whether the target has a row for each of the topic's own keys, and no other rows
-     */
-    record TopicState(
-            String id,
-            List<Long> offsets,
-            long seenAt,
-            @Nullable String initialValue,
-            boolean mirrors,
-            List<TopicSource.Field> fields) {}
+    String toJson() {
+        ObjectNode all = Json.MAPPER.valueToTree(new Fields(definition, generation, filled, mapping));
+        return Json.write(all.setAll(positions));
+    }
+
+    public <T> Memo with(Key<T> key, T position) {
+        return new Memo(
+                definition,
+                generation,
+                filled,
+                mapping,
+                Json.MAPPER.createObjectNode().set(key.name(), Json.MAPPER.valueToTree(position)));
+    }
+
+    /** Throws an IllegalArgumentException if the position has another form. */
+    <T> @Nullable T position(Key<T> key) {
+        return positions.hasNonNull(key.name())
+                ? Json.MAPPER.convertValue(positions.get(key.name()), key.type())
+                : null;
+    }
 }

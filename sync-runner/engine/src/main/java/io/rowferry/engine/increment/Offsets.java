@@ -18,7 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Settles which of a topic's records a run reads. Fails where going on would pass over some in silence. */
-public final class Offsets {
+final class Offsets {
     static final String OR_A_NEW_START =
             ", which leaves the target only what the topic still has. Or keep the target's rows, and set incremental.initialValue to a new time to go on from";
 
@@ -26,26 +26,25 @@ public final class Offsets {
     private final TopicSource source;
     private final Past past;
     private final TableName topic;
-    private final Memo.@Nullable TopicState state;
+    private final @Nullable TopicPosition state;
     private final Instant now = Instant.now();
 
-    public Offsets(Assignment task, TopicSource source, Past past) {
+    Offsets(Assignment task, TopicSource source, Past past) {
         this.task = task;
         this.source = source;
         this.past = past;
         topic = requireNonNull(task.extract().table());
-        Memo memo = past.memo();
-        state = memo == null ? null : memo.topic();
+        state = past.position(TopicPosition.KEY);
     }
 
     /** The task with all the records whose rows a target that is up to date has. */
-    public Assignment all() {
+    Assignment all() {
         Instant since = initialTime();
         return reading(source.extent(topic, since), since == null ? Start.BEGINNING : Start.TIME);
     }
 
     /** Whether the target should have no other rows than those of {@link #all}, as it has once records expire. */
-    public boolean accountFor(Assignment all) {
+    boolean accountFor(Assignment all) {
         return task.mode() == Target.Mode.OVERWRITE
                 || (records(all).extent().ranges().stream().allMatch(range -> range.from() == 0)
                         && (task.mode() == Target.Mode.UPSERT
@@ -65,7 +64,7 @@ public final class Offsets {
                 : Optional.of(reading(step(records.extent()), records.start()));
     }
 
-    private Assignment goOn(Memo.TopicState last) {
+    private Assignment goOn(TopicPosition last) {
         String initialValue = task.incremental().initialValue();
         if (initialValue != null && !initialValue.equals(last.initialValue())) {
             return past.lost() ? all() : restart(last);
@@ -105,7 +104,7 @@ public final class Offsets {
     }
 
     /** Compaction removes a tombstone without a trace, some time after it has removed the key's other records. */
-    private Assignment withTombstones(Assignment unread, Extent held, Memo.TopicState last) {
+    private Assignment withTombstones(Assignment unread, Extent held, TopicPosition last) {
         TopicSource.Compaction compaction = source.compaction(topic).orElse(null);
         if (compaction == null
                 || Duration.between(Instant.ofEpochMilli(last.seenAt()), now).compareTo(compaction.tombstonesLast())
@@ -121,7 +120,7 @@ public final class Offsets {
     }
 
     /** An Upsert may read a record again, and an Append never does. */
-    private Assignment restart(Memo.TopicState last) {
+    private Assignment restart(TopicPosition last) {
         Extent since = source.extent(topic, initialTime());
         if (task.mode() == Target.Mode.UPSERT || !since.id().equals(last.id())) {
             return reading(since, Start.TIME);
@@ -137,7 +136,7 @@ public final class Offsets {
                 Start.TIME);
     }
 
-    private static long next(Memo.TopicState last, Range range) {
+    private static long next(TopicPosition last, Range range) {
         return range.partition() < last.offsets().size() ? last.offsets().get(range.partition()) : 0;
     }
 

@@ -7,7 +7,6 @@ import io.rowferry.api.spec.Target;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
@@ -24,15 +23,14 @@ import org.jspecify.annotations.Nullable;
  * @param takesOver whether the target has rows from elsewhere, and so those whose cursor is NULL too
  * @param identity the columns by which a row that is read again is known
  */
-record Outset(
-        String definition, Memo.@Nullable CursorState state, long start, boolean takesOver, List<Column> identity) {
+record Outset(String definition, @Nullable CursorPosition state, long start, boolean takesOver, List<Column> identity) {
     private static final String OR_INITIAL_VALUE =
             ", or set incremental.initialValue to the first value of the cursor that the target lacks";
     private static final Pattern FROM = Pattern.compile("(?i)\\bfrom\\b");
     private static final Pattern VOLATILE = Pattern.compile(
             "(?i)\\b(current_timestamp|current_date|localtimestamp)\\b|\\b(now|sysdate|rand|random|uuid|gen_random_uuid) ?\\(");
 
-    static Outset of(Assignment task, SourceStore source, Transfer whole, Cursor cursor, Past past, boolean refresh) {
+    static Outset of(Assignment task, Transfer whole, Cursor cursor, Past past, boolean refresh) {
         String definition = past.definition(
                 whole,
                 cursor.scale().timed() + " "
@@ -44,8 +42,7 @@ record Outset(
         if (refresh || past.lost()) {
             return new Outset(definition, null, Span.NONE, false, identity);
         }
-        Memo memo = past.memo();
-        Memo.CursorState state = memo == null ? null : memo.cursor();
+        CursorPosition state = past.position(CursorPosition.KEY);
         if (state != null) {
             String initialValue = task.incremental().initialValue();
             boolean edited = initialValue != null && !initialValue.equals(state.initialValue());
@@ -55,13 +52,13 @@ record Outset(
                             "the filter, the cursor or the key has changed, so the stored cursor does not say which rows the target has",
                             OR_INITIAL_VALUE);
                 }
-            } else if (!idsWereReused(source, whole, cursor, state)) {
+            } else if (!idsWereReused(whole, cursor, state)) {
                 return carryOn(task, whole, past, new Outset(definition, state, state.start(), false, identity));
             } else if (task.mode() == Target.Mode.UPSERT) {
                 return new Outset(
                         definition,
                         null,
-                        cursor.startsAgain(source, state.start()) ? Span.NONE : state.start(),
+                        cursor.startsAgain(state.start()) ? Span.NONE : state.start(),
                         false,
                         identity);
             } else if (!edited) {
@@ -77,18 +74,18 @@ record Outset(
         return new Outset(definition, null, initial, initial != Span.NONE && past.hasOwnRowsToAppendTo(), identity);
     }
 
-    private static boolean idsWereReused(SourceStore source, Transfer whole, Cursor cursor, Memo.CursorState state) {
+    private static boolean idsWereReused(Transfer whole, Cursor cursor, CursorPosition state) {
         long high = state.frontier().high();
         RowSample sample = state.sample();
-        return cursor.startsAgain(source, high)
+        return cursor.startsAgain(high)
                 || (sample != null
-                        && RowSample.Sampler.of(source, whole, cursor)
+                        && RowSample.Sampler.of(whole, cursor)
                                 .filter(sampler -> sampler.showsOtherRows(sample, high))
                                 .isPresent());
     }
 
     private static Outset carryOn(Assignment task, Transfer whole, Past past, Outset usual) {
-        Memo.CursorState state = requireNonNull(usual.state());
+        CursorPosition state = requireNonNull(usual.state());
         List<String> names = Column.names(usual.identity());
         if (task.mode() == Target.Mode.UPSERT) {
             // The rows that have arrived lack the values of a new column or entry, and an Upsert may simply bring them

@@ -3,8 +3,6 @@ package io.rowferry.engine.increment;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.run.Json;
-import io.rowferry.api.run.TriggerFootprint;
-import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.Target;
 import io.rowferry.engine.failure.Failure;
@@ -14,13 +12,15 @@ import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.proof.Fingerprint;
 import io.rowferry.engine.store.Claim;
 import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.table.Column;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -41,6 +41,7 @@ public final class Past {
     private final boolean emptied;
     private long generation;
     private long refills;
+    private boolean refillIsDue;
     private @Nullable Boolean empty;
 
     /** Changes nothing. {@code exists} says whether the target table does. */
@@ -53,7 +54,7 @@ public final class Past {
         Map<String, Ledger.Entry> entries = ledger.read(pair, List.of(Memo.KEY, REFILL));
         refills = entries.containsKey(REFILL) ? entries.get(REFILL).epoch() : 0;
         Ledger.Entry entry = entries.get(Memo.KEY);
-        memo = entry == null || entry.value().isEmpty() ? null : parse(entry.value());
+        memo = entry == null || entry.value().isEmpty() ? null : parsed(() -> Memo.parse(entry.value()));
         generation = counts() ? readGeneration() : 0;
         emptied = exists && memo != null && memo.filled() && task.mode() == Target.Mode.UPSERT && isEmpty();
     }
@@ -75,17 +76,31 @@ public final class Past {
         }
     }
 
-    /** Before columns are added. One that earlier runs have filled was dropped, and its values must come again. */
-    public void announceColumns(List<Column> added) {
+    /** Notes the columns that the run will add. One that earlier runs have filled was dropped, and its values must come again. */
+    public void expectColumns(List<Column> added) {
         List<String> filled = memo == null ? null : memo.mapping();
-        if (filled != null && Column.names(added).stream().anyMatch(filled::contains)) {
-            ledger.claim(new Claim(pair, REFILL, ++refills));
+        refillIsDue = filled != null && Column.names(added).stream().anyMatch(filled::contains);
+        refills += refillIsDue ? 1 : 0;
+    }
+
+    /** Before those columns are added: stores that they need a refill, in case this run then fails. */
+    public void announceColumns() {
+        if (refillIsDue) {
+            ledger.claim(new Claim(pair, REFILL, refills));
         }
     }
 
-    private Memo parse(String json) {
+    /** The position that a strategy stored in the last run; null if that run had none, or another strategy. */
+    public <T> @Nullable T position(Memo.Key<T> key) {
+        Memo last = memo;
+        return last == null
+                ? null
+                : parsed(() -> Optional.ofNullable(last.position(key))).orElse(null);
+    }
+
+    private <T> T parsed(Supplier<T> parser) {
         try {
-            return Json.read(json, Memo.class);
+            return parser.get();
         } catch (IllegalArgumentException e) {
             throw new Failure(
                     Reason.NEWER_STATE,
@@ -174,9 +189,7 @@ public final class Past {
                 now,
                 written > 0 || (carriesOn && memo != null && memo.filled()),
                 task.mode() == Target.Mode.UPSERT ? mapping(whole) : null,
-                null,
-                null,
-                null);
+                Json.MAPPER.createObjectNode());
     }
 
     /** The entries that put another memo, or none, in this one's place, and remove the hashes that it has no use for. */
@@ -184,44 +197,16 @@ public final class Past {
         if (memo == null && next == null) {
             return Stream.of();
         }
-        Memo.CursorState before = memo == null ? null : memo.cursor();
-        Memo.CursorState after = next == null ? null : next.cursor();
-        Stream<String> spare = before == null
-                ? Stream.of()
-                : Stream.concat(
-                        before.open().keys(Hashes.OPEN).stream()
-                                .skip(after == null ? 0 : after.open().chunks()),
-                        before.closed().keys(Hashes.CLOSED).stream()
-                                .skip(after == null ? 0 : after.closed().chunks()));
+        Set<String> used =
+                Set.copyOf(CursorPosition.entryKeys(next == null ? null : next.position(CursorPosition.KEY)));
+        Stream<String> spare =
+                CursorPosition.entryKeys(position(CursorPosition.KEY)).stream().filter(key -> !used.contains(key));
         return Stream.concat(
                 Stream.of(
                         next == null
                                 ? Ledger.Entry.removal(Memo.KEY, epoch)
-                                : new Ledger.Entry(Memo.KEY, epoch, Json.write(next), null)),
+                                : new Ledger.Entry(Memo.KEY, epoch, next.toJson(), null)),
                 spare.map(key -> Ledger.Entry.removal(key, epoch)));
-    }
-
-    /** Takes off the source the triggers that the last run had, unless they are the ones still wanted. */
-    void removeOldTriggers(SourceStore source, @Nullable TriggerFootprint wanted) {
-        TriggerFootprint old =
-                memo == null || memo.log() == null ? null : memo.log().footprint();
-        if (old == null || old.equals(wanted)) {
-            return;
-        }
-        String why = "The source's connection is ReadOnly.";
-        try {
-            if (task.run().source().spec().accessOrDefault() == ConnectionSpec.Access.READ_WRITE) {
-                source.removeTriggers(old);
-                return;
-            }
-        } catch (Failure failure) {
-            why = failure.getMessage();
-        }
-        LOG.warn(
-                "{} may still have this task's triggers. {} Remove them with: {};",
-                task.extract(),
-                why,
-                String.join("; ", old.removal()));
     }
 
     /** Whether a first Append would bring rows that the target may have already. */

@@ -6,7 +6,7 @@ import io.rowferry.engine.proof.RowDigest;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.Snapshot;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import java.util.Arrays;
@@ -76,15 +76,15 @@ final class Remembered implements AutoCloseable {
     }
 
     /** Adds the hashes of these rows to the open or the closed ones. */
-    void note(Snapshot snapshot, Extract rows, Hashes hashes) {
+    void note(ReadSession session, Extract rows, Hashes hashes) {
         RowDigest digest = new RowDigest(identity);
         ReadPlan plan = ReadPlan.plain(rows, shape, identity, 0);
         if (read == null) {
-            snapshot.read(plan, row -> hashes.add(digest.of(row)));
+            session.read(plan, row -> hashes.add(digest.of(row)));
             return;
         }
         try (Hashes there = new Hashes(task)) {
-            snapshot.read(plan, row -> there.add(digest.of(row)));
+            session.read(plan, row -> there.add(digest.of(row)));
             try (Seen window = Seen.of(there)) {
                 read.forEach(hash -> {
                     if (window.take(hash)) {
@@ -92,7 +92,7 @@ final class Remembered implements AutoCloseable {
                     }
                 });
                 if (unsteady != null && window.countLeft() > 0) {
-                    unsteady.compareWithinRun(snapshot, rows, there);
+                    unsteady.compareWithinRun(session, rows, there);
                 }
             }
         }

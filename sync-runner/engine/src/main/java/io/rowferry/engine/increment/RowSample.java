@@ -6,10 +6,10 @@ import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.proof.RowDigest;
 import io.rowferry.engine.row.Cell;
+import io.rowferry.engine.store.CursorSource;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Hashes of a few rows behind an id cursor. A table that is created anew and filled past the cursor issues no id that
  * looks wrong, but its rows under these ids are other rows.
  *
- * @param storage the table's {@link SourceStore#storageId}
+ * @param storage the table's {@link CursorSource#storageId}
  * @param columns the hashed columns, each as its name and its type
  * @param rows by id, a short hash for each column, between spaces
  */
@@ -39,33 +39,33 @@ record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
     private static final int MIN_ROWS_TO_JUDGE = 3;
 
     /** Takes and compares the samples of one task. */
-    record Sampler(SourceStore source, Transfer whole, Cursor cursor, Column id, TableName table) {
+    record Sampler(CursorSource source, Transfer whole, Cursor cursor, Column id, TableName table) {
 
         /** Empty unless the cursor is an integer that the source's table keeps unique. */
-        static Optional<Sampler> of(SourceStore source, Transfer whole, Cursor cursor) {
+        static Optional<Sampler> of(Transfer whole, Cursor cursor) {
             Table shape = whole.read().shape();
             Column id = cursor.column();
             TableName table = cursor.task().extract().table();
             return id == null || table == null || cursor.scale().timed() || !shape.keepsUnique(id)
                     ? Optional.empty()
-                    : Optional.of(new Sampler(source, whole, cursor, id, table));
+                    : Optional.of(new Sampler(cursor.source(), whole, cursor, id, table));
         }
 
         /** Samples the oldest and the newest rows up to {@code high}. Only the ids above {@code earlierHigh} are searched. */
-        RowSample take(Snapshot snapshot, @Nullable RowSample earlier, long earlierHigh, long high) {
+        RowSample take(ReadSession session, @Nullable RowSample earlier, long earlierHigh, long high) {
             Set<Long> ids =
                     new TreeSet<>(earlier == null ? Set.of() : earlier.rows().keySet());
             boolean afresh = ids.isEmpty();
             Extract unsampled = rows(List.of(
                     new Span(earlier == null || earlierHigh == Span.NONE ? Span.NONE : earlierHigh + 1, high + 1)));
             if (earlier == null || high > earlierHigh) {
-                cursor.positions(snapshot, unsampled, true, 0, ROWS_AT_EACH_END, ids::add);
+                cursor.positions(session, unsampled, true, 0, ROWS_AT_EACH_END, ids::add);
                 if (afresh) {
-                    cursor.positions(snapshot, unsampled, false, 0, ROWS_AT_EACH_END, ids::add);
+                    cursor.positions(session, unsampled, false, 0, ROWS_AT_EACH_END, ids::add);
                 }
             }
             List<Column> columns = columns();
-            Map<Long, String> rows = read(snapshot, ids, columns);
+            Map<Long, String> rows = read(session, ids, columns);
             List<Long> found = List.copyOf(rows.keySet());
             found.stream()
                     .limit(Math.max(0, found.size() - ROWS_AT_EACH_END))
@@ -87,14 +87,14 @@ record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
                     .filter(column -> sample.columns().contains(label(column)))
                     .toList();
             Extract passed = rows(List.of(new Span(Span.NONE, high + 1)));
-            try (Snapshot snapshot =
-                    source.snapshot(ReadPlan.plain(passed, whole.read().shape(), List.of(), 0))) {
+            try (ReadSession session =
+                    source.snapshot(List.of(ReadPlan.plain(passed, whole.read().shape(), List.of(), 0)))) {
                 Map<Long, String> now =
-                        read(snapshot, new TreeSet<>(sample.rows().keySet()), columns);
+                        read(session, new TreeSet<>(sample.rows().keySet()), columns);
                 if (now.isEmpty() && rebuilt) {
                     List<Long> any = new ArrayList<>();
 
-                    cursor.positions(snapshot, passed, false, 0, 1, any::add);
+                    cursor.positions(session, passed, false, 0, 1, any::add);
                     return !any.isEmpty();
                 }
                 return sample.contradicts(
@@ -118,7 +118,7 @@ record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
             return cursor.rows(spans, false, false, 0);
         }
 
-        private Map<Long, String> read(Snapshot snapshot, Set<Long> ids, List<Column> columns) {
+        private Map<Long, String> read(ReadSession session, Set<Long> ids, List<Column> columns) {
             Map<Long, String> rows = new TreeMap<>();
             if (ids.isEmpty()) {
                 return rows;
@@ -129,7 +129,7 @@ record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
             List<Span> spans =
                     Span.clip(ids.stream().map(one -> new Span(one, one + 1)).toList(), Span.NONE, Span.END);
             List<Column> read = Stream.concat(columns.stream(), Stream.of(id)).toList();
-            snapshot.read(
+            session.read(
                     ReadPlan.plain(rows(spans), whole.read().shape(), read, 0),
                     row -> rows.put(
                             cursor.scale()

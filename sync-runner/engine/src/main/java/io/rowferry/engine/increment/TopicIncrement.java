@@ -70,7 +70,8 @@ final class TopicIncrement implements Increment {
                         || (begins && past.isEmpty())
                         || (memo != null
                                 && records.start() == Start.OFFSETS
-                                && requireNonNull(memo.topic()).mirrors()));
+                                && requireNonNull(past.position(TopicPosition.KEY))
+                                        .mirrors()));
     }
 
     /** The records that become rows. */
@@ -117,7 +118,7 @@ final class TopicIncrement implements Increment {
     }
 
     @Override
-    public Intake intake() {
+    public Intake prepare() {
         Extract rows = rows(task, whole);
         if (replaces) {
             return new Intake(rows, Intake.Removal.UNREAD, null, List.of(), compares);
@@ -129,14 +130,14 @@ final class TopicIncrement implements Increment {
 
     @Override
     public Stream<Ledger.Entry> entries(long epoch, long written) {
-        Memo.TopicState state = new Memo.TopicState(
+        TopicPosition state = new TopicPosition(
                 records.extent().id(),
                 ends(),
                 records.seen().toEpochMilli(),
                 task.incremental().initialValue(),
                 mirrors,
                 source.fields(task.extract()));
-        return past.replacedBy(past.memo(whole, definition, carriesOn, written).with(state), epoch);
+        return past.replacedBy(past.memo(whole, definition, carriesOn, written).with(TopicPosition.KEY, state), epoch);
     }
 
     private List<Long> ends() {

@@ -16,8 +16,8 @@ import io.rowferry.engine.store.ChangeLog;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.Ledger;
 import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.store.ReadSession;
+import io.rowferry.engine.store.TriggerSource;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import java.security.SecureRandom;
@@ -33,7 +33,7 @@ final class TriggerIncrement implements Increment {
     private static final Logger LOG = LoggerFactory.getLogger(TriggerIncrement.class);
 
     private final Assignment task;
-    private final SourceStore source;
+    private final TriggerSource source;
     private final Transfer whole;
     private final Past past;
     private final Capture capture;
@@ -42,15 +42,14 @@ final class TriggerIncrement implements Increment {
     private final String columns;
     private final boolean refresh;
     /** Null if this run is a first one. */
-    private final Memo.@Nullable LogState before;
+    private final @Nullable TriggerPosition before;
 
     /** Why everything is read; null while the log will do. */
     private @Nullable String everything;
 
-    private boolean comparesKeys;
-    private Memo.@Nullable LogState after;
+    private @Nullable TriggerPosition after;
 
-    TriggerIncrement(Assignment task, SourceStore source, Transfer whole, Past past, boolean refresh) {
+    TriggerIncrement(Assignment task, TriggerSource source, Transfer whole, Past past, boolean refresh) {
         this.task = task;
         this.source = source;
         this.whole = whole;
@@ -75,7 +74,7 @@ final class TriggerIncrement implements Increment {
                 .map(column -> column.name() + " " + column.type().declared())
                 .collect(joining(", "));
         Memo memo = refresh || past.lost() ? null : past.memo();
-        before = memo == null ? null : memo.log();
+        before = memo == null ? null : past.position(TriggerPosition.KEY);
         if (memo != null && before != null && !Definition.matches(memo.definition(), definition)) {
             throw past.refreshNeeded(
                     "the filter or the key has changed, so the target's rows are not those that the task would have brought",
@@ -94,71 +93,78 @@ final class TriggerIncrement implements Increment {
     }
 
     @Override
-    public Intake intake() {
+    public Intake prepare() {
         if (log.install() && before != null) {
             everything = "the triggers had to be installed again";
         } else if (before != null && past.remapped(whole)) {
             everything = "the task writes other columns or values than it did";
         }
-        boolean deletes = capture.operations().contains(Incremental.Change.DELETE);
         if (before == null) {
             // Rows that were there before the triggers are not known to be the source's.
             return Intake.of(task.extract(), refresh ? Intake.Removal.UNREAD : Intake.Removal.NONE);
         }
-        if (everything != null) {
-            LOG.info("{} is compared in full: {}", task.extract(), everything);
-            return new Intake(
-                    task.extract(), deletes ? Intake.Removal.UNREAD : Intake.Removal.NONE, null, List.of(), true);
-        }
-        Extract changed = task.extract().only(new Part.Changed(capture));
-        return comparesKeys
-                ? new Intake(changed, Intake.Removal.UNLISTED, task.extract(), List.of(), true)
+        return everything != null
+                ? readEverything(everything)
                 : new Intake(
-                        changed, Intake.Removal.LISTED, task.extract().only(new Part.Gone(capture)), List.of(), true);
+                        changedRows(),
+                        Intake.Removal.LISTED,
+                        task.extract().only(new Part.Gone(capture)),
+                        List.of(),
+                        true);
+    }
+
+    private Extract changedRows() {
+        return task.extract().only(new Part.Changed(capture));
+    }
+
+    private Intake readEverything(String why) {
+        LOG.info("{} is compared in full: {}", task.extract(), why);
+        boolean deletes = capture.operations().contains(Incremental.Change.DELETE);
+        return new Intake(task.extract(), deletes ? Intake.Removal.UNREAD : Intake.Removal.NONE, null, List.of(), true);
     }
 
     @Override
-    public boolean observe(Snapshot snapshot) {
+    public Intake observe(ReadSession session, Intake expected) {
         ChangeLog.Entries entries = log.entries();
-        after = new Memo.LogState(
+        after = new TriggerPosition(
                 capture.footprint(),
                 Fingerprint.of(log.signature(), columns),
                 entries,
                 new SecureRandom().nextLong(Long.MIN_VALUE + 1, 0),
                 source.storageId(capture.table()));
         if (before == null || everything != null) {
-            return true;
+            return expected;
+        }
+        if (entries.blind()) {
+            return readEverything("some changes cannot be logged by key");
         }
         boolean rebuilt = before.storage() != null && !before.storage().equals(after.storage());
-        if (entries.blind() || rebuilt || !after.signature().equals(before.signature())) {
-            everything = entries.blind()
-                    ? "some changes cannot be logged by key"
-                    : "the table was truncated or altered, or its triggers were";
-            return false;
+        if (rebuilt || !after.signature().equals(before.signature())) {
+            return readEverything("the table was truncated or altered, or its triggers were");
         }
         if (!before.accountsFor(entries.receipts())) {
-            everything =
+            return readEverything(
                     "entries were purged that this target has not had. One of the databases was restored, or a task of the same name elsewhere reads "
-                            + capture.footprint().table() + " too";
-            return false;
+                            + capture.footprint().table() + " too");
         }
         ChangeLog.Entries consumed = before.consumed();
-        if (entries.rows() == null || consumed.rows() == null || comparesKeys) {
-            return true;
-        }
-        comparesKeys =
-                entries.rows() != consumed.rows() + entries.net() - (log.saw(consumed.first()) ? consumed.net() : 0);
-        return !comparesKeys;
+        boolean missesDeletes = entries.rows() != null
+                && consumed.rows() != null
+                && entries.rows() != consumed.rows() + entries.net() - (log.saw(consumed.first()) ? consumed.net() : 0);
+        return missesDeletes
+                ? new Intake(changedRows(), Intake.Removal.UNLISTED, task.extract(), List.of(), true)
+                : expected;
     }
 
     @Override
     public Stream<Ledger.Entry> entries(long epoch, long written) {
         return past.replacedBy(
-                past.memo(whole, definition, before != null, written).with(requireNonNull(after)), epoch);
+                past.memo(whole, definition, before != null, written).with(TriggerPosition.KEY, requireNonNull(after)),
+                epoch);
     }
 
     @Override
-    public void committed() {
+    public void acknowledge() {
         try {
             log.purge(requireNonNull(after).receipt());
         } catch (Failure failure) {
@@ -167,6 +173,5 @@ final class TriggerIncrement implements Increment {
                     capture.footprint().table(),
                     failure.getMessage());
         }
-        past.removeOldTriggers(source, capture.footprint());
     }
 }

@@ -8,7 +8,7 @@ import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.proof.RowDigest;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.Snapshot;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import java.util.List;
@@ -33,9 +33,9 @@ record UnsteadyRows(Assignment task, Table shape, List<Column> identity) {
     }
 
     /** Fails if reading the same rows once more in this run gives other rows in their place. */
-    void compareWithinRun(Snapshot snapshot, Extract rows, Hashes first) {
+    void compareWithinRun(ReadSession session, Extract rows, Hashes first) {
         try (Seen seen = Seen.of(first)) {
-            if (countUnknown(snapshot, rows, seen) > 0 && seen.countLeft() > 0) {
+            if (countUnknown(session, rows, seen) > 0 && seen.countLeft() > 0) {
                 throw failure();
             }
         }
@@ -48,19 +48,19 @@ record UnsteadyRows(Assignment task, Table shape, List<Column> identity) {
      * @param passed the rows below the last run's highest value, where a new row is rare
      * @param tied the rows at that value or without one, where a new row is usual
      */
-    void compareWithLastRun(Snapshot snapshot, Extract passed, Extract tied, Seen remembered, long missing) {
+    void compareWithLastRun(ReadSession session, Extract passed, Extract tied, Seen remembered, long missing) {
         boolean allMissing = missing == remembered.countLeft();
-        long late = countUnknown(snapshot, passed, remembered);
-        long replacements = late + countUnknown(snapshot, tied, remembered);
+        long late = countUnknown(session, passed, remembered);
+        long replacements = late + countUnknown(session, tied, remembered);
         if (allMissing ? replacements > 0 : late > 0 && replacements >= missing) {
             throw failure();
         }
     }
 
-    private long countUnknown(Snapshot snapshot, Extract rows, Seen seen) {
+    private long countUnknown(ReadSession session, Extract rows, Seen seen) {
         RowDigest digest = new RowDigest(identity);
         long[] unknown = {0};
-        snapshot.read(ReadPlan.plain(rows, shape, identity, 0), row -> unknown[0] += seen.take(digest.of(row)) ? 0 : 1);
+        session.read(ReadPlan.plain(rows, shape, identity, 0), row -> unknown[0] += seen.take(digest.of(row)) ? 0 : 1);
         return unknown[0];
     }
 

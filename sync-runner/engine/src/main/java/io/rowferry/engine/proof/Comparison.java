@@ -6,7 +6,6 @@ import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.value.DirtyValue;
@@ -41,14 +40,18 @@ public final class Comparison {
      *
      * @param deletes tells the source's rows that stand for a deletion, and so must not be in the target
      */
-    public void run(Snapshot source, Snapshot target, Predicate<Cell[]> deletes, Consumer<Difference> differences) {
+    public void run(
+            Consumer<RowSink> source,
+            Consumer<RowSink> target,
+            Predicate<Cell[]> deletes,
+            Consumer<Difference> differences) {
         RowConverter converter = new RowConverter(transfer);
         try (RowSets sets = new RowSets(MEMORY_BYTES)) {
             Consumer<DirtyRow> unreadable = row -> {
                 sourceRows++;
-                differences.accept(new Difference(Difference.How.MISSING, row.values()));
+                differences.accept(new Difference(Difference.How.MISSING, transfer.withholds() ? "{}" : row.values()));
             };
-            source.readAll(RowSink.of(unreadable, row -> {
+            source.accept(RowSink.of(unreadable, row -> {
                 sourceRows++;
                 if (deletes.test(row)) {
                     return;
@@ -59,7 +62,7 @@ public final class Comparison {
                     dirty(converter, row, sets, differences);
                 }
             }));
-            target.readAll(row -> {
+            target.accept(row -> {
                 targetRows++;
                 sets.add(line(false, row));
             });

@@ -86,6 +86,11 @@ final class Conveyor {
         room.release(weight);
     }
 
+    /** Frees the parcels that were kept for reuse. */
+    void release() {
+        spare.clear();
+    }
+
     boolean hasEnded() {
         return ended || failure.get() != null;
     }

@@ -1,7 +1,10 @@
 package io.rowferry.engine.pump;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** How far a run is. Any thread may look. */
@@ -12,7 +15,19 @@ public final class Progress {
     final AtomicLong rowsKnown = new AtomicLong();
     volatile long expectedRows;
     volatile boolean drained;
+    private final List<Progress> parts = new CopyOnWriteArrayList<>();
     private volatile Supplier<@Nullable String> locks = () -> null;
+
+    /** Adds the progress of one table, which counts towards this one's figures. */
+    public Progress addPart() {
+        Progress part = new Progress();
+        parts.add(part);
+        return part;
+    }
+
+    private long sum(ToLongFunction<Progress> figure) {
+        return parts.stream().mapToLong(figure).sum();
+    }
 
     /** Sets where {@link #blockedOn} gets its answer. */
     public void watchLocks(Supplier<@Nullable String> answer) {
@@ -25,25 +40,25 @@ public final class Progress {
     }
 
     public long rowsRead() {
-        return rowsRead.get();
+        return rowsRead.get() + sum(Progress::rowsRead);
     }
 
     /** The size of the values that were read. */
     public long bytesRead() {
-        return bytesRead.get();
+        return bytesRead.get() + sum(Progress::bytesRead);
     }
 
     public long rowsRejected() {
-        return rowsRejected.get();
+        return rowsRejected.get() + sum(Progress::rowsRejected);
     }
 
     /** The source's guess at its number of rows; 0 if it has none. */
     public long expectedRows() {
-        return expectedRows;
+        return expectedRows + sum(Progress::expectedRows);
     }
 
     /** Whether every row has travelled, and only the publish is left. */
     public boolean drained() {
-        return drained;
+        return parts.isEmpty() ? drained : parts.stream().allMatch(Progress::drained);
     }
 }

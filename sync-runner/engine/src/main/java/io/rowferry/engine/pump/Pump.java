@@ -1,5 +1,7 @@
 package io.rowferry.engine.pump;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
@@ -9,13 +11,17 @@ import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.proof.Checksum;
 import io.rowferry.engine.proof.RowDigest;
 import io.rowferry.engine.reject.Tolerance;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.Published;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.store.SinkTransaction;
 import io.rowferry.engine.store.Snapshot;
+import io.rowferry.engine.store.TableLoad;
 import io.rowferry.engine.store.WritePlan;
+import org.jspecify.annotations.Nullable;
 
-/** Moves one snapshot's rows into one load, and publishes them. */
-public final class Pump {
+/** Moves one table's rows from a scan to a writer, and accounts for what the publish then does with them. */
+public final class Pump implements AutoCloseable {
     private static final int QUEUED_BYTES = 8 << 20;
 
     /**
@@ -30,21 +36,23 @@ public final class Pump {
     }
 
     private final Flow flow;
-    private final Snapshot snapshot;
-    private final Load load;
-    private final Unloader unloader;
+    private final Snapshot scan;
+    private final Readers readers;
+    private final RunRecord.Identity run;
+    private @Nullable Unloader unloader;
+    private long written;
 
+    /** Opens the scan, which may take long: the table is split, and for {@code maxPercent} its rows are counted. */
     public Pump(
             Assignment task,
             Transfer transfer,
-            Snapshot snapshot,
-            Load load,
+            ReadSession session,
             Increment increment,
             RunRecord.Identity run,
             Progress progress) {
-        this.snapshot = snapshot;
-        this.load = load;
-        progress.expectedRows = snapshot.estimatedRows();
+        this.run = run;
+        scan = session.scan(transfer.read());
+        progress.expectedRows = scan.estimatedRows();
         Integer fetchSize = task.source().fetchSize();
         flow = new Flow(
                 transfer,
@@ -55,55 +63,74 @@ public final class Pump {
                 new Tolerance(
                         task.spec().dirtyRowsOrDefault(),
                         task.extract() + " into " + task.targetName(),
-                        snapshot::countRows,
+                        scan::countRows,
                         progress.rowsRejected),
                 transfer.write().has(WritePlan.Option.CHECKSUM) ? new Checksum() : null,
                 progress,
                 fetchSize == null ? Long.MAX_VALUE : fetchSize);
-        unloader = new Unloader(flow, load, run);
+        readers = new Readers(flow, session, scan);
     }
 
-    /** Makes {@link #run} fail soon, from any thread. */
+    /** Makes {@link #drain} fail soon, from any thread. */
     public void cancel(Failure cause) {
         flow.conveyor().fail(cause);
     }
 
-    /** Closes the snapshot as soon as it is read, so that the source does not wait for the publish. */
-    public Totals run() {
-        Readers readers = new Readers(flow, snapshot);
+    /** Writes every row, and returns what the transaction needs to publish them. */
+    public SinkTransaction.Written drain(TableLoad load, Runnable keepAlive) {
+        Unloader writer = new Unloader(flow, load, load.open(), keepAlive, run);
+        unloader = writer;
         try {
             readers.start();
-            long written = unloader.drain();
-
-            snapshot.close();
-            flow.progress().drained = true;
-            checkChecksum();
-            Load.Published published = load.publish(written, dirty -> {
-                unloader.reject(dirty);
-                unloader.writeAsideIfFull();
-            });
-            unloader.writeAside();
-            WritePlan plan = flow.transfer().write();
-            if (published.refused() > 0 && plan.has(WritePlan.Option.CLEAR_WITHHELD)) {
-                throw new Failure(
-                        Reason.DIRTY_ROWS,
-                        plan.name()
-                                + " refuses some rows, whose older versions would keep the values of an excluded or hidden column. Nothing was changed. Correct those rows, or list the column in target.keepColumns.");
-            }
-            return new Totals(
-                    written - published.refused() - published.skipped(),
-                    published.skipped() + flow.progress().rowsKnown.get(),
-                    published.deleted(),
-                    unloader.keysWritten() + (plan.has(WritePlan.Option.KEEP_BY_KEY) ? 0 : written),
-                    published.netLoss());
+            written = writer.drain();
         } catch (RowsRefused refusal) {
-            throw flow.tolerance().fatal(refusal);
+            throw explain(refusal);
         } finally {
             readers.stop();
         }
+        flow.progress().drained = true;
+        checkChecksum(load);
+        return new SinkTransaction.Written(
+                written,
+                flow.progress().rowsRejected(),
+                dirty -> {
+                    writer.reject(dirty);
+                    writer.writeAsideIfFull();
+                },
+                this::explain);
     }
 
-    private void checkChecksum() {
+    /** Once drained: whether the source gave a row, or where the run lists the rows to keep, a key. */
+    public boolean keepsRows() {
+        return flow.transfer().write().has(WritePlan.Option.KEEP_BY_KEY)
+                ? requireNonNull(unloader).keysWritten() > 0
+                : written > 0;
+    }
+
+    private Failure explain(Failure failure) {
+        return failure instanceof RowsRefused refusal ? flow.tolerance().fatal(refusal) : failure;
+    }
+
+    /** After the publish: stores the last rejects, and sums up. */
+    public Totals finish(Published published) {
+        Unloader writer = requireNonNull(unloader);
+        writer.writeAside();
+        WritePlan plan = flow.transfer().write();
+        if (published.refused() > 0 && plan.has(WritePlan.Option.CLEAR_WITHHELD)) {
+            throw new Failure(
+                    Reason.DIRTY_ROWS,
+                    plan.name()
+                            + " refuses some rows, whose older versions would keep the values of an excluded or hidden column. Nothing was changed. Correct those rows, or list the column in target.keepColumns.");
+        }
+        return new Totals(
+                written - published.refused() - published.skipped(),
+                published.skipped() + flow.progress().rowsKnown.get(),
+                published.deleted(),
+                writer.keysWritten() + (plan.has(WritePlan.Option.KEEP_BY_KEY) ? 0 : written),
+                published.netLoss());
+    }
+
+    private void checkChecksum(TableLoad load) {
         Checksum checksum = flow.checksum();
         if (checksum == null) {
             return;
@@ -117,5 +144,12 @@ public final class Pump {
                     "The rows that " + plan.name() + " stored do not have the checksum of those that were read. Nothing"
                             + " was changed. Look for a trigger on the target that changes values.");
         }
+    }
+
+    /** Ends the scan, and frees the buffers. The rows can still be published. */
+    @Override
+    public void close() {
+        scan.close();
+        flow.conveyor().release();
     }
 }

@@ -1,6 +1,7 @@
 package io.rowferry.engine.pump;
 
 import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.store.Split;
 import java.lang.management.ManagementFactory;
@@ -23,13 +24,15 @@ final class Readers {
     private static final int MOMENTS = 3;
 
     private final Flow flow;
+    private final ReadSession session;
     private final Snapshot snapshot;
     private final Queue<Split> waiting;
     private final AtomicInteger unfinished;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private volatile boolean finished;
 
-    Readers(Flow flow, Snapshot snapshot) {
+    Readers(Flow flow, ReadSession session, Snapshot snapshot) {
+        this.session = session;
         this.flow = flow;
         this.snapshot = snapshot;
         waiting = new ConcurrentLinkedQueue<>(snapshot.splits());
@@ -110,11 +113,11 @@ final class Readers {
 
     /** Keys that are read apart from the rows follow the last split, when no other reader is reading. */
     private void finish() {
-        flow.increment().afterRows(snapshot);
+        flow.increment().afterRows(session);
         ReadPlan keys = flow.transfer().keys();
         if (keys != null) {
             Packer packer = new Packer(flow);
-            snapshot.read(keys, packer::acceptKey);
+            session.read(keys, packer::acceptKey);
             packer.flushKeys();
         }
         finished = true;

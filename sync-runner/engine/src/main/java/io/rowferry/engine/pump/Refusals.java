@@ -4,7 +4,7 @@ import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.row.Batch;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.Slice;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.RowWriter;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.table.Trait;
 import java.util.Objects;
@@ -16,7 +16,7 @@ final class Refusals {
     /** Few, so that a run past its limit still ends early. */
     private static final int MOST_WAITING = 64;
 
-    private final Load load;
+    private final RowWriter writer;
     private final WritePlan plan;
     private final BiConsumer<Cell[], RowsRefused> dirty;
     private final Batch waiting = new Batch();
@@ -24,8 +24,8 @@ final class Refusals {
     /** What all the waiting rows were refused for. */
     private @Nullable RowsRefused shared;
 
-    Refusals(Load load, WritePlan plan, BiConsumer<Cell[], RowsRefused> dirty) {
-        this.load = load;
+    Refusals(RowWriter writer, WritePlan plan, BiConsumer<Cell[], RowsRefused> dirty) {
+        this.writer = writer;
         this.plan = plan;
         this.dirty = dirty;
     }
@@ -52,9 +52,7 @@ final class Refusals {
 
     void flush() {
         if (shared != null) {
-            Batch text = new Batch();
-            load.spell(waiting.all(), text::add);
-            handOn(text.all(), shared);
+            handOn(writer.toText(waiting).all(), shared);
             waiting.clear();
             shared = null;
         }

@@ -4,7 +4,7 @@ import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.reject.Isolation;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.Slice;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.RowWriter;
 import io.rowferry.engine.store.WritePlan;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ final class TolerantWriter {
     /** Asking for suspects costs about as much as finding this many by trial. */
     private static final int WORTH_ASKING = 3;
 
-    private final Load load;
+    private final RowWriter writer;
     private final Isolation isolation;
     private final Refusals refusals;
     private int refusedLastTime;
@@ -23,16 +23,16 @@ final class TolerantWriter {
     /** Whether suspects may still be most of what the target refuses. */
     private boolean foreseeable = true;
 
-    TolerantWriter(Load load, WritePlan plan, BiConsumer<Cell[], RowsRefused> dirty) {
-        this.load = load;
-        isolation = new Isolation(load::undoable);
-        refusals = new Refusals(load, plan, dirty);
+    TolerantWriter(RowWriter writer, WritePlan plan, BiConsumer<Cell[], RowsRefused> dirty) {
+        this.writer = writer;
+        isolation = new Isolation(writer::undoable);
+        refusals = new Refusals(writer, plan, dirty);
     }
 
     /** Each suspect is written alone, so that it fails no other row's write. */
     void write(List<Slice> rows) {
         boolean asks = foreseeable && refusedLastTime >= WORTH_ASKING;
-        List<Long> suspects = asks ? load.suspects(rows.iterator()) : List.of();
+        List<Long> suspects = asks ? writer.suspects(rows.iterator()) : List.of();
         refusedLastTime = 0;
         List<Slice> others = new ArrayList<>();
         long from = 0;
@@ -43,14 +43,14 @@ final class TolerantWriter {
         others.addAll(between(rows, from, Long.MAX_VALUE));
         write(others, isolation);
         foreseeable &= !asks || refusedLastTime < Math.max(WORTH_ASKING, suspects.size());
-        suspects.forEach(suspect -> write(between(rows, suspect, suspect + 1), new Isolation(load::undoable)));
+        suspects.forEach(suspect -> write(between(rows, suspect, suspect + 1), new Isolation(writer::undoable)));
         refusals.flush();
     }
 
     private void write(List<Slice> rows, Isolation way) {
         way.write(
                 rows.stream().mapToLong(Slice::rows).sum(),
-                (from, to) -> load.write(between(rows, from, to).iterator()),
+                (from, to) -> writer.write(between(rows, from, to).iterator()),
                 (index, refusal) -> {
                     refusedLastTime++;
                     refusals.add(between(rows, index, index + 1).get(0), refusal);

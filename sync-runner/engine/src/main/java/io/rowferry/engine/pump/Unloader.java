@@ -8,8 +8,10 @@ import io.rowferry.engine.reject.Isolation;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.Slice;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.RowWriter;
 import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.store.SinkTransaction;
+import io.rowferry.engine.store.TableLoad;
 import io.rowferry.engine.store.WritePlan;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +31,9 @@ final class Unloader {
 
     private final Flow flow;
     private final Conveyor conveyor;
-    private final Load load;
+    private final TableLoad load;
+    private final RowWriter writer;
+    private final Runnable keepAlive;
     private final WritePlan plan;
     private final RunRecord.Identity run;
     private final Parcel aside = new Parcel();
@@ -37,27 +41,29 @@ final class Unloader {
     private long written;
     private long keysWritten;
 
-    Unloader(Flow flow, Load load, RunRecord.Identity run) {
+    Unloader(Flow flow, TableLoad load, RowWriter writer, Runnable keepAlive, RunRecord.Identity run) {
+        this.writer = writer;
+        this.keepAlive = keepAlive;
         this.flow = flow;
         this.conveyor = flow.conveyor();
         this.load = load;
         this.plan = flow.transfer().write();
         this.run = run;
-        tolerant = new TolerantWriter(load, plan, this::refused);
+        tolerant = new TolerantWriter(writer, plan, this::refused);
     }
 
     /** Writes until the readers are done, and returns how many rows the target took. */
     long drain() {
         while (!conveyor.hasEnded()) {
-            Parcel first = conveyor.receive(Load.HEARTBEAT.toMillis());
+            Parcel first = conveyor.receive(SinkTransaction.KEEP_ALIVE_INTERVAL.toMillis());
             if (first == null) {
                 if (!conveyor.hasEnded()) {
-                    load.keepAlive();
+                    keepAlive.run();
                 }
             } else if (plan.has(WritePlan.Option.TOLERANT)) {
                 writeKept(first);
             } else {
-                load.write(new Arrivals(first));
+                writer.write(new Arrivals(first));
             }
             conveyor.throwIfFailed();
             writeAside();
@@ -151,10 +157,10 @@ final class Unloader {
 
     void writeAside() {
         // A key that the target refuses is not in it, so there is nothing to delete or to spare.
-        new Isolation(load::undoable)
+        new Isolation(writer::undoable)
                 .write(
                         aside.keys.rows(),
-                        (from, to) -> load.writeKeys(List.of(new Slice(aside.keys, (int) from, (int) to))
+                        (from, to) -> writer.writeKeys(List.of(new Slice(aside.keys, (int) from, (int) to))
                                 .iterator()),
                         (index, refusal) -> {});
         if (!aside.rejects.isEmpty()) {

@@ -48,7 +48,7 @@ public final class Tolerance {
     /** Counts a row, and returns whether it belongs in the reject table. */
     public boolean tolerate(DirtyRow row) {
         if (count.incrementAndGet() > most) {
-            throw exceeded(row.column(), row.cause(), row.values());
+            throw exceeded(row.column(), row.cause(), row.values(), null);
         }
         if (spec.keepOrDefault() == DirtyRows.Keep.LOG) {
             LOG.warn("Dirty row of {}{}: {}. {}", route, in(row.column()), row.cause(), row.values());
@@ -69,10 +69,11 @@ public final class Tolerance {
                     .quotingOnlyCopiedValues();
         }
         count.incrementAndGet();
-        return exceeded(refusal.column(), refusal.cause(), refusal.detail());
+        return exceeded(refusal.column(), refusal.cause(), refusal.detail(), refusal);
     }
 
-    private Failure exceeded(@Nullable String column, String cause, @Nullable String detail) {
+    private Failure exceeded(
+            @Nullable String column, String cause, @Nullable String detail, @Nullable RowsRefused refusal) {
         String which = most == 0
                 ? "a row cannot arrive unchanged"
                 : "more than " + most + " rows cannot arrive unchanged; the last";
@@ -82,7 +83,7 @@ public final class Tolerance {
                                 + ". Nothing was changed. Correct the row or the"
                                 + " target's column, or tolerate such rows with " + limit + ".",
                         detail,
-                        null)
+                        refusal)
                 .quotingOnlyCopiedValues();
     }
 

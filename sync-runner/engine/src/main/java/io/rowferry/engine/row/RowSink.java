@@ -2,6 +2,7 @@ package io.rowferry.engine.row;
 
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import java.nio.ByteBuffer;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 
@@ -30,9 +31,13 @@ public interface RowSink {
         return OptionalInt.empty();
     }
 
-    /** Takes a row in the engine's own binary form, framed as in a {@link Batch}. */
+    /** Takes a row in the source's binary format, framed as in a {@link Batch}. By default each value becomes a cell. */
     default void acceptFramed(byte[] row, int from, int to) {
-        throw new IllegalStateException("Binary rows were not asked for");
+        Batch batch = new Batch();
+        batch.addFramed(row, from, to);
+        Cell[] cells = Cell.row(ByteBuffer.wrap(row).getShort(from));
+        batch.read(0, cells, false);
+        accept(cells);
     }
 
     /** Takes the place of a row that the source could not make out. */

@@ -1,47 +1,65 @@
 package io.rowferry.engine.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowferry.api.run.RunReport;
-import io.rowferry.api.spec.TableName;
-import io.rowferry.api.spec.TaskSpec;
-import io.rowferry.api.validation.Problem;
-import io.rowferry.api.validation.TaskValidation;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.increment.Increment;
-import io.rowferry.engine.increment.Past;
-import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.pump.Progress;
 import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.Ledger;
 import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
-import io.rowferry.engine.table.Table;
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Timer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** One attempt at a run. Whatever happens, the target ends wholly old or wholly new, and the report says which. */
+/**
+ * One attempt at a run, of one table or of several together. Whatever happens, the target ends wholly old or wholly new,
+ * and the report says which. Only files and Iceberg commit several tables one by one; a retry then does the rest.
+ */
 public final class Attempt {
-    private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
     private static final int CLAIM_TRIES = 5;
 
     private final Connector connector;
-    private final RunRequest request;
-    private final Reporter reporter;
+    private final @Nullable String group;
+    private final RunRequest first;
+    private final List<TableAttempt> tables;
+    private final Progress progress = new Progress();
+    private final Instant started = Instant.now();
     private final Cancellation cancellation = new Cancellation();
-    private boolean withholds;
+
+    /** The table that is being worked on; null during a step for all the tables. */
+    private volatile @Nullable TableAttempt current;
 
     public Attempt(Connector connector, RunRequest request) {
+        this(connector, null, List.of(request));
+    }
+
+    private Attempt(Connector connector, @Nullable String group, List<RunRequest> requests) {
         this.connector = connector;
-        this.request = request;
-        reporter = new Reporter(request, new Progress(), Instant.now());
-        withholds = request.mayWithhold();
+        this.group = group;
+        first = requests.get(0);
+        tables = requests.stream()
+                .map(request -> new TableAttempt(new Reporter(request, progress.addPart(), started)))
+                .toList();
+    }
+
+    /**
+     * An attempt that reads all these tables from one snapshot, and commits them together. The requests must share their two
+     * connections and their admission. The first one's timeout holds for all.
+     *
+     * @param name what the report of the whole is called
+     */
+    public static Attempt together(Connector connector, String name, List<RunRequest> requests) {
+        return new Attempt(connector, name, requests);
     }
 
     public Progress progress() {
-        return reporter.progress();
+        return progress;
     }
 
     /** Makes the attempt roll back and report this cause, from any thread. One that has committed still succeeds. */
@@ -49,130 +67,149 @@ public final class Attempt {
         cancellation.cancel(cause);
     }
 
+    /** After {@link #run}: a report for each table that has committed, had nothing to do, or made the attempt fail. */
+    public List<RunReport> tableReports() {
+        return tables.stream().flatMap(table -> table.report().stream()).toList();
+    }
+
     /** Runs the attempt. It never throws. */
     public RunReport run() {
-        if (request.refreshes()) {
-            Optional<Problem> problem =
-                    TaskValidation.fullRefreshProblem(request.spec().spec());
-            if (problem.isPresent()) {
-                return failed(new Failure(Reason.INVALID_SPEC, problem.get().message()));
+        Timer deadline = cancellation.after(first.spec().spec().timeoutOrDefault());
+        try {
+            each(tables, TableAttempt::checkRequest);
+            try (Ends ends = Ends.open(connector, first)) {
+                cancellation.onCancel(cause -> ends.abort());
+                progress.watchLocks(() ->
+                        ends.blockedOn(blamed().flatMap(TableAttempt::task).orElse(null)));
+                RunReport report = attempt(ends);
+                ends.resume();
+                tables.forEach(table -> table.logAfterwards(ends.source()));
+                return report;
             }
-        }
-        Timer deadline = cancellation.after(request.spec().spec().timeoutOrDefault());
-        try (Ends ends = Ends.open(connector, request)) {
-            cancellation.onCancel(cause -> ends.abort());
-            Assignment task =
-                    Assignment.of(request.spec(), request.admission().slotInstant(), ends.source(), ends.target());
-            progress().watchLocks(() -> ends.blockedOn(task));
-            RunReport report = attempt(task, ends.source(), ends.target());
-            ends.resume();
-            logAfterwards(task, report, ends.source(), ends.target());
-            return report;
         } catch (RuntimeException | Error e) {
-            return failed(e);
+            return failed(Failure.of(e));
         } finally {
-            progress().watchLocks(() -> null);
+            progress.watchLocks(() -> null);
             deadline.cancel();
         }
     }
 
-    private RunReport attempt(Assignment task, SourceStore source, TargetStore target) {
+    private RunReport attempt(Ends ends) {
         try {
-            Ledger ledger = target.ledger(task.targetName().schema());
-            for (int tries = 0; tries < CLAIM_TRIES; tries++) {
-                cancellation.check();
-                // In this order, a commit that the table's shape may not reflect has moved the fence since.
-                RunState state = new RunState(task, request.admission(), ledger);
-                Table table = target.describe(task.targetName()).orElse(null);
-                Optional<String> done = table == null ? Optional.empty() : state.done();
-                if (done.isPresent()) {
-                    return reporter.alreadyDone(done.get());
-                }
-
-                Past past = new Past(task, target, ledger, state.identity().pair(), table != null);
-                Optional<Assignment> settled = Increment.settle(task, source, past, request.refreshes());
-                if (settled.isEmpty()) {
-                    return idle(task, target);
-                }
-                Survey survey = Survey.of(settled.get(), source, target, table, state.history());
-                withholds = survey.layout().history().withheld();
-                survey = survey.after(state.history(), past, request.refreshes());
-                if (survey.foreseeable()) {
-                    // A wrong spec must be found before it ends a sound attempt, or alters the table.
-                    survey.check(survey.foresee(request.admission().concurrency()), past, request.refreshes());
-                }
-                cancellation.check();
-                ledger.prepare(
-                        task.spec().runLogOrDefault() == TaskSpec.RunLog.TARGET,
-                        task.spec().dirtyRowsOrDefault().fillsTable());
-                if (ledger.claim(state.nextClaim())) {
-                    return copyUnlessOvertaken(survey, state, ledger, past);
-                }
-            }
-            throw new Failure(
-                    Reason.SUPERSEDED, "Other attempts keep starting on " + task.targetName() + ". Run one at a time.");
-        } catch (RuntimeException | Error e) {
-            return failed(e);
-        }
-    }
-
-    private RunReport idle(Assignment task, TargetStore target) {
-        RunReport report = reporter.idle((task.extract().files() == null ? "No record of '" : "No file of '")
-                + task.extract() + "' is waiting to be loaded.");
-        if (task.spec().runLogOrDefault() == TaskSpec.RunLog.TARGET) {
-            target.log(task.targetName().schema(), reporter.record(task, report));
-        }
-        return report;
-    }
-
-    /** A later attempt breaks this one's connection or takes its table, which is then no fault of the network or the spec. */
-    private RunReport copyUnlessOvertaken(Survey survey, RunState state, Ledger ledger, Past past) {
-        try {
-            return new Copy(survey, state, ledger, reporter, cancellation).run(past);
-        } catch (Failure failure) {
-            RunState now;
-            try {
-                now = new RunState(survey.task(), request.admission(), ledger);
-            } catch (Failure stillDown) {
-                throw failure;
-            }
-            if (now.committedAfter(state.nextClaim())) {
-                return reporter.alreadyDone("A later attempt committed this run.");
-            }
-            // Finding out about a lost commit moves the fence too, but then the failure is one that a retry may cure.
-            boolean overtaken = now.nextClaim().epoch() > state.nextClaim().epoch() + 1
-                    && !failure.reason().curable();
-            throw overtaken
-                    ? new Failure(
+            each(
+                    tables,
+                    table -> table.resolve(
+                            ends.source(),
+                            group == null
+                                    ? ends.target()
+                                    : ends.target().forAnotherTable().orElse(ends.target())));
+            for (int tries = 1; !claimAndCopy(ends.source()); tries++) {
+                if (tries == CLAIM_TRIES) {
+                    throw new Failure(
                             Reason.SUPERSEDED,
-                            "A later attempt has started, so this one changed nothing.",
-                            failure.getMessage(),
-                            null)
-                    : failure;
-        }
-    }
-
-    /** A failed run's row, and any row in the source, cannot be part of the commit. */
-    private void logAfterwards(Assignment task, RunReport report, SourceStore source, TargetStore target) {
-        TaskSpec.RunLog where = task.spec().runLogOrDefault();
-        try {
-            if (where == TaskSpec.RunLog.SOURCE && report.result() != RunReport.Result.ALREADY_DONE) {
-                TableName table = task.extract().table();
-                source.log(table == null ? source.defaultSchema() : table.schema(), reporter.record(task, report));
-            } else if (where == TaskSpec.RunLog.TARGET && report.result() == RunReport.Result.FAILED) {
-                target.log(task.targetName().schema(), reporter.record(task, report));
+                            "Other attempts keep starting on "
+                                    + blamed().flatMap(TableAttempt::task)
+                                            .map(task -> task.targetName().toString())
+                                            .orElse("the tables")
+                                    + ". Run one at a time.");
+                }
             }
-        } catch (Failure failure) {
-            LOG.warn("The run log was not written: {}", failure.getMessage());
+            return group == null ? tableReports().get(0) : Reporter.sum(group, first, tableReports(), started);
+        } catch (RuntimeException | Error e) {
+            return failed(Failure.of(e));
         }
     }
 
-    private RunReport failed(Throwable thrown) {
-        Failure failure = cancellation.explain(Failure.of(thrown));
-        String lock = progress().blockedOn();
+    /** Plans every table before it claims any. False if another attempt has moved a fence meanwhile. */
+    private boolean claimAndCopy(SourceStore source) {
+        Map<TableRun, TableAttempt> runs = new LinkedHashMap<>();
+        try {
+            each(tables, table -> table.plan(source).ifPresent(run -> runs.put(run, table)));
+            for (Map.Entry<TableRun, TableAttempt> run : runs.entrySet()) {
+                cancellation.check();
+                current = run.getValue();
+                if (!run.getKey().claim()) {
+                    return false;
+                }
+            }
+            current = null;
+            if (!runs.isEmpty()) {
+                copy(source, runs);
+            }
+            return true;
+        } finally {
+            runs.keySet().forEach(TableRun::close);
+        }
+    }
+
+    private void copy(SourceStore source, Map<TableRun, TableAttempt> runs) {
+        List<TableRun> all = List.copyOf(runs.keySet());
+        Copy copy = new Copy(source, all, first.refreshes(), cancellation);
+        try (copy) {
+            copy.run((run, report) -> requireNonNull(runs.get(run)).end(report));
+        } catch (Failure failure) {
+            current = copy.failedTable().map(runs::get).orElse(null);
+            List<TableRun> open = all.stream()
+                    .filter(run -> requireNonNull(runs.get(run)).report().isEmpty())
+                    .toList();
+            Optional<Failure> cause = diagnose(failure, copy.failedTable().orElse(all.get(0)), open);
+            if (cause.isPresent()) {
+                throw cause.get();
+            }
+            open.forEach(run -> requireNonNull(runs.get(run)).endAsDone("A later attempt committed this run."));
+        }
+    }
+
+    /**
+     * Asks the target what lies behind a failure, now that the transaction is over. A later attempt breaks this one's
+     * connection or takes its table, which is no fault of the network or the spec. Empty if that attempt has done the work.
+     */
+    private Optional<Failure> diagnose(Failure failure, TableRun failed, List<TableRun> open) {
+        try {
+            if (!open.isEmpty() && open.stream().allMatch(TableRun::wasCommittedByAnother)) {
+                return Optional.empty();
+            }
+            if (!failure.reason().curable() && failed.wasOvertaken()) {
+                return Optional.of(new Failure(
+                        Reason.SUPERSEDED,
+                        "A later attempt has started, so this one changed nothing.",
+                        failure.getMessage(),
+                        null));
+            }
+            return Optional.of(MissingParents.explain(failure, failed, open));
+        } catch (Failure stillDown) {
+            return Optional.of(failure);
+        }
+    }
+
+    private void each(List<TableAttempt> some, Consumer<TableAttempt> step) {
+        for (TableAttempt table : some) {
+            cancellation.check();
+            current = table;
+            step.accept(table);
+        }
+        current = null;
+    }
+
+    private Optional<TableAttempt> blamed() {
+        return Optional.ofNullable(group == null ? tables.get(0) : current);
+    }
+
+    private RunReport failed(Failure thrown) {
+        Failure failure = cancellation.explain(thrown);
+        String lock = progress.blockedOn();
         if (lock != null && (failure.reason() == Reason.LOCKED || failure.reason() == Reason.TIMEOUT)) {
             failure = failure.reworded(failure.reason(), failure.getMessage() + " It was waiting for " + lock + ".");
         }
-        return reporter.failed(failure, withholds);
+        boolean withholds = tables.stream().anyMatch(TableAttempt::withholds);
+        TableAttempt table = blamed().orElse(null);
+        if (table == null) {
+            failure.log(requireNonNull(group), withholds);
+            return Reporter.failedTogether(group, first, failure, progress, started);
+        }
+        RunReport report = table.fail(failure, withholds);
+        return group == null
+                ? report
+                : Reporter.failedTogether(group, first, failure.during(table.name()), progress, started);
     }
 }

@@ -1,181 +1,178 @@
 package io.rowferry.engine.run;
 
-import io.rowferry.api.run.Admission;
+import static java.util.stream.Collectors.groupingBy;
+
 import io.rowferry.api.run.RunReport;
-import io.rowferry.api.spec.TableName;
-import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.increment.Increment;
-import io.rowferry.engine.increment.Past;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.pump.Pump;
-import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Load;
-import io.rowferry.engine.store.RunRecord;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.table.Column;
-import io.rowferry.engine.table.Names;
-import io.rowferry.engine.table.Table;
+import io.rowferry.engine.store.Published;
+import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.ReadSession;
+import io.rowferry.engine.store.SinkTransaction;
+import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.store.StateChange;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The work of an attempt that holds the claim: from the table's shape to the commit. */
-final class Copy {
-    private static final Logger LOG = LoggerFactory.getLogger(Copy.class);
-    private static final Duration SETTLING = Duration.ofSeconds(20);
+/**
+ * The work of an attempt that holds its claims: one snapshot of the source, and one transaction in the target. Where the
+ * target commits one table at a time, each table has a transaction, and all are published before the first commits.
+ */
+final class Copy implements AutoCloseable {
+    private static final Duration LOST_COMMIT_TIMEOUT = Duration.ofSeconds(20);
 
-    private final Survey survey;
-    private final Assignment task;
-    private final RunState state;
-    private final Ledger ledger;
-    private final Reporter reporter;
+    /** A transaction, and the tables that commit in it. */
+    private record Unit(SinkTransaction transaction, List<TableRun> tables) {}
+
+    private final SourceStore source;
+    private final List<TableRun> tables;
+    private final boolean refresh;
     private final Cancellation cancellation;
-    private final Admission admission;
+    private final List<Unit> units = new ArrayList<>();
+    private @Nullable TableRun current;
 
-    Copy(Survey survey, RunState state, Ledger ledger, Reporter reporter, Cancellation cancellation) {
-        this.survey = survey;
-        this.task = survey.task();
-        this.state = state;
-        this.ledger = ledger;
-        this.reporter = reporter;
+    Copy(SourceStore source, List<TableRun> tables, boolean refresh, Cancellation cancellation) {
+        this.source = source;
+        this.tables = tables;
+        this.refresh = refresh;
         this.cancellation = cancellation;
-        admission = reporter.request().admission();
     }
 
-    RunReport run(Past past) {
-        cancellation.check();
-        past.announceLoss();
-        return load(past);
+    /** After a failure: the table whose step failed. Empty if that step was for all the tables. */
+    Optional<TableRun> failedTable() {
+        return Optional.ofNullable(current);
     }
 
-    private RunReport load(Past past) {
-        Claim claim = state.nextClaim();
-        reshape(past);
-        cancellation.check();
-        try (Load load =
-                survey.target().begin(task.targetName(), survey.layout().creation(), claim)) {
-            Table table = table(load);
-            if (survey.createdOtherwise(table)) {
-                load.close();
-                return new Copy(
-                                Survey.of(task, survey.source(), survey.target(), table, state.history()),
-                                state,
-                                ledger,
-                                reporter,
-                                cancellation)
-                        .load(past);
-            }
-            Transfer whole = survey.transfer(table, admission.concurrency());
-            try (Increment increment = Increment.of(
-                    task, survey.source(), whole, past, reporter.request().refreshes())) {
-                Pump.Totals totals = pump(whole, increment, load);
-                RunReport report = reporter.succeeded(totals, increment);
-                cancellation.check();
-                RunRecord record = reporter.record(task, report);
-                load.label(record);
-                try {
-                    load.commit(
-                            Stream.concat(
-                                            state.commit(claim, survey.layout().history(), Instant.now()).stream(),
-                                            increment.entries(claim.epoch(), totals.written()))
-                                    .iterator(),
-                            task.spec().runLogOrDefault() == TaskSpec.RunLog.TARGET ? record : null);
-                } catch (RowsRefused refusal) {
-                    throw refusal.reworded(
-                            refusal.reason(),
-                            task.extract() + " into " + task.targetName()
-                                    + ": a deferred constraint failed at the commit, where no row can be set aside: "
-                                    + refusal.cause()
-                                    + ". Nothing was changed. Correct the rows, or sync the related table first.");
-                } catch (Failure failure) {
-                    if (failure.reason() != Reason.CONNECTION_LOST || !committed(claim)) {
-                        throw failure;
-                    }
-                }
-                increment.committed();
-                return report;
-            }
+    /** Passes on each table's report as soon as that table has committed. */
+    void run(BiConsumer<TableRun, RunReport> committed) {
+        each(tables, table -> table.alterTarget(cancellation));
+        tables.stream()
+                .collect(groupingBy(TableRun::target, LinkedHashMap::new, Collectors.toList()))
+                .forEach((target, some) -> {
+                    Unit unit = new Unit(target.begin(), some);
+                    units.add(unit);
+                    each(some, table -> table.join(unit.transaction()));
+                });
+        ShrinkGuard guard = writeAndPublish();
+        if (!refresh) {
+            guard.refuseShrinking();
         }
+        for (Unit unit : units) {
+            List<StateChange> changes =
+                    unit.tables().stream().map(TableRun::stateChange).toList();
+            cancellation.check();
+            commit(unit, changes);
+            IntStream.range(0, changes.size())
+                    .forEach(i -> committed.accept(
+                            unit.tables().get(i), changes.get(i).run().report()));
+        }
+        tables.forEach(TableRun::acknowledge);
     }
 
-    private Table table(Load load) {
-        Table surveyed = survey.targetTable();
-        return surveyed != null
-                        && survey.layout().creation() == null
-                        && survey.layout().added().isEmpty()
-                        && survey.layout().widened().isEmpty()
-                ? surveyed
-                : load.table();
+    /** Ends the snapshot as soon as it is read, so that the source does not wait for the last publish. */
+    private ShrinkGuard writeAndPublish() {
+        Unit last = units.get(units.size() - 1);
+        List<SinkTransaction.Written> written;
+        try (ReadSession session = Heartbeat.during(last.transaction(), this::openSnapshot)) {
+            units.subList(0, units.size() - 1).forEach(unit -> publish(unit, write(unit, session)));
+            written = write(last, session);
+        }
+        ShrinkGuard guard = new ShrinkGuard(tables);
+        guard.refuseEmptying();
+        publish(last, written);
+        return guard;
     }
 
-    private Pump.Totals pump(Transfer whole, Increment increment, Load load) {
-        Heartbeat heartbeat = Heartbeat.every(Load.HEARTBEAT, load::keepAlive);
+    private ReadSession openSnapshot() {
+        List<ReadPlan> plans = new ArrayList<>();
+        each(tables, table -> plans.add(table.prepareSource()));
+        ReadSession session = source.snapshot(plans);
         try {
-            while (true) {
-                cancellation.check();
-                Transfer transfer = whole.taking(increment.intake());
-                try (Snapshot snapshot = survey.source().snapshot(transfer.read())) {
-                    if (increment.observe(snapshot)) {
-                        Pump pump = new Pump(
-                                task, transfer, snapshot, load, increment, state.identity(), reporter.progress());
-                        heartbeat.stop();
-                        load.open(transfer.write());
-                        cancellation.onCancel(pump::cancel);
-                        Pump.Totals totals = pump.run();
-                        if (!reporter.request().refreshes()) {
-                            ShrinkGuard.check(transfer.write(), totals);
-                        }
-                        return totals;
-                    }
-                }
-            }
-        } finally {
-            heartbeat.stop();
+            each(tables, table -> table.observe(session));
+            return session;
+        } catch (RuntimeException | Error e) {
+            session.close();
+            throw e;
         }
     }
 
-    private void reshape(Past past) {
-        TableName name = task.targetName();
-        List<Column> added = survey.layout().addedColumns(task.readings());
-        if (!added.isEmpty()) {
-            cancellation.check();
-            past.announceColumns(added);
-            survey.target().addColumns(name, added);
-            LOG.info("Added {} to {}", Names.list(Column.names(added)), name);
-        }
-        survey.layout().widened().forEach((column, source) -> {
-            cancellation.check();
-            if (survey.target().widen(name, column, source)) {
-                LOG.info(
-                        "Widened '{}' of {} for {}",
-                        column.name(),
-                        name,
-                        source.type().declared());
-            }
+    private List<SinkTransaction.Written> write(Unit unit, ReadSession session) {
+        each(unit.tables(), TableRun::prepareTarget);
+        List<SinkTransaction.Written> written = new ArrayList<>();
+        each(unit.tables(), table -> {
+            SinkTransaction.Written rows = table.drain(session, unit.transaction(), cancellation);
+            written.add(new SinkTransaction.Written(rows.rows(), rows.rejected(), rows.dirty(), failure -> {
+                current = table;
+                return rows.explain().apply(failure);
+            }));
         });
+        return written;
     }
 
-    /** Finds out what became of a commit whose answer was lost. The next claim waits for it, or shuts it out. */
-    private boolean committed(Claim claim) {
-        Instant deadline = Instant.now().plus(SETTLING);
+    private void publish(Unit unit, List<SinkTransaction.Written> written) {
+        Iterator<Published> published = unit.transaction().publish(written).iterator();
+        each(unit.tables(), table -> table.finish(published.next()));
+    }
+
+    /** No step starts after a cancellation. */
+    private void each(List<TableRun> some, Consumer<TableRun> step) {
+        for (TableRun table : some) {
+            cancellation.check();
+            current = table;
+            step.accept(table);
+        }
+        current = null;
+    }
+
+    private void commit(Unit unit, List<StateChange> changes) {
+        TableRun first = unit.tables().get(0);
+        current = unit.tables().size() == 1 ? first : null;
+        try {
+            unit.transaction().commit(changes);
+        } catch (RowsRefused refusal) {
+            throw new Failure(
+                            refusal.reason(),
+                            (current == null
+                                            ? "A"
+                                            : first.task().extract() + " into "
+                                                    + first.task().targetName() + ": a")
+                                    + " deferred constraint failed at the commit, where no row can be set aside: "
+                                    + refusal.cause()
+                                    + ". Nothing was changed. Correct the rows, or sync the related table first.",
+                            refusal.detail(),
+                            refusal)
+                    .quotingOnlyCopiedValues();
+        } catch (Failure failure) {
+            if (failure.reason() != Reason.CONNECTION_LOST || !wasCommitted(first)) {
+                throw failure;
+            }
+        }
+    }
+
+    /** The tables of a transaction commit together, so any one of them can tell. */
+    private static boolean wasCommitted(TableRun table) {
+        Instant deadline = Instant.now().plus(LOST_COMMIT_TIMEOUT);
         while (true) {
             try {
-                survey.target().resume();
-                return !ledger.claim(claim.next()) && new RunState(task, admission, ledger).committedBy(claim);
+                table.target().resume();
+                return table.wasCommitted();
             } catch (Failure failure) {
                 if (Instant.now().isAfter(deadline)) {
                     throw new Failure(
                             Reason.COMMIT_UNKNOWN,
-                            "The connection broke while " + task.targetName()
+                            "The connection broke while " + table.task().targetName()
                                     + " committed, and the target cannot be asked how that ended. It is wholly old or wholly new. A retry of the same run finds out, and does nothing twice.",
                             failure.getMessage(),
                             null);
@@ -183,5 +180,11 @@ final class Copy {
                 LockSupport.parkNanos(Duration.ofMillis(250).toNanos());
             }
         }
+    }
+
+    /** Rolls back whatever has not committed. */
+    @Override
+    public void close() {
+        units.forEach(unit -> unit.transaction().close());
     }
 }

@@ -53,11 +53,13 @@ record Ends(SourceStore source, TargetStore target) implements AutoCloseable {
 
     /** The lock that the task is waiting for at either end, in words; null if there is none. */
     @Nullable
-    String blockedOn(Assignment task) {
+    String blockedOn(@Nullable Assignment task) {
         return target.lockWait()
-                .map(wait -> wait.describe(task.targetName().toString(), "target"))
+                .map(wait -> wait.describe(
+                        task == null ? "a table" : task.targetName().toString(), "target"))
                 .or(() -> source.lockWait()
-                        .map(wait -> wait.describe(task.extract().toString(), "source")))
+                        .map(wait -> wait.describe(
+                                task == null ? "a table" : task.extract().toString(), "source")))
                 .orElse(null);
     }
 

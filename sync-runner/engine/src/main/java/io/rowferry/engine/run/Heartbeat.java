@@ -1,9 +1,10 @@
 package io.rowferry.engine.run;
 
 import io.rowferry.engine.failure.Failure;
-import java.time.Duration;
+import io.rowferry.engine.store.SinkTransaction;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.function.Supplier;
 
 /** Keeps a target from taking its attempt for frozen, while a huge source is counted, split or searched for gaps. */
 final class Heartbeat extends TimerTask {
@@ -15,10 +16,16 @@ final class Heartbeat extends TimerTask {
         this.beat = beat;
     }
 
-    static Heartbeat every(Duration interval, Runnable beat) {
-        Heartbeat heartbeat = new Heartbeat(beat);
-        heartbeat.timer.schedule(heartbeat, interval.toMillis(), interval.toMillis());
-        return heartbeat;
+    /** Does work at the source, and keeps the transaction alive meanwhile. */
+    static <T> T during(SinkTransaction transaction, Supplier<T> work) {
+        Heartbeat heartbeat = new Heartbeat(transaction::keepAlive);
+        long interval = SinkTransaction.KEEP_ALIVE_INTERVAL.toMillis();
+        heartbeat.timer.schedule(heartbeat, interval, interval);
+        try {
+            return work.get();
+        } finally {
+            heartbeat.stop();
+        }
     }
 
     @Override
@@ -34,7 +41,7 @@ final class Heartbeat extends TimerTask {
     }
 
     /** Once this returns, the connection is the caller's alone. */
-    synchronized void stop() {
+    private synchronized void stop() {
         stopped = true;
         timer.cancel();
     }

@@ -5,15 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.rowferry.api.run.RunSpec;
 import io.rowferry.api.run.TriggerFootprint;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.increment.Past;
 import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.plan.History;
 import io.rowferry.engine.store.Connector;
 import io.rowferry.engine.store.Creation;
 import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Ledger;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
+import io.rowferry.engine.store.TriggerSource;
 
 /** The work around a task's runs. Each method throws a {@link Failure} that names the cause. */
 public final class Preparation {
@@ -24,20 +23,15 @@ public final class Preparation {
         try (SourceStore source = connector.source(request.source(), 1);
                 TargetStore target = connector.target(request.target(), false)) {
             Assignment task = Assignment.of(request.spec(), request.admission().slotInstant(), source, target);
-            if (target.describe(task.targetName()).isPresent()) {
+            TablePlan.Start start = TablePlan.Start.of(task, request, source, target);
+            if (start.table() != null) {
                 return false;
             }
-            Creation creation = requireNonNull(
-                    Survey.of(task, source, target, null, History.NONE).layout().creation());
-            Ledger ledger = target.ledger(task.targetName().schema());
-            ledger.prepare(false, false);
-            new Past(
-                            task,
-                            target,
-                            ledger,
-                            RunState.identity(task, request.admission()).pair(),
-                            false)
-                    .announceLoss();
+            Creation creation = requireNonNull(Survey.of(task, start.strategy(), source, target, null, History.NONE)
+                    .layout()
+                    .creation());
+            target.ledger(task.targetName().schema()).prepare(false, false);
+            start.past().announceLoss();
             target.create(creation);
             return true;
         }
@@ -48,7 +42,9 @@ public final class Preparation {
         String schema = endpoint.spec().presumedSchema();
         try (SourceStore source = connector.source(endpoint, 1)) {
             schema = source.defaultSchema();
-            TriggerFootprint.of(run, schema).ifPresent(source::removeTriggers);
+            if (source instanceof TriggerSource triggers) {
+                TriggerFootprint.of(run, schema).ifPresent(triggers::removeTriggers);
+            }
         } catch (Failure failure) {
             String sql = TriggerFootprint.of(run, schema)
                     .map(footprint -> String.join("; ", footprint.removal()))

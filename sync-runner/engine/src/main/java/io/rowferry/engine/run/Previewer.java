@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.increment.Increment;
-import io.rowferry.engine.increment.Past;
 import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.plan.Intake;
 import io.rowferry.engine.plan.Layout;
 import io.rowferry.engine.plan.Pairing;
 import io.rowferry.engine.plan.RowConverter;
@@ -13,21 +13,16 @@ import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.pump.Operations;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.Ledger;
 import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
-import io.rowferry.engine.store.TopicSource;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.table.Column;
-import io.rowferry.engine.table.Table;
 import io.rowferry.engine.value.Conversion;
 import io.rowferry.engine.value.DirtyValue;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -44,17 +39,14 @@ final class Previewer {
     void look(RunRequest request, SourceStore source, TargetStore target, int sampleRows) {
         Assignment all = Assignment.of(request.spec(), request.admission().slotInstant(), source, target);
         this.task = all;
-        Ledger ledger = target.ledger(all.targetName().schema());
-        RunState state = new RunState(all, request.admission(), ledger);
-        Table table = target.describe(all.targetName()).orElse(null);
-        Past past = new Past(all, target, ledger, state.identity().pair(), table != null);
-        Optional<Assignment> settled = Increment.settle(all, source, past, false);
-        if (settled.isEmpty()) {
-            path.add((all.extract().files() == null ? "No record" : "No file") + " is waiting to be loaded.");
+        TablePlan.Start start = TablePlan.Start.of(all, request, source, target);
+        TablePlan plan = start.plan(source, target, false).orElse(null);
+        if (plan == null) {
+            path.add("No " + start.strategy().unit() + " is waiting to be loaded.");
             return;
         }
-        Assignment task = settled.get();
-        Survey survey = Survey.of(task, source, target, table, state.history()).after(state.history(), past, false);
+        Assignment task = plan.task();
+        Survey survey = plan.survey();
         Layout layout = survey.layout();
         if (layout.creation() != null) {
             ddl = target.ddl(layout.creation());
@@ -70,12 +62,16 @@ final class Previewer {
             boolean exists = survey.targetTable() != null && !layout.added().contains(field.pairing());
             columns.add(mapped(task, field.pairing(), exists ? field : null));
         }
-        path.addAll(survey.path(transfer, past));
+        try (Increment increment = plan.strategy().plan(task, transfer, false)) {
+            List<String> ends = List.of(source.explain(transfer.read()), target.explain(transfer.write()));
+            increment.explain().ifPresent(path::add);
+            path.addAll(ends);
+        }
         target.checkPrivileges(transfer.write());
         if (sampleRows > 0) {
             sample(
                     task,
-                    source instanceof TopicSource ? transfer.taking(Increment.everything(task, transfer)) : transfer,
+                    transfer.taking(Intake.of(plan.strategy().expectedRows(task, transfer), Intake.Removal.NONE)),
                     source,
                     sampleRows);
         }
@@ -97,17 +93,17 @@ final class Previewer {
         ReadPlan read = transfer.read();
         RowConverter converter = new RowConverter(transfer);
         Operations operations = new Operations(task.target().operation(), transfer);
-        try (Snapshot snapshot = source.snapshot(ReadPlan.plain(read.extract(), read.shape(), read.columns(), rows))) {
-            snapshot.readAll(RowSink.of(dirty -> foresee(transfer, dirty.column(), dirty.cause()), row -> {
-                try {
-                    if (!operations.deletes(row)) {
-                        sample.add(DirtyRow.json(transfer.write().columns(), converter.convert(row)));
+        source.read(
+                ReadPlan.plain(read.extract(), read.shape(), read.columns(), rows),
+                RowSink.of(dirty -> foresee(transfer, dirty.column(), dirty.cause()), row -> {
+                    try {
+                        if (!operations.deletes(row)) {
+                            sample.add(DirtyRow.json(transfer.write().columns(), converter.convert(row)));
+                        }
+                    } catch (DirtyValue e) {
+                        foresee(transfer, converter.dirtyColumn(), e.getMessage());
                     }
-                } catch (DirtyValue e) {
-                    foresee(transfer, converter.dirtyColumn(), e.getMessage());
-                }
-            }));
-        }
+                }));
     }
 
     private void foresee(Transfer transfer, @Nullable String column, String cause) {

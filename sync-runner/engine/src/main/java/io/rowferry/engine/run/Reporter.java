@@ -10,6 +10,8 @@ import io.rowferry.engine.pump.Pump;
 import io.rowferry.engine.store.RunRecord;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Words how an attempt ended. */
@@ -35,6 +37,54 @@ record Reporter(RunRequest request, Progress progress, Instant started) {
         return report(RunReport.Result.FAILED, failure.reason().word(), failure.getMessage(), Pump.Totals.NONE, null);
     }
 
+    /** The report of a run of several tables, none of which failed. */
+    static RunReport sum(String name, RunRequest first, List<RunReport> tables, Instant started) {
+        long done = tables.stream()
+                .filter(table -> table.result() == RunReport.Result.ALREADY_DONE)
+                .count();
+        ToLongFunction<ToLongFunction<RunReport>> total =
+                figure -> tables.stream().mapToLong(figure).sum();
+        return new RunReport(
+                name,
+                done == tables.size() ? RunReport.Result.ALREADY_DONE : RunReport.Result.SUCCEEDED,
+                null,
+                done == tables.size()
+                        ? tables.get(0).message()
+                        : "Tables: " + tables.size()
+                                + (done == 0 ? "." : ", of which an earlier attempt had committed " + done + "."),
+                first.shownSlot(),
+                total.applyAsLong(RunReport::rowsRead),
+                total.applyAsLong(RunReport::rowsWritten),
+                total.applyAsLong(RunReport::rowsDeleted),
+                total.applyAsLong(RunReport::rowsRejected),
+                total.applyAsLong(RunReport::rowsSkipped),
+                total.applyAsLong(RunReport::bytesRead),
+                secondsSince(started),
+                null);
+    }
+
+    static RunReport failedTogether(
+            String name, RunRequest first, Failure failure, Progress progress, Instant started) {
+        return new RunReport(
+                name,
+                RunReport.Result.FAILED,
+                failure.reason().word(),
+                failure.getMessage(),
+                first.shownSlot(),
+                progress.rowsRead(),
+                0,
+                0,
+                progress.rowsRejected(),
+                0,
+                progress.bytesRead(),
+                secondsSince(started),
+                null);
+    }
+
+    private static double secondsSince(Instant started) {
+        return Duration.between(started, Instant.now()).toMillis() / 1000.0;
+    }
+
     RunRecord record(Assignment task, RunReport report) {
         return new RunRecord(RunState.identity(task, request.admission()), task.slot(), started, report);
     }
@@ -57,7 +107,7 @@ record Reporter(RunRequest request, Progress progress, Instant started) {
                 progress.rowsRejected(),
                 totals.skipped(),
                 progress.bytesRead(),
-                Duration.between(started, Instant.now()).toMillis() / 1000.0,
+                secondsSince(started),
                 cursor);
     }
 }

@@ -7,25 +7,22 @@ import io.rowferry.api.spec.Target;
 import io.rowferry.api.variables.Variables;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.increment.Increment;
+import io.rowferry.engine.increment.IncrementalStrategy;
 import io.rowferry.engine.increment.Past;
 import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.plan.History;
 import io.rowferry.engine.plan.Layout;
 import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.store.Creation;
-import io.rowferry.engine.store.DocumentSource;
 import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.FileSource;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
-import io.rowferry.engine.store.TopicSource;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Names;
 import io.rowferry.engine.table.Table;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,22 +39,14 @@ record Survey(
         Layout layout) {
 
     static Survey of(
-            Assignment task, SourceStore source, TargetStore target, @Nullable Table targetTable, History history) {
-        Table sourceTable = source.describe(task.extract());
+            Assignment task,
+            IncrementalStrategy strategy,
+            SourceStore source,
+            TargetStore target,
+            @Nullable Table targetTable,
+            History history) {
+        Table described = strategy.shape(task, source.describe(task.extract()));
         boolean anew = targetTable == null || target.followsSource();
-        if (anew && source instanceof FileSource files) {
-            sourceTable = files.infer(task.extract(), sourceTable);
-        }
-        if (source instanceof TopicSource && task.mode() == Target.Mode.UPSERT) {
-            sourceTable = Table.keyed(Table.Form.UNENFORCED, sourceTable.columns(), List.of(TopicSource.KEY));
-        }
-        if (source instanceof DocumentSource documents
-                && (anew
-                        || !Layout.of(task, sourceTable, targetTable, history)
-                                .added()
-                                .isEmpty())) {
-            sourceTable = documents.infer(task.extract(), sourceTable);
-        }
         TableName from = task.extract().table();
         if (from != null
                 && targetTable != null
@@ -68,7 +57,13 @@ record Survey(
                     "The source and the target are the same table, " + from
                             + ". Give another target.connection, target.schema or target.table.");
         }
-        Layout layout = Layout.of(task, sourceTable, targetTable, history);
+        Layout existing = anew ? null : Layout.of(task, described, targetTable, history);
+        Table sourceTable = existing == null || !existing.added().isEmpty()
+                ? source.infer(task.extract(), described, anew)
+                : described;
+        Layout layout = existing != null && sourceTable.equals(described)
+                ? existing
+                : Layout.of(task, sourceTable, targetTable, history);
         return new Survey(
                 task,
                 source,
@@ -136,15 +131,24 @@ record Survey(
         return transfer(table.withColumns(columns), readers);
     }
 
-    /** Whether another task was first to create a shared table, and gave it not all of this one's columns. */
-    boolean createdOtherwise(Table table) {
-        Creation creation = layout.creation();
-        return targetTable == null
-                && creation != null
-                && creation.shared()
+    /** This survey, once a shared table has been created. Another task may have been first, and given it other columns. */
+    Survey withCreated(@Nullable Table table, History history) {
+        Creation creation = requireNonNull(layout.creation());
+        boolean lacksColumns = table != null
                 && creation.ddl() == null
                 && creation.design().columns().stream()
                         .anyMatch(column -> table.find(column.name()).isEmpty());
+        return lacksColumns
+                ? new Survey(task, source, target, sourceTable, table, Layout.of(task, sourceTable, table, history))
+                : this;
+    }
+
+    /** The target's table, if the run leaves its shape as it is. */
+    Optional<Table> unchangedTable() {
+        return Optional.ofNullable(targetTable)
+                .filter(table -> layout.creation() == null
+                        && layout.added().isEmpty()
+                        && layout.widened().isEmpty());
     }
 
     /** Whether {@link #foresee} can know the table's columns, which it cannot from a user's statement. */
@@ -152,19 +156,8 @@ record Survey(
         return layout.creation() == null || task.ddl() == null;
     }
 
-    /** How the rows would travel, for people. Fails if they could not. */
-    List<String> path(Transfer foreseen, Past past) {
-        try (Increment increment = Increment.of(task, source, foreseen, past, false)) {
-            return Stream.concat(
-                            increment.explain().stream(),
-                            Stream.of(source.explain(foreseen.read()), target.explain(foreseen.write())))
-                    .toList();
-        }
-    }
-
-    /** Fails where {@link #path} would, as far as a user's SQL or the stored state can be the cause. */
-    void check(Transfer foreseen, Past past, boolean refresh) {
-        Increment.of(task, source, foreseen, past, refresh).close();
+    /** Fails if the SQL that the task brings is wrong. */
+    void checkSql(Transfer foreseen) {
         if (task.extract().where() != null || task.source().splitBy() != null) {
             source.explain(foreseen.read());
         }

@@ -3,27 +3,23 @@ package io.rowferry.engine.run;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.increment.Increment;
-import io.rowferry.engine.increment.Offsets;
-import io.rowferry.engine.increment.Past;
 import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.plan.History;
+import io.rowferry.engine.plan.Intake;
 import io.rowferry.engine.plan.Transfer;
 import io.rowferry.engine.proof.Comparison;
 import io.rowferry.engine.proof.Difference;
 import io.rowferry.engine.pump.Operations;
 import io.rowferry.engine.store.Connector;
 import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.Ledger;
 import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
-import io.rowferry.engine.store.TopicSource;
 import io.rowferry.engine.table.Table;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** How a task's target compares with its source. It holds counts only, so it may go to status. */
@@ -35,39 +31,36 @@ public record Verification(long sourceRows, long targetRows, long missing, long 
             Assignment task;
             Transfer transfer;
             Extract written;
-            boolean accounted = true;
+            boolean ownsAll;
             try (TargetStore target = connector.target(request.target(), true)) {
-                task = Assignment.of(request.spec(), request.admission().slotInstant(), source, target);
-                if (source instanceof TopicSource topic) {
-                    String pair = RunState.identity(task, request.admission()).pair();
-                    Ledger ledger = target.ledger(task.targetName().schema());
-                    boolean exists = target.describe(task.targetName()).isPresent();
-                    Offsets offsets = new Offsets(task, topic, new Past(task, target, ledger, pair, exists));
-                    task = offsets.all();
-                    accounted = offsets.accountFor(task);
-                }
-                transfer = transfer(task, source, target);
+                TablePlan.Start start = TablePlan.Start.of(
+                        Assignment.of(request.spec(), request.admission().slotInstant(), source, target),
+                        request,
+                        source,
+                        target);
+                task = start.strategy().selectAll(start.task());
+                ownsAll = task.ownsItsRows() && !start.strategy().mayLeaveOtherRows(task);
+                transfer = transfer(task, start, source, target);
                 written = target.written(task.targetName(), task.scope());
             }
-            // Rows before initialValue, and those of files or records that have been taken away, may be there by right.
-            boolean ownsAll = accounted
-                    && task.ownsItsRows()
-                    && task.incremental().initialValue() == null
-                    && task.incremental().files() == null;
             Map<Difference.How, Long> counts = new EnumMap<>(Difference.How.class);
             Comparison comparison = new Comparison(transfer);
             ReadPlan read = transfer.read();
 
-            try (SourceStore target = connector.source(request.target(), 1);
-                    Snapshot from = source.snapshot(ReadPlan.plain(read.extract(), read.shape(), read.columns(), 0));
-                    Snapshot to = target.snapshot(ReadPlan.plain(
-                            written, target.describe(written), transfer.write().columns(), 0))) {
-                comparison.run(from, to, new Operations(task.target().operation(), transfer)::deletes, difference -> {
-                    if (ownsAll || difference.how() != Difference.How.EXTRA) {
-                        counts.merge(difference.how(), 1L, Long::sum);
-                        differences.accept(difference);
-                    }
-                });
+            try (SourceStore target = connector.source(request.target(), 1)) {
+                ReadPlan from = ReadPlan.plain(read.extract(), read.shape(), read.columns(), 0);
+                ReadPlan to = ReadPlan.plain(
+                        written, target.describe(written), transfer.write().columns(), 0);
+                comparison.run(
+                        rows -> source.read(from, rows),
+                        rows -> target.read(to, rows),
+                        new Operations(task.target().operation(), transfer)::deletes,
+                        difference -> {
+                            if (ownsAll || difference.how() != Difference.How.EXTRA) {
+                                counts.merge(difference.how(), 1L, Long::sum);
+                                differences.accept(difference);
+                            }
+                        });
             }
             return new Verification(
                     comparison.sourceRows(),
@@ -81,12 +74,12 @@ public record Verification(long sourceRows, long targetRows, long missing, long 
         }
     }
 
-    private static Transfer transfer(Assignment task, SourceStore source, TargetStore target) {
-        Table table = target.describe(task.targetName())
+    private static Transfer transfer(Assignment task, TablePlan.Start start, SourceStore source, TargetStore target) {
+        Table table = Optional.ofNullable(start.table())
                 .orElseThrow(() -> new Failure(
                         Reason.TARGET_MISSING,
                         "The target table " + task.targetName() + " does not exist. Run the task first."));
-        Survey survey = Survey.of(task, source, target, table, History.NONE);
+        Survey survey = Survey.of(task, start.strategy(), source, target, table, History.NONE);
         if (!survey.layout().added().isEmpty()) {
             throw new Failure(
                     Reason.DIFFERENT,
@@ -94,7 +87,7 @@ public record Verification(long sourceRows, long targetRows, long missing, long 
                             + survey.layout().added().get(0).target() + "'. Run the task to add it.");
         }
         Transfer whole = survey.transfer(table, 1);
-        return whole.taking(Increment.everything(task, whole));
+        return whole.taking(Intake.of(start.strategy().expectedRows(task, whole), Intake.Removal.NONE));
     }
 
     public boolean equal() {

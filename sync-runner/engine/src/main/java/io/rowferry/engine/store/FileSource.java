@@ -1,6 +1,5 @@
 package io.rowferry.engine.store;
 
-import io.rowferry.engine.table.Table;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,7 +19,4 @@ public interface FileSource extends SourceStore {
 
     /** Stands for the file's content, and is cheap for a file of any size. */
     String fingerprint(StoredFile file);
-
-    /** The same columns, of which those that are only text have the narrowest type that holds all their values. */
-    Table infer(Extract extract, Table shape);
 }

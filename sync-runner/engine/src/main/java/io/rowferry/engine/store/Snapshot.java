@@ -3,38 +3,40 @@ package io.rowferry.engine.store;
 import io.rowferry.engine.row.RowSink;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 
-/** The source at one moment, unless the plan gave that up. */
+/** The rows of one table in a {@link ReadSession}, divided into splits that several threads can read. */
 public interface Snapshot extends AutoCloseable {
     List<Split> splits();
 
     /** How many readers are worth opening. */
-    int readers();
+    default int readers() {
+        return 1;
+    }
 
     /** A cheap guess at the number of rows; 0 if there is none. */
-    long estimatedRows();
+    default long estimatedRows() {
+        return 0;
+    }
 
-    /** The exact number of rows. Only before reading starts. */
-    long countRows();
+    /** The exact number of rows, dirty ones included. It is asked before the reading starts, and only for {@code maxPercent}. */
+    default long countRows() {
+        long[] count = {0};
+        readAll(RowSink.of(dirty -> count[0]++, row -> count[0]++));
+        return count[0];
+    }
 
     /**
      * Opens a reader, on the thread that will use it. Reader 0 always opens. Another is empty if the source cannot give
-     * it the same snapshot just now; the rest then read its share.
+     * it the same moment just now; the other readers then take its share.
      */
     Optional<Reader> reader(int index);
 
-    /** Reads other rows of the same moment, parsed, while no reader is reading. */
-    void read(ReadPlan other, RowSink rows);
-
-    /** Passes on some of the cursor's values in an extract that has a window, in order, while no reader is reading. */
-    void positions(Extract extract, boolean descending, long skip, long limit, Consumer<String> positions);
-
+    /** Reads splits, one after the other. */
     interface Reader extends AutoCloseable {
         void read(Split split, RowSink rows);
 
         @Override
-        void close();
+        default void close() {}
     }
 
     /** Reads every split on the caller's thread. */
@@ -45,5 +47,5 @@ public interface Snapshot extends AutoCloseable {
     }
 
     @Override
-    void close();
+    default void close() {}
 }

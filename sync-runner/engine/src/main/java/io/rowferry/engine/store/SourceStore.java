@@ -1,8 +1,7 @@
 package io.rowferry.engine.store;
 
-import io.rowferry.api.run.TriggerFootprint;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.table.Column;
+import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.table.Table;
 import java.util.List;
 
@@ -17,34 +16,30 @@ public interface SourceStore extends Store {
     /** The columns of the table or query, then those of the expressions. Fails if there is no such table. */
     Table describe(Extract extract);
 
+    /**
+     * The same columns, with types that hold all their values, for a source that declares none. It is asked only when
+     * columns are about to be created, and may read every row.
+     *
+     * @param newTable whether the whole table is created, and not just a column
+     */
+    default Table infer(Extract extract, Table shape, boolean newTable) {
+        return shape;
+    }
+
     /** How the rows would be read, for people. Fails if they cannot be read so. */
     String explain(ReadPlan plan);
 
-    /** Fixes the moment that all splits see. Fails if the columns are no longer those of the plan. */
-    Snapshot snapshot(ReadPlan plan);
+    /**
+     * Fixes the moment at which all these tables are read. Fails if their columns are no longer those of the plans. The
+     * session may also be asked for other rows of the same tables.
+     */
+    ReadSession snapshot(List<ReadPlan> plans);
 
-    /** The source's clock and open transactions, with or without a snapshot open. */
-    Activity activity(Extract extract);
-
-    /** Fails if the column's values are known to be issued out of order. */
-    default void checkCursor(TableName table, Column column) {}
-
-    /** Whether no row has this id or a higher one any more, and the column is known to give new rows no higher. */
-    default boolean reissues(TableName table, Column column, long id) {
-        return false;
-    }
-
-    /** A text that changes when the table is created anew, and perhaps when it is emptied or rebuilt; empty if there is none. */
-    default String storageId(TableName table) {
-        return "";
-    }
-
-    /** Only where validation allows triggers. */
-    default ChangeLog changeLog(Capture capture) {
-        throw new UnsupportedOperationException();
-    }
-
-    default void removeTriggers(TriggerFootprint footprint) {
-        throw new UnsupportedOperationException();
+    /** Reads one plan's rows at a moment of their own, on the caller's thread. */
+    default void read(ReadPlan plan, RowSink rows) {
+        try (ReadSession session = snapshot(List.of(plan));
+                Snapshot scan = session.scan(plan)) {
+            scan.readAll(rows);
+        }
     }
 }

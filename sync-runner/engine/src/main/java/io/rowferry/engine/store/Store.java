@@ -27,9 +27,6 @@ public interface Store extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** Adds a row to the run log in a transaction of its own, on a new connection if need be. */
-    void log(String schema, RunRecord record);
-
     /**
      * Breaks the present connections off, from any thread. What they had not committed is lost. No new connection is
      * opened until {@link #resume}.

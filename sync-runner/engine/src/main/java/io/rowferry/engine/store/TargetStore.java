@@ -13,10 +13,23 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A store to write to. */
-public interface TargetStore extends Store {
+public interface TargetStore extends Store, RunLogWriter {
     /** Tells the store which task it serves, before anything is asked of it. Returns the name of its target there. */
     default TableName assign(TaskSpec task, Variables variables) {
         return new TableName(requireNonNullElse(variables.targetSchema(), defaultSchema()), variables.targetTable());
+    }
+
+    /**
+     * For a store that commits one table at a time: another on the same connection, to be assigned another table. It is
+     * not closed by itself. Empty if this store takes many tables in one transaction.
+     */
+    default Optional<TargetStore> forAnotherTable() {
+        return Optional.empty();
+    }
+
+    /** The tables to which this one's foreign keys refer, by the keys' names. */
+    default Map<String, TableName> parents(TableName table) {
+        return Map.of();
     }
 
     /** Whether each run lays the table out anew, as its source is then. */
@@ -59,8 +72,8 @@ public interface TargetStore extends Store {
     /** The state of the tasks that write to this schema. */
     Ledger ledger(String schema);
 
-    /** Creates the table, and its schema, unless it exists. Commits. */
-    void create(Creation creation);
+    /** Creates the table, and its schema, unless it exists, and commits. A store that has no empty tables does nothing. */
+    default void create(Creation creation) {}
 
     /** Adds nullable columns and commits. Gives up rather than keep readers waiting. */
     void addColumns(TableName table, List<Column> columns);
@@ -68,6 +81,6 @@ public interface TargetStore extends Store {
     /** Gives a column room for the source column's values and commits, if that changes no value and is allowed. */
     boolean widen(TableName table, Column column, Column source);
 
-    /** Starts the one transaction of an attempt that holds the claim. */
-    Load begin(TableName table, @Nullable Creation creation, Claim claim);
+    /** Starts the one transaction of an attempt. */
+    SinkTransaction begin();
 }

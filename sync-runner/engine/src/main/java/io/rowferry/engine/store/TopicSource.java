@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A source whose tables are topics: numbered records in partitions. An extract's part is {@link Part.Records}. */
-public interface TopicSource extends DocumentSource {
+public interface TopicSource extends SourceStore {
     String KEY = "_key";
     String PARTITION = "_partition";
     String OFFSET = "_offset";

@@ -12,12 +12,14 @@ import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.row.Slice;
 import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.Published;
+import io.rowferry.engine.store.RowWriter;
 import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.store.SingleTableLoad;
+import io.rowferry.engine.store.SinkTransaction;
+import io.rowferry.engine.store.StateChange;
 import io.rowferry.engine.store.StoredFile;
 import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.value.Readings;
@@ -34,14 +36,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One attempt's files, from the first row to the commit. */
-final class FilesLoad implements Load {
+final class FilesLoad implements SingleTableLoad, RowWriter {
     private static final Logger LOG = LoggerFactory.getLogger(FilesLoad.class);
     private static final String REJECTS = "rejects";
 
@@ -75,7 +76,12 @@ final class FilesLoad implements Load {
     }
 
     @Override
-    public void open(WritePlan next) {
+    public RowWriter open() {
+        return this;
+    }
+
+    @Override
+    public void prepare(WritePlan next) {
         plan = next;
         partitioning = new Partitioning(spec, place.format(), next.columns());
     }
@@ -109,20 +115,6 @@ final class FilesLoad implements Load {
             }
         }
     }
-
-    /** A file is replaced whole, so no older row can be spared for a dirty one. */
-    @Override
-    public void writeKeys(Iterator<Slice> keys) {}
-
-    /** A file refuses no row. */
-    @Override
-    public void undoable(Runnable write) {
-        write.run();
-    }
-
-    /** There is no transaction that could time out. */
-    @Override
-    public void keepAlive() {}
 
     @Override
     public void keep(RunRecord.Identity run, List<DirtyRow> rows) {
@@ -167,12 +159,21 @@ final class FilesLoad implements Load {
         }
     }
 
+    /** A file of the same name that somebody else wrote counts as a row, so that an empty source does not replace it. */
+    @Override
+    public long countOldRows() {
+        boolean foreign = journal.manifest().layouts().isEmpty()
+                && root.stat(FilePaths.join(place.folder(), place.fileName())).isPresent();
+        return foreign ? 1 : journal.manifest().rows();
+    }
+
     private boolean replaces() {
         return plan().mode() == Target.Mode.OVERWRITE;
     }
 
     @Override
-    public Published publish(long written, Consumer<DirtyRow> dirty) {
+    public Published publish(SinkTransaction.Written rows) {
+        long written = rows.rows();
         long staged = finish().stream().mapToLong(Staging.Staged::rows).sum();
         if (staged != written) {
             throw new Failure(
@@ -180,32 +181,22 @@ final class FilesLoad implements Load {
                     plan().name() + " got " + staged + " of " + written + " rows. Nothing was changed.");
         }
         long before = journal.manifest().rows();
-        if (written == 0 && replaces()) {
-            boolean foreign = journal.manifest().layouts().isEmpty()
-                    && root.stat(FilePaths.join(place.folder(), place.fileName()))
-                            .isPresent();
-            if ((before > 0 || foreign) && !plan().has(Option.ALLOW_EMPTY)) {
-                throw new Failure(
-                        Reason.EMPTY_SOURCE,
-                        "The source gave no row, which would empty " + plan().name()
-                                + ". Nothing was changed. If that is meant, set target.allowEmpty.");
-            }
-            if (partitioning().isNone()) {
-                staging.turnTo(List.of(), place.format(), plan().columns());
-            }
+        if (written == 0 && replaces() && partitioning().isNone()) {
+            staging.turnTo(List.of(), place.format(), plan().columns());
         }
         return new Published(0, 0, replaces() ? Math.max(0, before - written) : 0);
     }
 
     @Override
-    public void commit(Iterator<Ledger.Entry> entries, @Nullable RunRecord log) {
+    public void commit(StateChange state) {
+        RunRecord log = state.logged() ? state.run() : null;
         List<Staging.Staged> staged = finish();
         if (!rejects.isEmpty()) {
             rejects.store(root, journal.folder() + "/" + staging.name(REJECTS));
         }
         committing = true;
         try {
-            journal.commit(claim, entries, (before, number) -> change(before, number, staged, log));
+            journal.commit(claim, state.entries(), (before, number) -> change(before, number, staged, log));
         } catch (Failure failure) {
             // A full disk is a clear refusal, and the staged files would leave the next attempt no room to start.
             committing = failure.reason() != Reason.DISK_FULL || !journal.abandon(claim);

@@ -15,8 +15,9 @@ import io.rowferry.engine.store.Creation;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.FileSet;
 import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Load;
 import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.store.SingleTableLoad;
+import io.rowferry.engine.store.SinkTransaction;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.StoredFile;
 import io.rowferry.engine.store.TargetStore;
@@ -63,6 +64,11 @@ public final class FilesTarget extends RootedStore implements TargetStore {
             journal().settle();
         }
         return place.series();
+    }
+
+    @Override
+    public Optional<TargetStore> forAnotherTable() {
+        return Optional.of(new FilesTarget(root, readOnly));
     }
 
     private Journal journal() {
@@ -139,11 +145,6 @@ public final class FilesTarget extends RootedStore implements TargetStore {
         return journal();
     }
 
-    @Override
-    public void create(Creation creation) {
-        throw new UnsupportedOperationException("Validation refuses target.create for files");
-    }
-
     /** The run's files will have them, and its commit records that. */
     @Override
     public void addColumns(TableName table, List<Column> columns) {
@@ -156,7 +157,11 @@ public final class FilesTarget extends RootedStore implements TargetStore {
     }
 
     @Override
-    public Load begin(TableName name, @Nullable Creation creation, Claim claim) {
+    public SinkTransaction begin() {
+        return SingleTableLoad.inTurn(this::load);
+    }
+
+    private SingleTableLoad load(TableName name, @Nullable Creation creation, Claim claim) {
         Table table = creation != null ? creation.design() : describe(name).orElseThrow();
         Map<String, Column> columns = new LinkedHashMap<>();
         Stream.concat(table.columns().stream(), changed.stream()).forEach(column -> columns.put(column.name(), column));

@@ -10,7 +10,6 @@ import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.Cell.Storage;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.ReadPlan;
 import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.store.Split;
@@ -30,7 +29,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -80,29 +78,15 @@ final class FilesSnapshot implements Snapshot {
     }
 
     @Override
-    public long estimatedRows() {
-        return 0;
-    }
-
-    @Override
     public long countRows() {
-        long[] count = {0};
-        readAll(RowSink.of(dirty -> count[0]++, row -> count[0]++));
+        long count = Snapshot.super.countRows();
         later.clear();
-        return count[0];
+        return count;
     }
 
     @Override
     public Optional<Snapshot.Reader> reader(int index) {
-        return Optional.of(new Snapshot.Reader() {
-            @Override
-            public void read(Split split, RowSink rows) {
-                readFile(files.get(Integer.parseInt(split.condition())), rows);
-            }
-
-            @Override
-            public void close() {}
-        });
+        return Optional.of((split, rows) -> readFile(files.get(split.number()), rows));
     }
 
     private void readFile(SourceFile file, RowSink sink) {
@@ -192,17 +176,4 @@ final class FilesSnapshot implements Snapshot {
             sink.refuse(dirty);
         }
     }
-
-    @Override
-    public void read(ReadPlan other, RowSink rows) {
-        new FilesSnapshot(root, files, other, readings).readAll(rows);
-    }
-
-    @Override
-    public void positions(Extract extract, boolean descending, long skip, long limit, Consumer<String> positions) {
-        throw new UnsupportedOperationException("Validation refuses a cursor on files");
-    }
-
-    @Override
-    public void close() {}
 }

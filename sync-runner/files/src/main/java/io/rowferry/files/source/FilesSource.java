@@ -9,15 +9,19 @@ import io.rowferry.api.spec.Format;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.increment.FilesStrategy;
+import io.rowferry.engine.increment.IncrementalSource;
+import io.rowferry.engine.increment.IncrementalStrategy;
+import io.rowferry.engine.increment.Past;
+import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.proof.Fingerprint;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.Activity;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.FileSet;
 import io.rowferry.engine.store.FileSource;
 import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.store.StoredFile;
 import io.rowferry.engine.table.Column;
@@ -47,7 +51,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.LoggerFactory;
 
 /** The files that a glob matches, as one table with the columns of all. */
-public final class FilesSource extends RootedStore implements FileSource {
+public final class FilesSource extends RootedStore implements FileSource, IncrementalSource {
     private static final int SAMPLE = 256 * 1024;
     private static final ColumnType NAME = ColumnType.of(Kind.TEXT);
 
@@ -192,12 +196,12 @@ public final class FilesSource extends RootedStore implements FileSource {
     }
 
     @Override
-    public Table infer(Extract extract, Table shape) {
+    public Table infer(Extract extract, Table shape, boolean newTable) {
         List<Column> open = shape.columns().stream()
                 .filter(column ->
                         column.type().has(Trait.WRITTEN) && column.type().kind() == Kind.TEXT)
                 .toList();
-        if (open.isEmpty()) {
+        if (open.isEmpty() || !newTable) {
             return shape;
         }
         Readings readings = readings(extract);
@@ -240,24 +244,24 @@ public final class FilesSource extends RootedStore implements FileSource {
 
     @Override
     public String explain(ReadPlan plan) {
-        try (Snapshot snapshot = snapshot(plan)) {
+        try (Snapshot snapshot = scan(plan)) {
             return "Reads " + snapshot.splits().size() + " file(s), " + snapshot.readers() + " at a time."
                     + remarks.stream().map(remark -> " " + remark).collect(joining());
         }
     }
 
     @Override
-    public Snapshot snapshot(ReadPlan plan) {
+    public IncrementalStrategy strategy(Assignment task, Past past) {
+        return new FilesStrategy(this, past);
+    }
+
+    /** The run's files were listed beforehand, and one that changes while it is read fails the run. */
+    @Override
+    public ReadSession snapshot(List<ReadPlan> plans) {
+        return this::scan;
+    }
+
+    private Snapshot scan(ReadPlan plan) {
         return new FilesSnapshot(root, files(plan.extract()), plan, readings(plan.extract()));
-    }
-
-    @Override
-    public Activity activity(Extract extract) {
-        throw new UnsupportedOperationException("Validation refuses a cursor on files");
-    }
-
-    @Override
-    public void log(String schema, RunRecord record) {
-        throw new UnsupportedOperationException("Validation refuses a run log among a source's files");
     }
 }

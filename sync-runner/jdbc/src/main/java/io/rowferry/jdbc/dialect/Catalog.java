@@ -21,11 +21,6 @@ public interface Catalog {
     /** Those of the tables that exist. */
     Set<String> existing(Session session, String schema, List<String> tables);
 
-    /** The tables whose names start so. Only where loads are {@link Portable}. */
-    default List<String> startingWith(Session session, String schema, String prefix) {
-        throw new UnsupportedOperationException();
-    }
-
     /** The columns alone; none if there is no such table. */
     List<Column> columns(Session session, TableName table);
 
@@ -44,8 +39,13 @@ public interface Catalog {
 
     Size size(Session session, TableName table);
 
+    /** The foreign keys in which the table is the child, or those in which it is the parent. */
+    List<ForeignKey> foreignKeys(Session session, TableName table, ForeignKey.Side side);
+
     /** The foreign keys that refer to the table. */
-    List<ForeignKey> referringKeys(Session session, TableName table);
+    default List<ForeignKey> referringKeys(Session session, TableName table) {
+        return foreignKeys(session, table, ForeignKey.Side.PARENT);
+    }
 
     /** The table's columns to which foreign keys refer. */
     default Set<String> referenced(Session session, TableName table) {
@@ -70,7 +70,7 @@ public interface Catalog {
         return (hasInheritors(session, table) ? "ONLY " : "") + session.syntax().name(table);
     }
 
-    /** See {@link SourceStore#storageId}. */
+    /** See {@link io.rowferry.engine.store.CursorSource#storageId}. */
     default String storageId(Session session, TableName table) {
         return "";
     }

@@ -51,10 +51,8 @@ public interface Definitions {
         return true;
     }
 
-    /** Unless tables are created in the load's transaction: drops one if it has no rows, and nobody adds one meanwhile. */
-    default void dropIfEmpty(Session session, TableName table) {
-        throw new UnsupportedOperationException();
-    }
+    /** Unless tables are created in the load's transaction: drops one if it has no rows, and nobody can add one meanwhile. */
+    default void dropIfEmpty(Session session, TableName table) {}
 
     /** What a temporary table's key is. */
     enum Uniqueness {

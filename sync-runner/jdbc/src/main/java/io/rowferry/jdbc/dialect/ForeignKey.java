@@ -7,39 +7,52 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A foreign key, as the table that it refers to sees it.
+ * A foreign key.
  *
+ * @param name unique among the child's keys
  * @param child the table that has the key
- * @param selfReferring whether the child is the referenced table itself
+ * @param parent the table that it refers to
  * @param actsOnDelete whether deleting a referenced row deletes or changes the rows that refer to it
  * @param actsOnUpdate the same, for a change of the referenced values
  */
 public record ForeignKey(
+        String name,
         TableName child,
         List<String> childColumns,
+        TableName parent,
         List<String> parentColumns,
-        boolean selfReferring,
         boolean actsOnDelete,
         boolean actsOnUpdate) {
+
+    /** Which of a key's two tables a catalog is asked about. */
+    public enum Side {
+        CHILD,
+        PARENT
+    }
+
+    public boolean selfReferring() {
+        return child.equals(parent);
+    }
 
     /** Whether a rule, as SQL words it, changes the referring rows. */
     public static boolean acts(String rule) {
         return !rule.equals("RESTRICT") && !rule.equals("NO ACTION");
     }
 
-    /** Joins the parts of keys that a catalog lists column by column, in order, each under its key's identity. */
-    public static List<ForeignKey> join(List<Map.Entry<String, ForeignKey>> parts) {
+    /** Joins the parts of keys that a catalog lists column by column, in order. */
+    public static List<ForeignKey> join(List<ForeignKey> parts) {
         Map<List<Object>, ForeignKey> keys = new LinkedHashMap<>();
         parts.forEach(part -> keys.merge(
-                List.of(part.getValue().child(), part.getKey()),
-                part.getValue(),
+                List.of(part.child, part.parent, part.name),
+                part,
                 (key, next) -> new ForeignKey(
+                        key.name,
                         key.child,
                         Stream.concat(key.childColumns.stream(), next.childColumns.stream())
                                 .toList(),
+                        key.parent,
                         Stream.concat(key.parentColumns.stream(), next.parentColumns.stream())
                                 .toList(),
-                        key.selfReferring,
                         key.actsOnDelete,
                         key.actsOnUpdate)));
         return List.copyOf(keys.values());

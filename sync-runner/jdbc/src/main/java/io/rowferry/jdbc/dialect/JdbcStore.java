@@ -5,6 +5,7 @@ import io.rowferry.api.variables.Variables;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.store.LockWait;
 import io.rowferry.engine.store.Store;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,7 @@ public abstract class JdbcStore implements Store {
     protected <T> T look(String origin, Supplier<T> work) {
         Session session = pool.main();
         try {
-            dialect.reading().begin(session, null);
+            dialect.reading().begin(session, List.of());
             return work.get();
         } catch (Failure failure) {
             throw Errors.blameSql(failure).during(origin);

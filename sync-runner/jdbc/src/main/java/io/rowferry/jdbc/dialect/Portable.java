@@ -29,6 +29,9 @@ public interface Portable {
     /** Runs work outside a transaction, and gives up after seconds if it must wait for a lock. */
     void withoutWaiting(Session session, Runnable work);
 
+    /** The names of the schema's tables that start so. */
+    List<String> tablesStartingWith(Session session, String schema, String prefix);
+
     /** The statement that drops a staging table, and keeps no copy of it. */
     String drop(String table);
 

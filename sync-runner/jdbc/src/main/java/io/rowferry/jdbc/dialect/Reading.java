@@ -16,16 +16,20 @@ import org.jspecify.annotations.Nullable;
 
 /** How a database gives a snapshot, and its rows. */
 public interface Reading {
-    /** How several readers come to see one snapshot. */
-    enum Sharing {
-        NONE,
-        /** One reader exports it, and the others join it. */
-        EXPORT,
-        /** Each opens its own while writers are locked out. */
-        LOCK
+    /** A database in which one reader exports its snapshot, and the others join it. */
+    interface ExportedSnapshots extends Reading {
+        /** Names the session's snapshot. */
+        String export(Session session);
+
+        /** Begins on that snapshot. Fails rather than wait for a lock that {@code probe} needs. */
+        void join(Session session, String snapshot, String probe);
     }
 
-    Sharing sharing();
+    /** A database in which readers see the same rows if each opens its snapshot while writers are locked out. */
+    interface LockedSnapshots extends Reading {
+        /** Runs the action while nobody can write the tables. False if the lock may have been lost. */
+        boolean whileLocked(Session locker, List<TableName> tables, Runnable action);
+    }
 
     /** The name of the bulk path, for people. */
     String protocol();
@@ -34,31 +38,12 @@ public interface Reading {
         return Optional.empty();
     }
 
-    /** Starts a read-only transaction on one snapshot. ROLLBACK ends it. */
-    void begin(Session session, @Nullable TableName table);
+    /** Starts a read-only transaction on one snapshot, in which these tables will be read. ROLLBACK ends it. */
+    void begin(Session session, List<TableName> tables);
 
-    /** With {@code EXPORT}: names the session's snapshot. */
-    default String export(Session session) {
-        throw new UnsupportedOperationException();
-    }
-
-    /** With {@code EXPORT}: begins on that snapshot. Fails rather than wait for a lock that {@code probe} needs. */
-    default void join(Session session, String snapshot, String probe) {
-        throw new UnsupportedOperationException();
-    }
-
-    /** With {@code LOCK}: runs the action while nobody can write the table. False if that cannot be sworn to. */
-    default boolean whileLocked(Session locker, TableName table, Runnable action) {
-        throw new UnsupportedOperationException();
-    }
-
-    /** Whether the table can be split by where its rows are stored, which needs no key and no scan. */
-    default boolean hasPhysicalSplits(Session session, TableName table) {
-        return false;
-    }
-
+    /** Splits the table by where its rows are stored, which needs no key and no scan. Empty if the database cannot. */
     default List<Split> physicalSplits(Session session, TableName table, int count) {
-        throw new UnsupportedOperationException();
+        return List.of();
     }
 
     /** The select-list item that gives the whole value. */

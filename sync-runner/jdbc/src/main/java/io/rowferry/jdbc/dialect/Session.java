@@ -289,7 +289,11 @@ public final class Session implements AutoCloseable {
     }
 
     public void keepAlive() {
-        execute("SELECT 1");
+        if (syntax().has(Syntax.Feature.PORTABLE)) {
+            call(connection -> connection.isValid(60));
+        } else {
+            execute("SELECT 1");
+        }
     }
 
     public void rollBack() {

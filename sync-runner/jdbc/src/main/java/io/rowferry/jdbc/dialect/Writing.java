@@ -18,7 +18,7 @@ public interface Writing {
     interface Bulk {
         long write(Iterator<Slice> rows);
 
-        /** See {@link io.rowferry.engine.store.Load#suspects}. */
+        /** See {@link io.rowferry.engine.store.RowWriter#suspects}. */
         default List<Long> suspects(Iterator<Slice> rows) {
             return List.of();
         }
@@ -63,6 +63,25 @@ public interface Writing {
     /** Whether a join with a table that has no index for it takes quadratic time. */
     default boolean joinsNeedIndex() {
         return false;
+    }
+
+    /** How a database can change rows that refer to each other in a cycle. */
+    enum Cycles {
+        /** It checks foreign keys, and runs their actions, when all of {@link #runAsOne}'s statements are done. */
+        CHECKED_AT_END,
+        /** It runs the keys' actions, but leaves the checking to Rowferry. */
+        UNCHECKED,
+        /** It neither checks the keys nor runs their actions. */
+        IGNORED
+    }
+
+    default Cycles cycles() {
+        return Cycles.CHECKED_AT_END;
+    }
+
+    /** Runs INSERTs, UPDATEs and DELETEs in order, with no foreign key checked in between, and returns their counts. */
+    default List<Long> runAsOne(Session session, List<String> statements) {
+        return statements.stream().map(session::execute).toList();
     }
 
     /** Locks rows against new rows that would refer to them, and waits for the transactions that are adding such. */

@@ -2,6 +2,7 @@ package io.rowferry.jdbc.load;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.WritePlan;
@@ -14,6 +15,7 @@ import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Syntax;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +29,11 @@ final class CascadeGuard {
     private final Statements sql;
     private @Nullable List<ForeignKey> keys;
 
-    CascadeGuard(Session session, WritePlan plan, Statements sql) {
+    private final Set<TableName> peers;
+
+    /** {@code peers} are the transaction's tables. The run gives their rows new values anyway, so a key may update them. */
+    CascadeGuard(Session session, WritePlan plan, Statements sql, Set<TableName> peers) {
+        this.peers = peers;
         this.session = session;
         this.plan = plan;
         this.sql = sql;
@@ -64,14 +70,29 @@ final class CascadeGuard {
             session.dialect().writing().lockRows(session, from);
         }
         for (ForeignKey key : acting) {
-            String parents = values(key, key.parentColumns(), from);
             if (!key.selfReferring()) {
-                refuseChildren(key, parents, "that the source no longer has");
-            } else if (countJoined(sql.table(), key.childColumns(), parents)
-                    > countJoined(values(key, key.childColumns(), from), aliases(key), parents)) {
+                refuseChildren(key, values(key, key.parentColumns(), from), "that the source no longer has");
+            } else if (hasSurvivingChildren(key, from, childValues(key, from))) {
                 throw Guards.deletedWithParents(plan);
             }
         }
+    }
+
+    /** For the child's guard: the values by which some of its rows refer to their parents. */
+    String childValues(ForeignKey key, String from) {
+        return values(key, key.childColumns(), from);
+    }
+
+    /**
+     * Whether any row refers to one of the parent's rows in {@code from}, and stays.
+     *
+     * @param going the {@link #childValues} of the child's rows that go too; null if none does
+     */
+    boolean hasSurvivingChildren(ForeignKey key, String from, @Nullable String going) {
+        String parents = values(key, key.parentColumns(), from);
+        String children = key.selfReferring() ? sql.table() : session.syntax().name(key.child());
+        return countJoined(children, key.childColumns(), parents)
+                > (going == null ? 0 : countJoined(going, aliases(key), parents));
     }
 
     /** {@code rows} is something to select from, with the new values in {@link Statements#renamed} columns. */
@@ -89,7 +110,7 @@ final class CascadeGuard {
             List<Column> columns = updated.stream()
                     .filter(column -> key.parentColumns().contains(column.name()))
                     .toList();
-            if (key.actsOnUpdate() && !key.selfReferring() && !columns.isEmpty()) {
+            if (key.actsOnUpdate() && !peers.contains(key.child()) && !columns.isEmpty()) {
                 String from = matching(rows) + " AND " + differs(columns);
                 session.dialect().writing().lockRows(session, from);
                 refuseChildren(

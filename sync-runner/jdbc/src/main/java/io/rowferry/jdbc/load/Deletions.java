@@ -1,5 +1,7 @@
 package io.rowferry.jdbc.load;
 
+import static java.util.stream.Collectors.joining;
+
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
 import io.rowferry.engine.failure.Reason;
@@ -7,8 +9,12 @@ import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
+import io.rowferry.jdbc.dialect.Definitions;
+import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Syntax;
 import java.util.List;
+import java.util.Map;
 
 /** The target's rows that a publish deletes: only those that the source really has no more. */
 final class Deletions {
@@ -18,7 +24,8 @@ final class Deletions {
     private final Staging staging;
     private final CascadeGuard cascades;
     private final Rows staged;
-    private final boolean needed;
+    private boolean needed;
+    private boolean parked;
 
     Deletions(
             Session session,
@@ -65,13 +72,99 @@ final class Deletions {
         if (!needed) {
             return 0;
         }
-        cascades.beforeDelete(
-                plan.has(Option.DELETE_BY_KEY)
-                        ? cascades.matching(staging(staging.keys())) + " AND NOT " + isStaged(sql.target() + ".")
-                        : sql.table() + " WHERE " + condition());
+        cascades.beforeDelete(from());
+        return session.execute(statement());
+    }
+
+    /** The same, but a row that is still referred to fails the run. */
+    long runOrFail() {
+        try {
+            return run();
+        } catch (RowsRefused refusal) {
+            throw Guards.stillReferenced(plan, refusal);
+        }
+    }
+
+    /** Whether any row may be left to delete. */
+    boolean isPending() {
+        return needed;
+    }
+
+    void markDone() {
+        needed = false;
+    }
+
+    /** Whether some of the rows have lost their values, and so cannot stay. */
+    boolean hasParked() {
+        return parked;
+    }
+
+    /** A FROM clause with its condition, for the rows that will go. They have the target's own name there. */
+    String from() {
         return plan.has(Option.DELETE_BY_KEY)
-                ? sql.delete(new Rows(staging(staging.keys()), true, Rows.ALL, 1), "NOT " + isStaged("t."))
-                : session.execute("DELETE FROM " + sql.table() + " WHERE " + condition());
+                ? cascades.matching(staging(staging.keys())) + " AND NOT " + isStaged(sql.target() + ".")
+                : sql.table() + " WHERE " + condition();
+    }
+
+    String statement() {
+        return plan.has(Option.DELETE_BY_KEY)
+                ? sql.deleteSql(new Rows(staging(staging.keys()), true, Rows.ALL, 1), "NOT " + isStaged("t."))
+                : "DELETE FROM " + sql.table() + " WHERE " + condition();
+    }
+
+    /** Deletes only those of the rows to which none refers by these keys. */
+    long runUnreferenced(List<ForeignKey> referring) {
+        if (!needed || plan.key().isEmpty()) {
+            return 0;
+        }
+        Syntax syntax = session.syntax();
+        String childless = referring.stream()
+                .map(key -> " AND NOT EXISTS (SELECT 1 FROM " + syntax.name(key.child()) + " c WHERE "
+                        + Statements.pairs(
+                                sql.named("c.", key.childColumns()),
+                                " = ",
+                                sql.named(sql.target() + ".", key.parentColumns()),
+                                " AND ")
+                        + ")")
+                .collect(joining());
+        String free = keysOf("free", "", from() + childless);
+        cascades.beforeDelete(cascades.matching(free));
+        try {
+            return sql.delete(new Rows(free, true, Rows.ALL, 1), Rows.ALL);
+        } catch (RowsRefused refusal) {
+            throw Guards.stillReferenced(plan, refusal);
+        }
+    }
+
+    /** Moves the unique values of rows that will go out of the way, where one of the new rows has them. */
+    void park(Updates updates, Rows newRows) {
+        if (!needed || plan.key().isEmpty() || plan.table().keys().size() < 2) {
+            return;
+        }
+        updates.parkingSpots().forEach((key, column) -> {
+            String taken = " AND EXISTS (SELECT 1 FROM " + newRows.from() + " AND "
+                    + Statements.pairs(sql.values(newRows, key), " = ", sql.values(sql.target() + ".", key), " AND ")
+                    + ")";
+            Rows rows = new Rows(
+                    keysOf("parked", ", row_number() OVER () AS " + Sieve.ROW, from() + taken), true, Rows.ALL, 1);
+            try {
+                parked |= session.undoable(() -> sql.set(
+                                rows,
+                                Map.of(session.syntax().name(column.name()), updates.spareValue(newRows, column, true)),
+                                Rows.ALL))
+                        > 0;
+            } catch (RowsRefused refusal) {
+                // A constraint forbids the spare value. The new row is then refused as a duplicate, and says so.
+            }
+        });
+    }
+
+    private String keysOf(String purpose, String moreItems, String from) {
+        return sql.temporary(
+                purpose,
+                "SELECT " + sql.renaming(sql.target() + ".", plan.key()) + moreItems + " FROM " + from,
+                sql.renamed(plan.key()),
+                Definitions.Uniqueness.NONE);
     }
 
     /** Makes the rows that will go refer to no others, so that they can go in any order. */

@@ -61,15 +61,8 @@ final class Guards {
         }
     }
 
-    /** For a target that has rows. */
-    static void refuseEmptying(WritePlan plan, long written, boolean noKeys) {
-        boolean emptying = plan.mode() == Target.Mode.OVERWRITE ? written == 0 : plan.has(Option.KEEP_BY_KEY) && noKeys;
-        if (emptying && !plan.has(Option.ALLOW_EMPTY)) {
-            throw new Failure(
-                    Reason.EMPTY_SOURCE,
-                    "The source gave no row, which would empty " + plan.name()
-                            + ". Nothing was changed. If that is meant, set target.allowEmpty: true.");
-        }
+    static RowsRefused duplicate(String cause) {
+        return new RowsRefused(Reason.DUPLICATE_KEY, cause, null, -1, cause);
     }
 
     static Failure stillReferenced(WritePlan plan, RowsRefused refusal) {

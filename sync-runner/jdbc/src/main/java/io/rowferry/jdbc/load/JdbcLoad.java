@@ -1,107 +1,125 @@
 package io.rowferry.jdbc.load;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.row.Slice;
 import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Creation;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.Published;
+import io.rowferry.engine.store.RowWriter;
 import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.store.SinkTransaction;
+import io.rowferry.engine.store.StateChange;
+import io.rowferry.engine.store.TableLoad;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.books.Bookkeeping;
 import io.rowferry.jdbc.books.JdbcLedger;
+import io.rowferry.jdbc.books.StagedBooks;
 import io.rowferry.jdbc.dialect.Definitions;
 import io.rowferry.jdbc.dialect.Pool;
+import io.rowferry.jdbc.dialect.Portable;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Transactions;
-import io.rowferry.jdbc.dialect.Writing;
 import java.time.Instant;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One attempt's transaction, on the target's one connection. */
-final class JdbcLoad implements Load {
+/** One table's part in a {@link JdbcTransaction}. Its rows go straight into the table, or into {@link Staging} first. */
+final class JdbcLoad implements TableLoad {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcLoad.class);
 
+    private final JdbcTransaction transaction;
     private final Pool pool;
     private final Session session;
-    private final Transactions transactions;
+    private final @Nullable Portable portable;
     private final Bookkeeping books;
     private final JdbcLedger ledger;
     private final TableName name;
-    private final Claim claim;
     private final @Nullable NewTable newTable;
+    private final Claim claim;
+    private final int number;
+    private final int writers;
     private final Instant begun = Instant.now();
-    private Transactions.@Nullable Ending ending;
-    private @Nullable Open open;
-    private boolean finished;
 
-    /**
-     * What is known once the plan is.
-     *
-     * @param into the table that takes the rows: staging, or the target
-     * @param empty whether the task had no rows in the target
-     * @param cleared how many rows were deleted to make room
-     * @param heldRejects where rejects wait while the database may not be locked
-     */
-    private record Open(
-            WritePlan plan,
-            Hooks hooks,
-            TargetTriggers triggers,
-            Statements sql,
-            @Nullable Staging staging,
-            TableName into,
-            Writing.Bulk rows,
-            Spelling spelling,
-            boolean empty,
-            long cleared,
-            @Nullable String heldRejects) {}
+    private @Nullable Statements sql;
+    private @Nullable Staging staging;
+    private @Nullable Publisher publisher;
+    private @Nullable ReadBack readBack;
 
-    private JdbcLoad(Pool pool, Bookkeeping books, TableName name, @Nullable Creation creation, Claim claim) {
+    /** Present where the commit may change each table only once. */
+    private @Nullable StagedBooks stagedBooks;
+
+    /** Where rejects wait while the database may not be locked. */
+    private @Nullable String heldRejects;
+
+    private TargetTriggers triggers = new TargetTriggers(List.of(), false);
+
+    /** Whether the task had no rows in the target. */
+    private boolean empty;
+
+    /** Whether the rows go straight into the table. */
+    private boolean direct;
+
+    private long cleared;
+    private long written;
+
+    /** {@code number} tells this load's temporary tables from those of the transaction's other loads. */
+    JdbcLoad(
+            JdbcTransaction transaction,
+            Pool pool,
+            Bookkeeping books,
+            TableName name,
+            @Nullable NewTable newTable,
+            Claim claim,
+            int number,
+            int writers) {
+        this.transaction = transaction;
         this.pool = pool;
         this.books = books;
         this.name = name;
+        this.newTable = newTable;
         this.claim = claim;
+        this.number = number;
+        this.writers = writers;
         session = pool.main();
-        transactions = pool.dialect().transactions();
+        portable = pool.dialect().writing().portable().orElse(null);
         ledger = new JdbcLedger(pool, books);
-        newTable = creation == null ? null : new NewTable(session, creation);
     }
 
-    static JdbcLoad begin(Pool pool, Bookkeeping books, TableName name, @Nullable Creation creation, Claim claim) {
-        JdbcLoad load = new JdbcLoad(pool, books, name, creation, claim);
-        try {
-            if (load.newTable != null && load.newTable.waitsForCommit()) {
-                load.beginOnce(true);
-                load.newTable.create();
-            } else if (load.newTable != null) {
-                load.newTable.createAlone();
-            }
-            return load;
-        } catch (RuntimeException e) {
-            load.close();
-            throw e;
-        }
+    TableName name() {
+        return name;
     }
 
-    private void beginOnce(boolean guarded) {
-        if (ending == null) {
-            ending = transactions.beginLoad(session, ledger.mark(claim), guarded);
-        }
+    long mark() {
+        return ledger.mark(claim);
+    }
+
+    boolean hooksMayCommit() {
+        return sql == null || hooks().mayCommit();
+    }
+
+    boolean changesOnce() {
+        return stagedBooks != null;
+    }
+
+    private Statements sql() {
+        return requireNonNull(sql);
+    }
+
+    WritePlan plan() {
+        return sql().plan();
+    }
+
+    private Hooks hooks() {
+        return new Hooks(session.syntax(), plan());
     }
 
     @Override
@@ -110,180 +128,231 @@ final class JdbcLoad implements Load {
         return newTable == null ? table : newTable.finished(table);
     }
 
+    /** Where DDL may commit, the staging tables must exist before the transaction begins. */
     @Override
-    public void open(WritePlan plan) {
-        Hooks hooks = new Hooks(session.syntax(), plan);
-        Statements sql = new Statements(session, plan);
-        if (!transactions.locksDatabase()) {
-            beginOnce(hooks.mayCommit());
+    public void prepare(WritePlan plan) {
+        sql = new Statements(session, plan, number);
+        if (portable == null) {
+            return;
         }
-        boolean empty = !sql.targetHasRows();
-        // That query locked the table's shape.
+        boolean staged = chooseRoute().staged();
+        PortableStaging tables = new PortableStaging(session, portable, sql, claim);
+        staging = tables;
+        if (portable.isWary()) {
+            new PortableProbe(session, tables).require(plan);
+        }
+        if (staged) {
+            tables.create();
+        }
+        if (Route.changesOnce(portable, plan)) {
+            stagedBooks = new StagedBooks(
+                    session,
+                    portable,
+                    books,
+                    claim,
+                    tables.other('e'),
+                    plan.has(Option.KEEP_REJECTS) ? tables.other('r') : null);
+        }
+    }
+
+    private Route chooseRoute() {
+        empty = !sql().targetHasRows();
+        // In a transaction, that query has locked the table's shape.
         if (newTable == null) {
-            Guards.requireUnchanged(session, plan);
+            Guards.requireUnchanged(session, plan());
         }
-        // At the commit no row can be set aside. But postSql may be what satisfies a constraint.
-        if (plan.has(Option.TOLERANT) && plan.postSql().isEmpty()) {
-            pool.dialect().writing().checkAtOnce(session, name);
+        triggers = TargetTriggers.of(session, plan(), newTable != null && newTable.isPlain());
+        Route route = Route.of(session, plan(), triggers, empty, transaction.isLinked(name), writers);
+        direct = !route.staged();
+        return route;
+    }
+
+    @Override
+    public RowWriter open() {
+        WritePlan plan = plan();
+        boolean locksDatabase = pool.dialect().transactions().locksDatabase();
+        if (!locksDatabase) {
+            transaction.beginWriting();
         }
-        TargetTriggers triggers = TargetTriggers.of(session, plan, newTable != null && newTable.isPlain());
-        Route route = Route.of(session, plan, hooks, triggers, empty);
-        if (newTable != null && (route.staged() || plan.has(Option.TOLERANT))) {
-            newTable.addKey();
-        }
-        Staging staging = route.staged() ? new Staging(session, plan, sql) : null;
-        String heldRejects = null;
-        if (transactions.locksDatabase()) {
-            if (plan.has(Option.KEEP_REJECTS)) {
-                heldRejects = sql.temporary(
-                        "rejects",
-                        "SELECT * FROM " + books.rejects().orElseThrow() + " WHERE 1 = 0",
-                        List.of(),
-                        Definitions.Uniqueness.NONE);
+        if (portable == null) {
+            chooseRoute();
+            // At the commit no row can be set aside. But postSql may be what satisfies a constraint.
+            if (plan.has(Option.TOLERANT) && plan.postSql().isEmpty()) {
+                pool.dialect().writing().checkAtOnce(session, name);
             }
-            session.execute("BEGIN");
+            if (newTable != null && (!direct || plan.has(Option.TOLERANT))) {
+                newTable.addKey();
+            }
+            staging = direct ? null : new TemporaryStaging(session, sql());
         }
-        boolean clears = staging == null && !empty && plan.mode() == Target.Mode.OVERWRITE;
-        TableName into = staging == null ? name : staging.rows();
-        open = new Open(
-                plan,
-                hooks,
-                triggers,
-                sql,
-                staging,
-                into,
-                pool.dialect().writing().bulk(session, into, plan.columns(), plan.has(Option.BINARY)),
-                new Spelling(session, plan, sql),
-                empty,
-                clears ? session.execute("DELETE FROM " + sql.table()) : 0,
-                heldRejects);
-    }
-
-    private Open opened() {
-        return requireNonNull(open);
-    }
-
-    @Override
-    public void write(Iterator<Slice> rows) {
-        Open open = opened();
-        Guards.writeAll(open.plan(), open.staging() != null || open.empty(), rows, open.rows()::write);
-    }
-
-    /** Without staging the table was empty, so there is nothing to delete or to spare. */
-    @Override
-    public void writeKeys(Iterator<Slice> keys) {
-        Staging staging = opened().staging();
-        if (staging != null) {
-            staging.writeKeys(keys);
+        if (locksDatabase) {
+            if (plan.has(Option.KEEP_REJECTS)) {
+                heldRejects = sql().temporary(
+                                "rejects",
+                                "SELECT * FROM " + books.rejects().orElseThrow() + " WHERE 1 = 0",
+                                List.of(),
+                                Definitions.Uniqueness.NONE);
+            }
+            transaction.beginWriting();
         }
+        if (direct && !empty && plan.mode() == Target.Mode.OVERWRITE) {
+            cleared = session.execute("DELETE FROM " + sql().table() + " WHERE " + Rows.ALL);
+        }
+        return new JdbcRowWriter(pool, session, sql(), staged(), empty, writers);
+    }
+
+    /** Null if the rows go straight into the table. */
+    private @Nullable Staging staged() {
+        return direct ? null : staging;
     }
 
     @Override
-    public void undoable(Runnable write) {
-        session.undoable(write);
-    }
-
-    @Override
-    public List<Long> suspects(Iterator<Slice> rows) {
-        return opened().rows().suspects(rows);
-    }
-
-    @Override
-    public void spell(Slice rows, RowSink text) {
-        opened().spelling().spell(rows, text);
-    }
-
-    @Override
-    public void keepAlive() {
-        session.keepAlive();
+    public long countOldRows() {
+        return empty ? 0 : cleared + sql().countOwnRows();
     }
 
     @Override
     public void keep(RunRecord.Identity run, List<DirtyRow> rows) {
-        String held = opened().heldRejects();
-        books.keep(session, held != null ? held : books.rejects().orElseThrow(), run, rows);
+        if (stagedBooks != null) {
+            stagedBooks.keep(run, rows);
+        } else {
+            books.keep(
+                    session, heldRejects != null ? heldRejects : books.rejects().orElseThrow(), run, rows);
+        }
     }
 
     @Override
     public void readBack(RowSink rows) {
-        Open open = opened();
-        open.sql()
-                .read(
-                        session.syntax().names(open.plan().columns()),
-                        session.syntax().name(open.into()),
+        TableName from = stagedRows();
+        sql().read(
+                        session.syntax().names(plan().columns()),
+                        from == null ? sql().table() : session.syntax().name(from),
                         rows);
     }
 
-    @Override
-    public Published publish(long written, Consumer<DirtyRow> dirty) {
-        Open open = opened();
-        WritePlan plan = open.plan();
-        if (transactions.locksDatabase()) {
-            session.execute("COMMIT");
-            beginOnce(open.hooks().mayCommit());
-        }
-        Staging staging = open.staging();
-        if (!open.empty()) {
-            Guards.refuseEmptying(plan, written, staging != null && !staging.hasKeys());
-        }
+    private @Nullable TableName stagedRows() {
+        return direct ? null : requireNonNull(staging).rows();
+    }
+
+    void runPreSql() {
         if (newTable != null) {
             newTable.addKey();
         }
-        open.hooks().before(session, staging == null ? null : staging.rows());
-        Published published = staging == null
-                ? new Published(0, 0, open.cleared(), open.cleared() - written)
-                : new Publish(session, plan, open.sql(), staging, open.triggers(), dirty).run(written);
-        if (written > 0) {
-            pool.dialect().writing().advanceSequences(session, name, plan.columns());
+        hooks().before(session, stagedRows());
+    }
+
+    /** Empty if the rows went straight into the table, or wait for the commit. {@code peers} are the transaction's tables. */
+    Optional<Publisher> beginPublish(SinkTransaction.Written rows, Set<TableName> peers) {
+        written = rows.rows();
+        Staging from = staged();
+        if (from == null) {
+            return Optional.empty();
         }
-        open.hooks().after(session, staging == null ? null : staging.rows());
+        publisher = from.publisher(rows, peers);
+        if (triggers.checked() || (plan().has(Option.CHECKSUM) && !plan().key().isEmpty())) {
+            readBackAfterPublish();
+        }
+        return stagedBooks == null ? Optional.of(publisher) : Optional.empty();
+    }
+
+    /** Has the rows compared with staging after the publish. Call it before the table changes. */
+    void readBackAfterPublish() {
+        if (readBack == null) {
+            readBack = new ReadBack(
+                    session,
+                    plan(),
+                    sql(),
+                    triggers,
+                    session.syntax().name(requireNonNull(staging).rows()));
+        }
+    }
+
+    Published finishPublish() {
+        if (stagedBooks != null) {
+            return oneChange().foresee();
+        }
+        Published published = publisher == null ? new Published(0, 0, cleared, cleared - written) : publisher.finish();
+        if (readBack != null && (publisher == null || publisher.changedTarget() || transaction.isLinked(name))) {
+            readBack.check(written, published);
+        }
+        if (written > 0) {
+            pool.dialect().writing().advanceSequences(session, name, plan().columns());
+        }
         return published;
     }
 
-    @Override
-    public void commit(Iterator<Ledger.Entry> entries, @Nullable RunRecord log) {
-        Open open = opened();
-        ledger.commit(session, claim, entries);
-        if (log != null) {
-            books.log(session, log);
-        }
-        if (open.plan().has(Option.KEEP_REJECTS)) {
-            books.pruneRejects(session, claim.pair());
-        }
-        if (open.plan().has(Option.CLEAR_WITHHELD)) {
-            books.clearRejects(session, claim.pair(), begun);
-        }
-        if (open.heldRejects() != null) {
-            session.execute("INSERT INTO " + books.rejects().orElseThrow() + " SELECT * FROM " + open.heldRejects());
-        }
-        try {
-            requireNonNull(ending).commit().forEach(session::execute);
-            finished = true;
-        } catch (Failure failure) {
-            // The table may be committed, and must then stay.
-            finished = failure.reason() == Reason.CONNECTION_LOST;
-            throw failure;
+    void runPostSql() {
+        hooks().after(session, stagedRows());
+    }
+
+    private PortablePublish oneChange() {
+        return (PortablePublish) requireNonNull(publisher);
+    }
+
+    /** Before the transaction of a load that may change each table only once. */
+    void stageState(StateChange change) {
+        if (stagedBooks != null) {
+            stagedBooks.stage(change.entries());
         }
     }
 
-    @Override
-    public void close() {
-        if (finished) {
+    /** In the transaction: fails unless the claim holds. */
+    void writeState(StateChange change) {
+        if (stagedBooks != null) {
+            oneChange().changeOnce();
+            stagedBooks.commit();
+        } else {
+            ledger.commit(session, claim, change.entries());
+        }
+        if (portable == null) {
+            prune(change);
+        }
+        if (change.logged()) {
+            books.addRun(session, change.run());
+        }
+        if (heldRejects != null) {
+            session.execute("INSERT INTO " + books.rejects().orElseThrow() + " SELECT * FROM " + heldRejects);
+        }
+    }
+
+    /** In a portable database a DELETE may lock a whole table, so two loads that have added to one would deadlock before their commits. */
+    void afterCommit(StateChange change) {
+        if (portable == null) {
             return;
         }
-        finished = true;
-        if (ending != null || open != null) {
-            session.rollBack(
-                    requireNonNullElse(ending, Transactions.Ending.PLAIN).rollback());
+        if (written > 0) {
+            portable.advanceIdentities(session, name, plan().columns());
         }
-        pool.resume();
         try {
-            // A later attempt may be loading the table that this one created.
-            if (newTable != null && !newTable.waitsForCommit() && ledger.holds(claim)) {
-                newTable.undo(pool);
-            }
+            portable.withoutWaiting(session, () -> prune(change));
         } catch (Failure failure) {
-            LOG.warn("{} was created, and stays empty. {}", name, failure.getMessage());
+            LOG.info("Old rows of Rowferry's own tables stay until the next run. {}", failure.getMessage());
+        }
+    }
+
+    private void prune(StateChange change) {
+        if (stagedBooks != null) {
+            stagedBooks.prune();
+        }
+        if (plan().has(Option.CLEAR_WITHHELD)) {
+            books.clearRejects(session, claim.pair(), begun);
+        }
+        if (change.logged()) {
+            books.pruneRuns(session, claim.pair());
+        }
+        if (plan().has(Option.KEEP_REJECTS)) {
+            books.pruneRejects(session, claim.pair());
+        }
+    }
+
+    /** After the transaction has ended, either way. */
+    void cleanUp(boolean committed) {
+        if (staging != null) {
+            staging.drop(pool);
+        }
+        // A later attempt may be loading the table that this one created.
+        if (!committed && newTable != null && !newTable.waitsForCommit() && ledger.holds(claim)) {
+            newTable.undo(pool);
         }
     }
 }

@@ -7,11 +7,10 @@ import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.variables.Variables;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Claim;
 import io.rowferry.engine.store.Creation;
 import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Load;
 import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.store.SinkTransaction;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
 import io.rowferry.engine.store.WritePlan;
@@ -20,13 +19,14 @@ import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.books.Bookkeeping;
 import io.rowferry.jdbc.books.JdbcLedger;
+import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.JdbcStore;
 import io.rowferry.jdbc.dialect.Pool;
-import io.rowferry.jdbc.dialect.Portable;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.TableDdl;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,6 +69,15 @@ public final class JdbcTarget extends JdbcStore implements TargetStore {
     }
 
     @Override
+    public Map<String, TableName> parents(TableName table) {
+        Map<String, TableName> parents = new LinkedHashMap<>();
+        dialect.catalog()
+                .foreignKeys(pool.main(), table, ForeignKey.Side.CHILD)
+                .forEach(key -> parents.put(key.name(), key.parent()));
+        return parents;
+    }
+
+    @Override
     public boolean ignoresCase() {
         return dialect.catalog().ignoresCase(pool.main());
     }
@@ -83,10 +92,7 @@ public final class JdbcTarget extends JdbcStore implements TargetStore {
         Session session = pool.main();
         boolean empty = plan.has(Option.NEW_TABLE) || isEmpty(plan.name(), plan.scope());
         TargetTriggers triggers = TargetTriggers.of(session, plan, plan.has(Option.NEW_TABLE));
-        Route route = dialect.writing()
-                .portable()
-                .map(portable -> PortableLoad.route(session, portable, plan, triggers, empty, writers))
-                .orElseGet(() -> Route.of(session, plan, new Hooks(dialect.syntax(), plan), triggers, empty));
+        Route route = Route.of(session, plan, triggers, empty, false, writers);
         return "Writes by " + (plan.has(Option.BINARY) ? "binary " : "")
                 + dialect.writing().protocol(session) + ", " + route.why() + "." + triggers.explain();
     }
@@ -152,11 +158,8 @@ public final class JdbcTarget extends JdbcStore implements TargetStore {
     }
 
     @Override
-    public Load begin(TableName table, @Nullable Creation creation, Claim claim) {
-        Optional<Portable> portable = dialect.writing().portable();
-        return portable.isPresent()
-                ? PortableLoad.begin(pool, portable.get(), books(table.schema()), table, creation, claim, writers)
-                : JdbcLoad.begin(pool, books(table.schema()), table, creation, claim);
+    public SinkTransaction begin() {
+        return new JdbcTransaction(pool, this::books, writers);
     }
 
     @Override

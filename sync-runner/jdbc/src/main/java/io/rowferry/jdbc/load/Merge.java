@@ -44,16 +44,12 @@ final class Merge {
         List<Column> links = plan.columns().stream()
                 .filter(column -> plan.table().links().contains(column.name()))
                 .toList();
-        if (changes.changed().count() > 0) {
-            cascades.beforeUpdate(changes.changed().table());
-        }
-        Result result = links.isEmpty() ? unrelated() : related(links);
-        return new Result(result.inserted(), result.deleted() + changes.cleared());
+        return links.isEmpty() ? unrelated() : related(links);
     }
 
     /** Old rows make way first, since a new one may take over a unique value. */
     private Result unrelated() {
-        long deleted = delete();
+        long deleted = deletions.runOrFail();
         new Updates(session, plan, sql, sieve).run(changes.changed());
         return new Result(sieve.run(changes.added(), rows -> sql.insert(rows, List.of())), deleted);
     }
@@ -75,7 +71,7 @@ final class Merge {
         return result.orElseGet(() -> {
             long inserted = sieve.runUntilSettled(changes.added(), rows -> sql.insert(rows, List.of()));
             new Updates(session, plan, sql, sieve).run(changes.changed());
-            return new Result(inserted, delete());
+            return new Result(inserted, deletions.runOrFail());
         });
     }
 
@@ -97,14 +93,6 @@ final class Merge {
             return Optional.of(session.undoable(work));
         } catch (RowsRefused refusal) {
             return Optional.empty();
-        }
-    }
-
-    private long delete() {
-        try {
-            return deletions.run();
-        } catch (RowsRefused refusal) {
-            throw Guards.stillReferenced(plan, refusal);
         }
     }
 }

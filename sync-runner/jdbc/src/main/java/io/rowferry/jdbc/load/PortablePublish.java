@@ -2,89 +2,128 @@ package io.rowferry.jdbc.load;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.Published;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
+import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Portable;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Brings the target to its new rows from staging, with the DELETE, UPDATE and INSERT that every database has. */
-final class PortablePublish {
+final class PortablePublish implements Publisher {
     private final Session session;
     private final Portable portable;
     private final WritePlan plan;
     private final Statements sql;
+    private final Staging staging;
     private final CascadeGuard cascades;
     private final String target;
     private final String rows;
     private final String keys;
     private final boolean append;
+    private final long written;
+    private final long before;
+    private long known;
+    private long deleted;
+    private boolean deletesAreDone;
 
-    PortablePublish(Session session, Portable portable, WritePlan plan, PortableStaging staging) {
+    PortablePublish(
+            Session session, Portable portable, Statements sql, Staging staging, long written, Set<TableName> peers) {
+        this.written = written;
+        this.staging = staging;
         this.session = session;
         this.portable = portable;
-        this.plan = plan;
-        sql = new Statements(session, plan);
-        cascades = new CascadeGuard(session, plan, sql);
+        this.sql = sql;
+        plan = sql.plan();
+        cascades = new CascadeGuard(session, plan, sql, peers);
         target = sql.target();
         rows = session.syntax().name(staging.rows());
         keys = session.syntax().name(staging.keys());
         append = plan.mode() == Target.Mode.APPEND;
+        check();
+        before = plan.scope() == null ? 0 : sql.countOwnRows();
     }
 
-    Load.Published run(long written) {
-        check(written);
-        long before = plan.scope() == null ? 0 : sql.countOwnRows();
-        // A row that gets another parent must have it before the old one goes, or it would go too.
-        boolean deletesLast = deletes() && cascades.actsWithinTable();
-        long deleted = deletesLast ? deleteRepeated() : delete() + deleteRepeated();
-        long known = countKnown();
-        long inserted = written - known;
-        if (deletesLast) {
-            insert(inserted, known > 0);
+    /** A row that gets another parent must have it before the old one goes, or it would go too. */
+    @Override
+    public void publishAlone() {
+        deleteOldRows(!cascades.actsWithinTable());
+        write();
+        deleteRest();
+    }
+
+    @Override
+    public void deleteUnreferenced(List<ForeignKey> referring) {
+        deleteOldRows(referring.isEmpty());
+    }
+
+    private void deleteOldRows(boolean all) {
+        if (all) {
+            deleteRest();
+        }
+        deleted += deleteRepeated();
+    }
+
+    /** A new row may be the parent that an updated row refers to. Else updates come first, since they may free a unique value. */
+    @Override
+    public void write() {
+        known = countKnown();
+        boolean insertsFirst = !deletesAreDone && !plan.table().links().isEmpty();
+        if (insertsFirst) {
+            insert(written - known, known > 0);
         }
         if (known > 0 && !append) {
             cascades.beforeUpdate("(SELECT " + sql.renaming("", plan.columns()) + " FROM " + rows + ")");
             update();
         }
-        if (deletesLast) {
-            deleted += delete();
-        } else {
-            insert(inserted, known > 0);
+        if (!insertsFirst) {
+            insert(written - known, known > 0);
         }
+    }
+
+    @Override
+    public void deleteRest() {
+        deleted += deletesAreDone ? 0 : delete();
+        deletesAreDone = true;
+    }
+
+    @Override
+    public Published finish() {
+        long inserted = written - known;
         if (plan.scope() != null && sql.countOwnRows() != before + inserted - deleted) {
             throw plan.outsideScope();
         }
         if (plan.mode() == Target.Mode.OVERWRITE && !plan.table().links().isEmpty() && sql.countOwnRows() < written) {
             throw Guards.deletedWithParents(plan);
         }
-        return new Load.Published(0, append ? known : 0, deleted, deleted - inserted);
+        return new Published(0, append ? known : 0, deleted, deleted - inserted);
     }
 
-    /** For an Append, or an Upsert that deletes nothing: checks the rows, and says what {@link #changeOnce} will do. */
-    Load.Published foresee(long written) {
-        check(written);
-        return new Load.Published(0, append ? countKnown() : 0, 0);
+    /** For an Append, or an Upsert that deletes nothing: says what {@link #changeOnce} will do. */
+    Published foresee() {
+        return new Published(0, append ? countKnown() : 0, 0);
     }
 
     /** Changes the table with one statement at most, and reads nothing afterwards. */
-    void changeOnce(long written) {
+    void changeOnce() {
         if (append || others().isEmpty()) {
-            long known = countKnown();
+            known = countKnown();
             insert(written - known, known > 0);
         } else if (written > 0) {
             session.execute(portable.merge(target, rows, same("s", "t"), sql.values("", plan.key()), others()));
         }
     }
 
-    private void check(long written) {
+    private void check() {
         Guards.requireCount(plan, session.number("SELECT count(*) FROM " + rows), written);
         if (!plan.key().isEmpty()) {
             checkKeys();
@@ -93,12 +132,12 @@ final class PortablePublish {
 
     /** How many of the rows have a key that the table has too. */
     private long countKnown() {
-        long known =
+        long count =
                 plan.key().isEmpty() ? 0 : session.number("SELECT count(*) FROM " + rows + " s WHERE " + inTarget());
-        if (known > 0 && append && !plan.has(Option.SKIP_CONFLICTS)) {
-            throw duplicate("a row repeats a key that the table has");
+        if (count > 0 && append && !plan.has(Option.SKIP_CONFLICTS)) {
+            throw Guards.duplicate("a row repeats a key that the table has");
         }
-        return known;
+        return count;
     }
 
     private void insert(long count, boolean onlyNew) {
@@ -122,15 +161,12 @@ final class PortablePublish {
     }
 
     private void checkKeys() {
-        List<String> key = sql.values("", plan.key());
-        if (session.hasRows(rows + " WHERE " + String.join(" IS NOT NULL AND ", key) + " IS NOT NULL GROUP BY "
-                + String.join(", ", key) + " HAVING count(*) > 1")) {
-            throw duplicate("two rows have one key, as the target compares keys");
-        }
+        staging.requireUniqueKeys(session, sql);
         if (plan.has(Option.BY_OPERATION)
                 && plan.has(Option.DELETE_BY_KEY)
                 && session.hasRows(rows + " s, " + keys + " k WHERE " + same("s", "k"))) {
-            throw duplicate("one key is both written and deleted, and no incremental.cursor says which came last");
+            throw Guards.duplicate(
+                    "one key is both written and deleted, and no incremental.cursor says which came last");
         }
         List<Column> texts = plan.key().stream()
                 .filter(column -> column.type().kind().isText())
@@ -167,10 +203,6 @@ final class PortablePublish {
                                 }
                             }
                         });
-    }
-
-    private static RowsRefused duplicate(String cause) {
-        return new RowsRefused(Reason.DUPLICATE_KEY, cause, null, -1, cause);
     }
 
     private boolean deletes() {

@@ -1,64 +1,79 @@
 package io.rowferry.jdbc.load;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.proof.Fingerprint;
 import io.rowferry.engine.store.Claim;
+import io.rowferry.engine.store.SinkTransaction;
 import io.rowferry.engine.store.WritePlan;
+import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.books.Bookkeeping;
 import io.rowferry.jdbc.dialect.Pool;
 import io.rowferry.jdbc.dialect.Portable;
 import io.rowferry.jdbc.dialect.Session;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.List;
+import java.util.Set;
 
-/** Ordinary tables that take an attempt's rows and keys. They are named after its claim, so that a later one can sweep them. */
-final class PortableStaging {
-    private static final Logger LOG = LoggerFactory.getLogger(PortableStaging.class);
-
+/** Staging in ordinary tables. They are named after the attempt's claim, so that a later attempt can sweep them. */
+final class PortableStaging extends Staging {
+    private final Session session;
+    private final Portable portable;
+    private final Statements sql;
     private final String schema;
     private final String prefix;
     private final long epoch;
 
-    PortableStaging(String schema, Claim claim) {
-        this.schema = schema;
+    PortableStaging(Session session, Portable portable, Statements sql, Claim claim) {
+        this.session = session;
+        this.portable = portable;
+        this.sql = sql;
+        schema = sql.plan().name().schema();
         prefix = Bookkeeping.STAGING_PREFIX
                 + Fingerprint.of(claim.pair(), claim.fence()).substring(0, 8) + "_";
         epoch = claim.epoch();
     }
 
+    @Override
     TableName rows() {
         return new TableName(schema, prefix + epoch);
     }
 
-    /** Its columns are the key's. */
+    @Override
     TableName keys() {
         return other('k');
     }
 
+    @Override
+    List<Column> keyColumns() {
+        return sql.plan().key();
+    }
+
+    /** Names another table of the attempt's own. */
     TableName other(char letter) {
         return new TableName(schema, prefix + epoch + letter);
     }
 
-    void create(Session session, Portable portable, WritePlan plan) {
+    void create() {
+        WritePlan plan = sql.plan();
         portable.createStaging(session, rows(), plan.name(), plan.columns(), plan.key());
         if (plan.takesKeys()) {
             portable.createStaging(session, keys(), plan.name(), plan.key(), plan.key());
         }
     }
 
+    @Override
+    PortablePublish publisher(SinkTransaction.Written written, Set<TableName> peers) {
+        return new PortablePublish(session, portable, sql, this, written.rows(), peers);
+    }
+
     /** Drops this attempt's tables and those of earlier ones. What cannot be dropped now is left to the next. */
-    void sweep(Pool pool, Portable portable) {
-        try {
-            Session session = pool.main();
-            for (String table : pool.dialect().catalog().startingWith(session, schema, prefix)) {
-                String number = table.substring(prefix.length()).replaceFirst("[a-z]$", "");
-                if (number.matches("\\d{1,18}") && Long.parseLong(number) <= epoch) {
-                    session.execute(portable.drop(session.syntax().name(new TableName(schema, table))));
-                }
+    @Override
+    void drop(Pool pool) {
+        Session now = pool.main();
+        for (String table : portable.tablesStartingWith(now, schema, prefix)) {
+            String number = table.substring(prefix.length()).replaceFirst("[a-z]$", "");
+            if (number.matches("\\d{1,18}") && Long.parseLong(number) <= epoch) {
+                now.execute(portable.drop(now.syntax().name(new TableName(schema, table))));
             }
-        } catch (Failure failure) {
-            LOG.warn("A staging table {}* stays until the next run. {}", prefix, failure.getMessage());
         }
     }
 }

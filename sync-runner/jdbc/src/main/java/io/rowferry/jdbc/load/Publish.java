@@ -1,74 +1,61 @@
 package io.rowferry.jdbc.load;
 
+import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
-import io.rowferry.engine.row.DirtyRow;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.Published;
+import io.rowferry.engine.store.SinkTransaction;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.store.WritePlan.Option;
+import io.rowferry.engine.table.Column;
+import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
+import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.Set;
 
-/** Brings the target to its new rows from staging, and checks the result. */
-final class Publish {
+/** Publishes only the rows that differ. It finds them first, and keeps them in a temporary table. */
+final class Publish implements Publisher {
     private final Session session;
     private final WritePlan plan;
     private final Statements sql;
-    private final Staging staging;
-    private final TargetTriggers triggers;
-    private final Consumer<DirtyRow> dirty;
+    private final long written;
+    private final boolean checkedScope;
+    private final long before;
+    private final Sieve sieve;
+    private final CascadeGuard cascades;
+    private final Changes changes;
+    private final Deletions deletions;
+    private final Updates updates;
+    private final boolean rejectedEarlier;
+    private long inserted;
+    private long deleted;
 
-    Publish(
-            Session session,
-            WritePlan plan,
-            Statements sql,
-            Staging staging,
-            TargetTriggers triggers,
-            Consumer<DirtyRow> dirty) {
-        this.triggers = triggers;
+    /** {@code peers} are the transaction's tables, whose rows a foreign key may update. */
+    Publish(Session session, Statements sql, Staging staging, SinkTransaction.Written rows, Set<TableName> peers) {
         this.session = session;
-        this.plan = plan;
         this.sql = sql;
-        this.staging = staging;
-        this.dirty = dirty;
-    }
-
-    Load.Published run(long written) {
+        plan = sql.plan();
+        written = rows.rows();
+        rejectedEarlier = rows.rejected() > 0;
         Rows staged = new Rows(session.syntax().name(staging.rows()), false, Rows.ALL, written);
-        boolean checkedScope = plan.scope() == null || checkScopeInStaging(staged);
-        long before = checkedScope ? 0 : sql.countOwnRows();
+        checkedScope = plan.scope() == null || checkScopeInStaging(session, sql, staged);
+        before = checkedScope ? 0 : sql.countOwnRows();
         boolean empty = !sql.targetHasRows();
-        Sieve sieve = new Sieve(
-                session, plan, sql, dirty, plan.mode() != Target.Mode.APPEND || (empty && plan.keyIsProven()));
+        sieve = new Sieve(
+                session, plan, sql, rows.dirty(), plan.mode() != Target.Mode.APPEND || (empty && plan.keyIsProven()));
         if (!plan.key().isEmpty() && (!empty || plan.has(Option.DELETE_BY_KEY))) {
             session.dialect().writing().analyze(session, staging.rows(), plan.key());
         }
-        staging.requireUniqueKeys();
-        Optional<ReadBack> readBack = ReadBack.prepare(session, plan, sql, triggers, staging.rows());
-        CascadeGuard cascades = new CascadeGuard(session, plan, sql);
-        Changes changes = Changes.of(session, plan, sql, cascades, staged, empty);
-        Deletions deletions = new Deletions(session, plan, sql, staging, cascades, changes, empty);
-        Merge.Result result = new Merge(session, plan, sql, sieve, cascades, changes, deletions).run();
-        long skipped = plan.mode() == Target.Mode.APPEND ? written - result.inserted() - sieve.refused() : 0;
-        if (!checkedScope && sql.countOwnRows() != before + result.inserted() - result.deleted()) {
-            throw plan.outsideScope();
-        }
-        if (plan.mode() == Target.Mode.OVERWRITE
-                && !plan.table().links().isEmpty()
-                && sql.countOwnRows() < written - sieve.refused()) {
-            throw Guards.deletedWithParents(plan);
-        }
-        Load.Published published =
-                new Load.Published(sieve.refused(), skipped, result.deleted(), result.deleted() - result.inserted());
-        if (changes.all().count() + result.deleted() > 0) {
-            readBack.ifPresent(rows -> rows.check(written, published));
-        }
-        return published;
+        cascades = new CascadeGuard(session, plan, sql, peers);
+        changes = Changes.of(session, plan, sql, cascades, staged, empty);
+        deletions = new Deletions(session, plan, sql, staging, cascades, changes, empty);
+        updates = new Updates(session, plan, sql, sieve);
+        deleted = changes.cleared();
     }
 
     /** False if the condition may name a column that the target fills itself, so that only the result can tell. */
-    private boolean checkScopeInStaging(Rows staged) {
+    private static boolean checkScopeInStaging(Session session, Statements sql, Rows staged) {
+        WritePlan plan = sql.plan();
         String scope = sql.scope();
         String words = scope.toLowerCase(Locale.ROOT);
         if (plan.table().columns().stream()
@@ -81,5 +68,121 @@ final class Publish {
             throw plan.outsideScope();
         }
         return true;
+    }
+
+    Statements sql() {
+        return sql;
+    }
+
+    Sieve sieve() {
+        return sieve;
+    }
+
+    Changes changes() {
+        return changes;
+    }
+
+    Deletions deletions() {
+        return deletions;
+    }
+
+    CascadeGuard cascades() {
+        return cascades;
+    }
+
+    Updates updates() {
+        return updates;
+    }
+
+    /** Whether an update changes any of these columns in some row. */
+    boolean mayChange(List<String> names) {
+        Rows changed = changes.changed();
+        List<Column> columns = sql.updatable().stream()
+                .filter(column -> names.contains(column.name()))
+                .toList();
+        return changed.count() > 0
+                && !columns.isEmpty()
+                && session.hasRows(sql.ownRows() + " AS t, " + changed.from() + " AND " + sql.matches(changed) + " AND "
+                        + sql.differs(changed, columns));
+    }
+
+    /** Whether the table may keep the older version of a dirty row. */
+    boolean keepsOlderRows() {
+        return sieve.refused() > 0 || rejectedEarlier;
+    }
+
+    void count(long moreInserted, long moreDeleted) {
+        inserted += moreInserted;
+        deleted += moreDeleted;
+    }
+
+    @Override
+    public void publishAlone() {
+        guardUpdates();
+        Merge.Result result = new Merge(session, plan, sql, sieve, cascades, changes, deletions).run();
+        count(result.inserted(), result.deleted());
+    }
+
+    private void guardUpdates() {
+        if (changes.changed().count() > 0) {
+            cascades.beforeUpdate(changes.changed().table());
+        }
+    }
+
+    @Override
+    public void deleteUnreferenced(List<ForeignKey> referring) {
+        if (referring.isEmpty()) {
+            deleteRest();
+        } else if (changes.all().count() > 0
+                && (plan.table().keys().size() > 1 || !plan.keyIsConstraint() || plan.has(Option.STRICT_KEY))) {
+            deleted += deletions.runUnreferenced(referring);
+        }
+    }
+
+    /** Before the rows are written: old rows that must wait for their children give up the unique values that new rows take. */
+    void makeRoom() {
+        guardUpdates();
+        if (changes.all().count() > 0) {
+            deletions.park(updates, changes.all());
+        }
+    }
+
+    @Override
+    public void write() {
+        makeRoom();
+        updates.run(changes.changed());
+        inserted += sieve.run(changes.added(), rows -> sql.insert(rows, List.of()));
+    }
+
+    @Override
+    public void deleteRest() {
+        deleted += deletions.runOrFail();
+        deletions.markDone();
+    }
+
+    /** Deletes old rows, but leaves those that other rows still refer to. A dirty row's older version needs its parents. */
+    long deleteSparing(List<ForeignKey> referring) {
+        long count = deletions.runUnreferenced(referring);
+        deleted += count;
+        return count;
+    }
+
+    @Override
+    public Published finish() {
+        long skipped = plan.mode() == Target.Mode.APPEND ? written - inserted - sieve.refused() : 0;
+        if (!checkedScope && sql.countOwnRows() != before + inserted - deleted) {
+            throw plan.outsideScope();
+        }
+        if (plan.mode() == Target.Mode.OVERWRITE
+                && !plan.table().links().isEmpty()
+                && sql.countOwnRows() < written - sieve.refused()) {
+            throw Guards.deletedWithParents(plan);
+        }
+        return new Published(sieve.refused(), skipped, deleted, deleted - inserted);
+    }
+
+    @Override
+    public boolean changedTarget() {
+        return changes.all().count() + deleted > 0;
     }
 }

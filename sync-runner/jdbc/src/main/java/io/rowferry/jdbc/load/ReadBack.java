@@ -1,11 +1,10 @@
 package io.rowferry.jdbc.load;
 
-import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.proof.MissingRows;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.Published;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
@@ -13,7 +12,6 @@ import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Names;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads the target's rows after a publish, and fails if a trigger has changed what staging holds. */
@@ -30,16 +28,8 @@ final class ReadBack {
     /** Without a key: a condition that the new rows are likely to meet, and few old ones. */
     private final String newRows;
 
-    /** Call this before the publish. Empty if nothing can change the rows on their way from staging. */
-    static Optional<ReadBack> prepare(
-            Session session, WritePlan plan, Statements sql, TargetTriggers triggers, TableName staging) {
-        return triggers.checked() || (plan.has(Option.CHECKSUM) && !plan.key().isEmpty())
-                ? Optional.of(new ReadBack(
-                        session, plan, sql, triggers, session.syntax().name(staging)))
-                : Optional.empty();
-    }
-
-    private ReadBack(Session session, WritePlan plan, Statements sql, TargetTriggers triggers, String staging) {
+    /** Make it before the publish. */
+    ReadBack(Session session, WritePlan plan, Statements sql, TargetTriggers triggers, String staging) {
         this.session = session;
         this.plan = plan;
         this.sql = sql;
@@ -66,7 +56,7 @@ final class ReadBack {
     }
 
     /** Rows that the table refused, or that were skipped, are not expected there. */
-    void check(long staged, Load.Published published) {
+    void check(long staged, Published published) {
         long inserted = staged - published.refused() - published.skipped();
         long allowed = missingBefore < 0 ? published.refused() : Math.max(0, missingBefore - inserted);
         if (!newRows.equals(Rows.ALL) && countMissing(columns.size(), newRows) <= allowed) {

@@ -6,6 +6,7 @@ import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.jdbc.dialect.Dialect;
+import io.rowferry.jdbc.dialect.Portable;
 import io.rowferry.jdbc.dialect.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +17,17 @@ import org.jspecify.annotations.Nullable;
  */
 record Route(boolean staged, String why) {
 
-    /** Fails if the write could not be all or nothing. {@code empty} says whether the task has no rows there. */
-    static Route of(Session session, WritePlan plan, Hooks hooks, TargetTriggers triggers, boolean empty) {
+    /** Fails if the write could not be all or nothing. {@code empty} says whether the task has no rows there, and
+     * {@code linked} whether a foreign key links the table with another of the transaction. */
+    static Route of(
+            Session session, WritePlan plan, TargetTriggers triggers, boolean empty, boolean linked, int writers) {
+        Hooks hooks = new Hooks(session.syntax(), plan);
+        Portable portable = session.dialect().writing().portable().orElse(null);
+        if (portable != null && hooks.mayCommit()) {
+            throw new Failure(
+                    Reason.TARGET_UNSAFE,
+                    "In this database, target.preSql and postSql may only insert, update, delete, merge and select: another statement could commit half a run. Remove it.");
+        }
         boolean clears = plan.mode() == Target.Mode.OVERWRITE && plan.key().isEmpty() && !empty;
         if (clears && plan.has(Option.KEEP_COLUMNS)) {
             throw new Failure(
@@ -32,7 +42,20 @@ record Route(boolean staged, String why) {
                     "A foreign key refers to " + plan.name()
                             + ", and without a key an Overwrite would delete every row first. Write the columns of its key, or name some in target.key.");
         }
+        if (portable != null && portable.isWary()) {
+            return new Route(
+                    true,
+                    changesOnce(portable, plan)
+                            ? "into staging, from where one statement publishes them"
+                            : "into staging, if the run finds that the server allows a transaction several changes of a table");
+        }
+        if (Streams.count(plan, writers) > 1) {
+            return new Route(true, "into staging, in up to " + writers + " streams");
+        }
         String because = whyStaged(session.dialect(), plan, hooks, empty);
+        if (because == null && linked) {
+            because = "to be published in the order of the foreign keys";
+        }
         if (because == null && triggers.checked()) {
             because = "to be compared with what the triggers leave";
         }
@@ -44,6 +67,11 @@ record Route(boolean staged, String why) {
                 clears
                         ? "straight into the table, after deleting its rows, since it has no key"
                         : "straight into the table");
+    }
+
+    /** Whether the load's transaction changes each table only once, as some servers demand. */
+    static boolean changesOnce(Portable portable, WritePlan plan) {
+        return portable.isWary() && PortableProbe.severalChanges(plan).isEmpty();
     }
 
     private static @Nullable String whyStaged(Dialect dialect, WritePlan plan, Hooks hooks, boolean empty) {

@@ -153,11 +153,12 @@ final class Sieve {
         return count[0];
     }
 
-    private static Rows range(Rows numbered, long from, long to) {
+    static Rows range(Rows numbered, long from, long to) {
         return numbered.where("s." + ROW + " > " + from + " AND s." + ROW + " <= " + to, to - from);
     }
 
-    private void report(Rows numbered, long row, RowsRefused refusal) {
+    /** Passes on the numbered row at an index as dirty. */
+    void report(Rows numbered, long row, RowsRefused refusal) {
         if (refusal.duplicate() && !duplicatesAreDirty) {
             throw refusal;
         }

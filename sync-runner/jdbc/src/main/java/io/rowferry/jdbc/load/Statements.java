@@ -17,6 +17,7 @@ import io.rowferry.jdbc.dialect.Writing;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +27,13 @@ final class Statements {
     private final Syntax syntax;
     private final Writing writing;
     private final WritePlan plan;
+    private final String suffix;
     private @Nullable String table;
     private int temporaries;
 
-    Statements(Session session, WritePlan plan) {
+    /** {@code number} tells this load's temporary tables from those of the transaction's other loads. */
+    Statements(Session session, WritePlan plan, int number) {
+        suffix = number == 0 ? "" : "_t" + number;
         this.session = session;
         this.syntax = session.syntax();
         this.writing = session.dialect().writing();
@@ -40,6 +44,10 @@ final class Statements {
         return scope == null || scope.equals("true")
                 ? Rows.ALL
                 : new SqlText(syntax, scope).enclosed("target.overwriteWhere");
+    }
+
+    WritePlan plan() {
+        return plan;
     }
 
     /** The condition that marks the task's rows. */
@@ -109,6 +117,10 @@ final class Statements {
         return syntax.names(columns).stream().map(name -> prefix + name).toList();
     }
 
+    List<String> named(String prefix, List<String> columns) {
+        return columns.stream().map(name -> prefix + syntax.name(name)).toList();
+    }
+
     List<String> values(Rows rows, List<Column> columns) {
         return values("s.", rows.renamed() ? renamed(columns) : columns);
     }
@@ -150,7 +162,7 @@ final class Statements {
                 .createTemporary(
                         session,
                         plan.name().schema(),
-                        name,
+                        name + suffix,
                         "SELECT " + items + " FROM " + target() + " WHERE 1 = 0",
                         key,
                         uniqueness);
@@ -163,7 +175,7 @@ final class Statements {
                 .createTemporary(
                         session,
                         plan.name().schema(),
-                        "rowferry_" + purpose + "_" + ++temporaries,
+                        "rowferry_" + purpose + "_" + ++temporaries + suffix,
                         query,
                         key,
                         uniqueness);
@@ -175,13 +187,23 @@ final class Statements {
 
     /** Inserts the rows, with NULL in the columns that are left out, and returns how many the table took. */
     long insert(Rows rows, List<Column> without) {
-        boolean skips = plan.has(Option.SKIP_CONFLICTS);
+        return inserted(rows, session.execute(insertSql(rows, without)));
+    }
+
+    String insertSql(Rows rows, List<Column> without) {
         String items = plan.columns().stream()
                 .map(column -> value(rows, column, without))
                 .collect(joining(", "));
-        long count = session.execute(writing.insert(
-                target(), syntax.names(plan.columns()), "SELECT " + items + " FROM " + rows.from(), skips));
-        if (!skips) {
+        return writing.insert(
+                target(),
+                syntax.names(plan.columns()),
+                "SELECT " + items + " FROM " + rows.from(),
+                plan.has(Option.SKIP_CONFLICTS));
+    }
+
+    /** Returns an INSERT's count, and fails unless it took every row that it may not skip. */
+    long inserted(Rows rows, long count) {
+        if (!plan.has(Option.SKIP_CONFLICTS)) {
             Guards.requireCount(plan, count, rows.count());
         }
         return count;
@@ -189,6 +211,11 @@ final class Statements {
 
     /** Gives the matching rows these rows' values, with NULL in the columns that are left out. */
     long update(Rows rows, List<Column> without) {
+        return updateSql(rows, without).map(session::execute).orElse(0L);
+    }
+
+    /** Empty if there is nothing to update. */
+    Optional<String> updateSql(Rows rows, List<Column> without) {
         Map<String, String> values = new LinkedHashMap<>();
         // A column that is GENERATED ALWAYS AS IDENTITY may not be named, even with the value that it has.
         updatable().stream()
@@ -197,14 +224,18 @@ final class Statements {
                                 && session.hasRows(ownRows() + " AS t, " + rows.from() + " AND " + matches(rows)
                                         + " AND " + differs(rows, List.of(column)))))
                 .forEach(column -> values.put(syntax.name(column.name()), value(rows, column, without)));
-        return set(rows, values, Rows.ALL);
+        return setSql(rows, values, Rows.ALL);
     }
 
     /** The rows must be renamed. */
     long set(Rows rows, Map<String, String> values, String condition) {
+        return setSql(rows, values, condition).map(session::execute).orElse(0L);
+    }
+
+    Optional<String> setSql(Rows rows, Map<String, String> values, String condition) {
         return rows.count() == 0 || values.isEmpty()
-                ? 0
-                : session.execute(writing.update(
+                ? Optional.empty()
+                : Optional.of(writing.update(
                         table(),
                         rows.table(),
                         matches(rows),
@@ -214,12 +245,16 @@ final class Statements {
 
     /** Deletes the rows that match these, which must be renamed. */
     long delete(Rows rows, String condition) {
-        return session.execute(writing.delete(
+        return session.execute(deleteSql(rows, condition));
+    }
+
+    String deleteSql(Rows rows, String condition) {
+        return writing.delete(
                 table(),
                 values("t.", plan.key()),
                 rows.table(),
                 values(rows, plan.key()),
-                matches(rows) + " AND " + rows.condition() + " AND " + scope() + " AND " + condition));
+                matches(rows) + " AND " + rows.condition() + " AND " + scope() + " AND " + condition);
     }
 
     private String value(Rows rows, Column column, List<Column> without) {

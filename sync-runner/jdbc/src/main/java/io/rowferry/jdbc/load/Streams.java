@@ -46,10 +46,6 @@ final class Streams {
         return plan.has(WritePlan.Option.TOLERANT) ? 1 : writers;
     }
 
-    static Route route(Route alone, WritePlan plan, int writers) {
-        return count(plan, writers) == 1 ? alone : new Route(true, "into staging, in up to " + writers + " streams");
-    }
-
     /** Returns how many rows the server took, once every stream has ended. */
     long write(Iterator<Slice> rows) {
         try {

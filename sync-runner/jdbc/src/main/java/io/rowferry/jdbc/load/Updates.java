@@ -80,6 +80,10 @@ final class Updates {
         }
     }
 
+    Map<List<Column>, Column> parkingSpots() {
+        return parkingSpots(session.dialect().catalog().referenced(session, plan.name()));
+    }
+
     /** For each unique key that an update can change, a column that may hold another value for a moment. */
     private Map<List<Column>, Column> parkingSpots(Set<String> referenced) {
         Map<List<Column>, Column> spots = new LinkedHashMap<>();
@@ -101,13 +105,33 @@ final class Updates {
 
     /** Moves the unique values that will change out of the way: to NULL, or to numbers that no row has. */
     private void park(Rows rows, Map<List<Column>, Column> spots) {
-        spots.forEach((key, column) -> {
-            String name = session.syntax().name(column.name());
-            sql.set(
-                    rows,
-                    Map.of(name, column.nullable() ? "NULL" : base(rows, column) + " + s." + Sieve.ROW),
-                    sql.differs(rows, key));
-        });
+        parkingStatements(rows, spots).forEach(session::execute);
+    }
+
+    /** The rows must be numbered. */
+    List<String> parkingStatements(Rows rows, Map<List<Column>, Column> spots) {
+        return spots.entrySet().stream()
+                .flatMap(spot -> sql
+                        .setSql(
+                                rows,
+                                Map.of(
+                                        session.syntax().name(spot.getValue().name()),
+                                        spareValue(rows, spot.getValue(), false)),
+                                sql.differs(rows, spot.getKey()))
+                        .stream())
+                .toList();
+    }
+
+    /**
+     * A value for a numbered row, alias {@code s}, that neither the table nor the new rows have. Rows that will be deleted count
+     * downwards in a text, so that they meet none of the rows that are parked for an update.
+     */
+    String spareValue(Rows newRows, Column column, boolean willBeDeleted) {
+        return column.nullable()
+                ? "NULL"
+                : base(newRows, column)
+                        + (willBeDeleted && column.type().kind() == Kind.TEXT ? " - s." : " + s.")
+                        + Sieve.ROW;
     }
 
     private long base(Rows rows, Column column) {

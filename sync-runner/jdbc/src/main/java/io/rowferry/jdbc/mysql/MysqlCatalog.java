@@ -237,17 +237,25 @@ final class MysqlCatalog implements Catalog {
 
     /** A login that sees a key's columns may not be shown its rules. The key is then taken to act. */
     @Override
-    public List<ForeignKey> referringKeys(Session session, TableName table) {
+    public List<ForeignKey> foreignKeys(Session session, TableName table, ForeignKey.Side side) {
+        String prefix = side == ForeignKey.Side.CHILD ? "" : "referenced_";
         List<List<String>> parts = session.query(
-                "SELECT table_schema, table_name, constraint_name, column_name, referenced_column_name FROM information_schema.key_column_usage"
-                        + " WHERE referenced_table_schema = ? AND referenced_table_name = ? ORDER BY 1, 2, 3, ordinal_position",
+                "SELECT table_schema, table_name, constraint_name, column_name, referenced_table_schema, referenced_table_name, referenced_column_name"
+                        + " FROM information_schema.key_column_usage WHERE referenced_table_name IS NOT NULL AND "
+                        + prefix + "table_schema = ? AND " + prefix
+                        + "table_name = ? ORDER BY 1, 2, 3, ordinal_position",
                 row -> List.of(
-                        row.getString(1), row.getString(2), row.getString(3), row.getString(4), row.getString(5)),
+                        row.getString(1),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getString(4),
+                        row.getString(5),
+                        row.getString(6),
+                        row.getString(7)),
                 table.schema(),
                 table.name());
         return ForeignKey.join(parts.stream()
                 .map(part -> {
-                    TableName child = new TableName(part.get(0), part.get(1));
                     List<Boolean> acts = session
                             .query(
                                     "SELECT delete_rule, update_rule FROM information_schema.referential_constraints WHERE constraint_schema = ? AND table_name = ? AND constraint_name = ?",
@@ -257,15 +265,14 @@ final class MysqlCatalog implements Catalog {
                             .stream()
                             .findFirst()
                             .orElse(List.of(true, true));
-                    return Map.entry(
+                    return new ForeignKey(
                             part.get(2),
-                            new ForeignKey(
-                                    child,
-                                    part.subList(3, 4),
-                                    part.subList(4, 5),
-                                    child.equals(table),
-                                    acts.get(0),
-                                    acts.get(1)));
+                            new TableName(part.get(0), part.get(1)),
+                            part.subList(3, 4),
+                            new TableName(part.get(4), part.get(5)),
+                            part.subList(6, 7),
+                            acts.get(0),
+                            acts.get(1));
                 })
                 .toList());
     }

@@ -60,11 +60,12 @@ final class MysqlErrors {
         Matcher row = ROW.matcher(words);
         Matcher column = COLUMN.matcher(words);
         return new RowsRefused(
-                code == 1062 || code == 1586 ? Reason.DUPLICATE_KEY : Reason.DIRTY_ROWS,
-                requireNonNullElse(cause(code, words), "the server would change it, with warning " + code),
-                column.matches() ? requireNonNullElse(column.group(1), column.group(2)) : null,
-                row.find() ? rowsBefore + Long.parseLong(row.group(1)) - 1 : -1,
-                words);
+                        code == 1062 || code == 1586 ? Reason.DUPLICATE_KEY : Reason.DIRTY_ROWS,
+                        requireNonNullElse(cause(code, words), "the server would change it, with warning " + code),
+                        column.matches() ? requireNonNullElse(column.group(1), column.group(2)) : null,
+                        row.find() ? rowsBefore + Long.parseLong(row.group(1)) - 1 : -1,
+                        words)
+                .byForeignKey(code == 1452 || code == 1216);
     }
 
     private static @Nullable String cause(int code, String words) {

@@ -1,5 +1,7 @@
 package io.rowferry.jdbc.mysql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
@@ -24,13 +26,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Streams rows in the text protocol, whose bytes are already the form that most kinds travel in. */
-final class MysqlReading implements Reading {
+final class MysqlReading implements Reading.LockedSnapshots {
     private static final Pattern NEXT_ID = Pattern.compile("(?m)^\\) ENGINE=\\w+ AUTO_INCREMENT=(\\d+)");
-
-    @Override
-    public Sharing sharing() {
-        return Sharing.LOCK;
-    }
 
     @Override
     public String protocol() {
@@ -38,7 +35,7 @@ final class MysqlReading implements Reading {
     }
 
     @Override
-    public void begin(Session session, @Nullable TableName table) {
+    public void begin(Session session, List<TableName> tables) {
         session.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
         session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
     }
@@ -48,10 +45,11 @@ final class MysqlReading implements Reading {
      * drops a locker that falls silent. An UNLOCK that succeeds shows that it had not.
      */
     @Override
-    public boolean whileLocked(Session locker, TableName table, Runnable action) {
+    public boolean whileLocked(Session locker, List<TableName> tables, Runnable action) {
         try {
             locker.execute("SET lock_wait_timeout = 1, innodb_lock_wait_timeout = 1, wait_timeout = 2");
-            locker.execute("LOCK TABLES " + locker.syntax().name(table) + " READ");
+            locker.execute(
+                    tables.stream().map(locker.syntax()::name).collect(joining(" READ, ", "LOCK TABLES ", " READ")));
             action.run();
             locker.execute("UNLOCK TABLES");
             return true;

@@ -9,6 +9,7 @@ import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Writing;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -113,5 +114,17 @@ final class MysqlWriting implements Writing {
             return "SHA2(WEIGHT_STRING(RTRIM(" + value + ")), 256), " + value;
         }
         return type.kind() == Kind.BYTES ? "SHA2(" + value + ", 256), " + value : value;
+    }
+
+    @Override
+    public Cycles cycles() {
+        return Cycles.IGNORED;
+    }
+
+    @Override
+    public List<Long> runAsOne(Session session, List<String> statements) {
+        List<Long> counts = new ArrayList<>();
+        withoutCascades(session, () -> counts.addAll(Writing.super.runAsOne(session, statements)));
+        return counts;
     }
 }

@@ -215,28 +215,33 @@ final class PostgresCatalog implements Catalog {
                 .get(0);
     }
 
-    /** A key may refer to a partition of the table. One between partitioned tables is listed again for each partition. */
+    /** The keys of the table's partitions count as its own. One that a partition only inherits is not listed again. */
     @Override
-    public List<ForeignKey> referringKeys(Session session, TableName table) {
+    public List<ForeignKey> foreignKeys(Session session, TableName table, ForeignKey.Side side) {
         return session.query(
-                "WITH tree AS (SELECT t.oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(t.oid)) AS oids FROM "
+                "WITH tree AS (SELECT t.oid, t.oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(t.oid)) AS oids FROM "
                         + OID + " t) " + """
-SELECT n.nspname, c.relname,
+SELECT conname, cn.nspname, c.relname,
   ARRAY(SELECT attname::text FROM unnest(conkey) WITH ORDINALITY u(number, place)
     JOIN pg_attribute ON attrelid = conrelid AND attnum = number ORDER BY place),
+  pn.nspname, p.relname,
   ARRAY(SELECT attname::text FROM unnest(confkey) WITH ORDINALITY u(number, place)
     JOIN pg_attribute ON attrelid = confrelid AND attnum = number ORDER BY place),
-  conrelid = ANY (oids), confdeltype IN ('c', 'n', 'd'), confupdtype IN ('c', 'n', 'd')
-FROM tree, pg_constraint k JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
-WHERE confrelid = ANY (oids)
-  AND NOT EXISTS (SELECT FROM pg_constraint p WHERE p.oid = k.conparentid AND p.confrelid = ANY (oids))""",
+  confdeltype IN ('c', 'n', 'd'), confupdtype IN ('c', 'n', 'd')
+FROM tree JOIN pg_constraint k ON contype = 'f' AND k.%1$s = ANY (oids)
+  JOIN pg_class c ON c.oid = CASE WHEN conrelid = ANY (oids) THEN tree.oid ELSE conrelid END
+  JOIN pg_class p ON p.oid = CASE WHEN confrelid = ANY (oids) THEN tree.oid ELSE confrelid END
+  JOIN pg_namespace cn ON cn.oid = c.relnamespace JOIN pg_namespace pn ON pn.oid = p.relnamespace
+WHERE NOT EXISTS (SELECT FROM pg_constraint o WHERE o.oid = k.conparentid AND o.%1$s = ANY (oids))
+ORDER BY 2, 3, 1""".formatted(side == ForeignKey.Side.CHILD ? "conrelid" : "confrelid"),
                 row -> new ForeignKey(
-                        new TableName(row.getString(1), row.getString(2)),
-                        List.of((String[]) row.getArray(3).getArray()),
+                        row.getString(1),
+                        new TableName(row.getString(2), row.getString(3)),
                         List.of((String[]) row.getArray(4).getArray()),
-                        row.getBoolean(5),
-                        row.getBoolean(6),
-                        row.getBoolean(7)),
+                        new TableName(row.getString(5), row.getString(6)),
+                        List.of((String[]) row.getArray(7).getArray()),
+                        row.getBoolean(8),
+                        row.getBoolean(9)),
                 table.schema(),
                 table.name());
     }

@@ -14,6 +14,7 @@ import io.rowferry.jdbc.dialect.Session;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -24,7 +25,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
 /** Reads by COPY, on exported snapshots. */
-final class PostgresReading implements Reading {
+final class PostgresReading implements Reading.ExportedSnapshots {
     private static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
     private final String settings;
@@ -33,11 +34,6 @@ final class PostgresReading implements Reading {
         // Readers wait for the writer. Synchronized scans would hand rows over in another order than they are stored.
         this.settings =
                 settings + "; SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL synchronize_seqscans = off";
-    }
-
-    @Override
-    public Sharing sharing() {
-        return Sharing.EXPORT;
     }
 
     @Override
@@ -53,23 +49,26 @@ final class PostgresReading implements Reading {
 
     /** A snapshot from before a TRUNCATE sees no rows after it, so the lock comes first where the login may take it. */
     @Override
-    public void begin(Session session, @Nullable TableName table) {
-        String kind = table == null
-                ? ""
-                : String.join(
-                        "",
-                        session.texts(
-                                "SELECT relkind FROM pg_class WHERE has_table_privilege(oid, 'SELECT') AND oid = "
-                                        + PostgresCatalog.OID,
-                                table.schema(),
-                                table.name()));
-        String name = table == null ? "" : session.syntax().name(table);
-        if (kind.equals("v")) {
-            // Locking a view takes privileges on its tables. Waiting for them at least spares most runs a retry.
-            session.execute("SELECT FROM " + name + " LIMIT 0");
+    public void begin(Session session, List<TableName> tables) {
+        List<String> locked = new ArrayList<>();
+        for (TableName table : tables) {
+            String kind = String.join(
+                    "",
+                    session.texts(
+                            "SELECT relkind FROM pg_class WHERE has_table_privilege(oid, 'SELECT') AND oid = "
+                                    + PostgresCatalog.OID,
+                            table.schema(),
+                            table.name()));
+            if (kind.equals("v")) {
+                // Locking a view takes privileges on its tables. Waiting for them at least spares most runs a retry.
+                session.execute("SELECT FROM " + session.syntax().name(table) + " LIMIT 0");
+            } else if (kind.matches("[rp]")) {
+                locked.add(session.syntax().name(table));
+            }
         }
-        session.execute(
-                BEGIN + settings + (kind.matches("[rp]") ? "; LOCK TABLE " + name + " IN ACCESS SHARE MODE" : ""));
+        session.execute(BEGIN
+                + settings
+                + (locked.isEmpty() ? "" : "; LOCK TABLE " + String.join(", ", locked) + " IN ACCESS SHARE MODE"));
     }
 
     /**
@@ -101,14 +100,9 @@ WHERE pid = pg_backend_pid() AND relation >= 16384 AND CASE WHEN c.oid IS NULL
 
     /** Before version 14, a range of pages is found by reading them all. */
     @Override
-    public boolean hasPhysicalSplits(Session session, TableName table) {
-        return pages(session, table) > 0;
-    }
-
-    @Override
     public List<Split> physicalSplits(Session session, TableName table, int count) {
         long pages = pages(session, table);
-        return IntStream.range(0, count)
+        return IntStream.range(0, pages == 0 ? 0 : count)
                 .mapToObj(i -> new Split((i == 0 ? "true" : "ctid >= '(" + pages * i / count + ",0)'")
                         + (i == count - 1 ? "" : " AND ctid < '(" + pages * (i + 1) / count + ",0)'")))
                 .toList();

@@ -142,11 +142,12 @@ final class PostgresWire implements Wire {
         Matcher line = COPY_LINE.matcher(requireNonNullElse(server.getWhere(), ""));
         boolean named = line.find();
         return new RowsRefused(
-                state.equals("23505") ? Reason.DUPLICATE_KEY : Reason.DIRTY_ROWS,
-                cause,
-                named && line.group(2) != null ? line.group(2) : server.getColumn(),
-                named ? Long.parseLong(line.group(1)) - 1 : -1,
-                String.valueOf(error.getMessage()));
+                        state.equals("23505") ? Reason.DUPLICATE_KEY : Reason.DIRTY_ROWS,
+                        cause,
+                        named && line.group(2) != null ? line.group(2) : server.getColumn(),
+                        named ? Long.parseLong(line.group(1)) - 1 : -1,
+                        String.valueOf(error.getMessage()))
+                .byForeignKey(state.equals("23503"));
     }
 
     /** A source's SQL ran in transactions that were rolled back. A target's may have left anything. */

@@ -1,5 +1,7 @@
 package io.rowferry.jdbc.postgresql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
@@ -9,6 +11,7 @@ import io.rowferry.jdbc.dialect.Writing;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -95,5 +98,20 @@ final class PostgresWriting implements Writing {
                         sequence.name());
             }
         }
+    }
+
+    /** Keys are checked at the end of a statement, and one statement can change many tables. That needs no privilege. */
+    @Override
+    public List<Long> runAsOne(Session session, List<String> statements) {
+        String changes = IntStream.range(0, statements.size())
+                .mapToObj(i -> "rowferry_" + i + " AS (" + statements.get(i) + " RETURNING 1)")
+                .collect(joining(", "));
+        String counts = IntStream.range(0, statements.size())
+                .mapToObj(i -> "(SELECT count(*) FROM rowferry_" + i + ")")
+                .collect(joining(", "));
+        return session.query(
+                        "WITH " + changes + " SELECT ARRAY[" + counts + "]",
+                        row -> List.of((Long[]) row.getArray(1).getArray()))
+                .get(0);
     }
 }

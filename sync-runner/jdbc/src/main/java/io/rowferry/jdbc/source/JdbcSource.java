@@ -1,18 +1,27 @@
 package io.rowferry.jdbc.source;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowferry.api.run.TriggerFootprint;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.increment.CursorStrategy;
+import io.rowferry.engine.increment.IncrementalSource;
+import io.rowferry.engine.increment.IncrementalStrategy;
+import io.rowferry.engine.increment.Past;
+import io.rowferry.engine.increment.TriggerStrategy;
+import io.rowferry.engine.plan.Assignment;
 import io.rowferry.engine.store.Activity;
 import io.rowferry.engine.store.Capture;
 import io.rowferry.engine.store.ChangeLog;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.ReadSession;
+import io.rowferry.engine.store.RunLogWriter;
 import io.rowferry.engine.store.RunRecord;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.Split;
+import io.rowferry.engine.store.TriggerSource;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.books.Bookkeeping;
@@ -24,9 +33,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A relational database as a source. */
-public final class JdbcSource extends JdbcStore implements SourceStore {
+public final class JdbcSource extends JdbcStore implements IncrementalSource, TriggerSource, RunLogWriter {
+    private @Nullable JdbcReadSession current;
+
     public JdbcSource(Pool pool) {
         super(pool);
     }
@@ -96,8 +109,29 @@ public final class JdbcSource extends JdbcStore implements SourceStore {
     }
 
     @Override
-    public Snapshot snapshot(ReadPlan plan) {
-        return JdbcSnapshot.open(pool, plan);
+    public ReadSession snapshot(List<ReadPlan> plans) {
+        current = JdbcReadSession.open(pool, plans);
+        return current;
+    }
+
+    @Override
+    public IncrementalStrategy strategy(Assignment task, Past past) {
+        if (task.incremental().triggers() != null) {
+            return new TriggerStrategy(this, past);
+        }
+        return task.spec().readsIncrements() ? new CursorStrategy(this, past) : IncrementalStrategy.readingAll(past);
+    }
+
+    /** The store's connection is in one read session at a time. */
+    @Override
+    public void positions(
+            ReadSession session,
+            ReadPlan window,
+            boolean descending,
+            long skip,
+            long limit,
+            Consumer<String> positions) {
+        requireNonNull(current).positions(window, descending, skip, limit, positions);
     }
 
     @Override

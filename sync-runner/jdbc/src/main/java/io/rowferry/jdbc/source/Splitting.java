@@ -53,7 +53,7 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
                             + named.type().declared()
                             + ". Choose an integer, decimal, text, date, timestamp or UUID column.");
         }
-        String alone = whyAlone(session.dialect().reading().sharing(), plan);
+        String alone = whyAlone(session.dialect().reading(), plan);
         if (alone != null) {
             return new Splitting(1, null, rows, "one reader" + alone);
         }
@@ -69,7 +69,10 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
         }
         // A filter may leave the pages unevenly filled.
         if (plan.extract().where() == null
-                && session.dialect().reading().hasPhysicalSplits(session, requireNonNull(table))) {
+                && !session.dialect()
+                        .reading()
+                        .physicalSplits(session, requireNonNull(table), readers)
+                        .isEmpty()) {
             return new Splitting(readers, null, rows, readers + " readers, each on a range of pages");
         }
         return plan.shape().keys().stream()
@@ -85,7 +88,7 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
         return new Splitting(readers, column, rows, readers + " readers, each on a range of '" + column.name() + "'");
     }
 
-    private static @Nullable String whyAlone(Reading.Sharing sharing, ReadPlan plan) {
+    private static @Nullable String whyAlone(Reading reading, ReadPlan plan) {
         if (plan.readers() == 1) {
             return "";
         }
@@ -95,8 +98,8 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
                                 && !window.latestBy().isEmpty()))) {
             return ", for an increment";
         }
-        boolean locks = sharing == Reading.Sharing.LOCK && plan.consistency() == Source.Snapshot.BRIEF_LOCK;
-        if (sharing == Reading.Sharing.EXPORT
+        boolean locks = reading instanceof Reading.LockedSnapshots && plan.consistency() == Source.Snapshot.BRIEF_LOCK;
+        if (reading instanceof Reading.ExportedSnapshots
                 || plan.consistency() == Source.Snapshot.PER_SPLIT
                 || (locks && plan.extract().table() != null)) {
             return null;
@@ -112,7 +115,9 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
             return List.of(Split.ALL);
         }
         if (column == null) {
-            return session.dialect().reading().physicalSplits(session, requireNonNull(extract.table()), count);
+            List<Split> physical =
+                    session.dialect().reading().physicalSplits(session, requireNonNull(extract.table()), count);
+            return physical.isEmpty() ? List.of(Split.ALL) : physical;
         }
         Selects selects = new Selects(session.dialect(), extract);
         String key = selects.value(column.name());

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.sqlite.core.CoreStatement;
 
 /** Reads SQLite's pragmas. A file has the one schema {@code main}. */
@@ -192,24 +193,25 @@ final class SqliteCatalog implements Catalog {
 
     /** A key that names no columns refers to the primary key. */
     @Override
-    public List<ForeignKey> referringKeys(Session session, TableName table) {
+    public List<ForeignKey> foreignKeys(Session session, TableName table, ForeignKey.Side side) {
+        Function<String, TableName> named =
+                name -> name.equalsIgnoreCase(table.name()) ? table : new TableName(SqliteDialect.SCHEMA, name);
         return ForeignKey.join(session.query(
                 """
-SELECT k.id, s.name, k."from", c.name, k.on_delete, k.on_update
-FROM sqlite_schema s, pragma_foreign_key_list(s.name, 'main') k, pragma_table_xinfo(?, 'main') c
-WHERE s.type = 'table' AND k."table" = ? COLLATE NOCASE
+SELECT 'key ' || k.id, s.name, k."from", p.name, c.name, k.on_delete, k.on_update
+FROM sqlite_schema s CROSS JOIN pragma_foreign_key_list(s.name, 'main') k CROSS JOIN sqlite_schema p
+  CROSS JOIN pragma_table_xinfo(p.name, 'main') c
+WHERE s.type = 'table' AND %s = ? COLLATE NOCASE AND p.type = 'table' AND p.name = k."table" COLLATE NOCASE
   AND (k."to" = c.name COLLATE NOCASE OR k."to" IS NULL AND c.pk = k.seq + 1)
-ORDER BY s.name, k.id, k.seq""",
-                row -> Map.entry(
+ORDER BY s.name, k.id, k.seq""".formatted(side == ForeignKey.Side.CHILD ? "s.name" : "k.\"table\""),
+                row -> new ForeignKey(
                         row.getString(1),
-                        new ForeignKey(
-                                new TableName(SqliteDialect.SCHEMA, row.getString(2)),
-                                List.of(row.getString(3)),
-                                List.of(row.getString(4)),
-                                row.getString(2).equalsIgnoreCase(table.name()),
-                                ForeignKey.acts(row.getString(5)),
-                                ForeignKey.acts(row.getString(6)))),
-                table.name(),
+                        named.apply(row.getString(2)),
+                        List.of(row.getString(3)),
+                        named.apply(row.getString(4)),
+                        List.of(row.getString(5)),
+                        ForeignKey.acts(row.getString(6)),
+                        ForeignKey.acts(row.getString(7))),
                 table.name()));
     }
 

@@ -23,10 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads each value as the storage class that it has. */
 final class SqliteReading implements Reading {
-    @Override
-    public Sharing sharing() {
-        return Sharing.NONE;
-    }
 
     @Override
     public String protocol() {
@@ -35,7 +31,7 @@ final class SqliteReading implements Reading {
 
     /** The snapshot starts with the first read. Users' SQL stands inside a SELECT, where SQLite lets nothing write. */
     @Override
-    public void begin(Session session, @Nullable TableName table) {
+    public void begin(Session session, List<TableName> tables) {
         session.execute("BEGIN");
     }
 

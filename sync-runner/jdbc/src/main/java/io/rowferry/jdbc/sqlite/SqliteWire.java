@@ -79,13 +79,14 @@ final class SqliteWire implements Wire {
             case "CONSTRAINT", "MISMATCH", "TOOBIG" -> {
                 boolean duplicate = code.matches(".*(UNIQUE|PRIMARYKEY|ROWID)");
                 yield new RowsRefused(
-                        duplicate ? Reason.DUPLICATE_KEY : Reason.DIRTY_ROWS,
-                        code.endsWith("TRIGGER") && !words.startsWith("FOREIGN KEY")
-                                ? "a trigger raised an error"
-                                : duplicate ? "a row repeats a key (" + words + ")" : words,
-                        null,
-                        -1,
-                        words);
+                                duplicate ? Reason.DUPLICATE_KEY : Reason.DIRTY_ROWS,
+                                code.endsWith("TRIGGER") && !words.startsWith("FOREIGN KEY")
+                                        ? "a trigger raised an error"
+                                        : duplicate ? "a row repeats a key (" + words + ")" : words,
+                                null,
+                                -1,
+                                words)
+                        .byForeignKey(words.startsWith("FOREIGN KEY"));
             }
             case "BUSY", "LOCKED" -> Errors.quoting(Reason.LOCKED, words, error);
             case "READONLY", "PERM", "CANTOPEN", "AUTH" -> Errors.quoting(Reason.PERMISSION_DENIED, words, error);

@@ -95,4 +95,20 @@ final class SqliteWriting implements Writing {
         return "INSERT OR ABORT INTO " + table + " (" + String.join(", ", columns) + ") " + query
                 + (skipConflicts ? " ON CONFLICT DO NOTHING" : "");
     }
+
+    @Override
+    public Cycles cycles() {
+        return Cycles.UNCHECKED;
+    }
+
+    /** Turning the deferral off again forgets the violations that it has counted. */
+    @Override
+    public List<Long> runAsOne(Session session, List<String> statements) {
+        session.execute("PRAGMA defer_foreign_keys = ON");
+        try {
+            return Writing.super.runAsOne(session, statements);
+        } finally {
+            session.rollBack(List.of("PRAGMA defer_foreign_keys = OFF"));
+        }
+    }
 }

@@ -116,8 +116,7 @@ final class StandardCatalog implements Catalog {
                 .collect(toSet());
     }
 
-    @Override
-    public List<String> startingWith(Session session, String schema, String prefix) {
+    List<String> startingWith(Session session, String schema, String prefix) {
         return listed(session, schema, pattern(prefix) + "%").stream()
                 .map(row -> field(row, "TABLE_NAME"))
                 .filter(name -> name.startsWith(prefix))
@@ -201,8 +200,8 @@ final class StandardCatalog implements Catalog {
     }
 
     @Override
-    public List<ForeignKey> referringKeys(Session session, TableName table) {
-        return keys.referringKeys(session, table);
+    public List<ForeignKey> foreignKeys(Session session, TableName table, ForeignKey.Side side) {
+        return keys.foreignKeys(session, table, side);
     }
 
     @Override

@@ -28,13 +28,14 @@ public final class StandardDialect {
         StandardWire wire = new StandardWire(endpoint, sheet);
         Syntax syntax = new Syntax(sheet.has("quote") ? sheet.get("quote").charAt(0) : wire.askForQuote(), features);
         StandardDefinitions definitions = new StandardDefinitions(sheet, syntax);
+        StandardCatalog catalog = new StandardCatalog(sheet, endpoint);
         return new Dialect(
                 syntax,
                 wire,
-                new StandardCatalog(sheet, endpoint),
+                catalog,
                 new StandardReading(sheet),
                 new StandardTransactions(sheet),
                 definitions,
-                new StandardWriting(sheet, definitions));
+                new StandardWriting(sheet, catalog, definitions));
     }
 }

@@ -9,6 +9,7 @@ import io.rowferry.jdbc.dialect.Errors;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -50,11 +51,14 @@ final class StandardErrors {
             case DUPLICATE_KEY -> new RowsRefused(reason, "a row repeats a key", null, -1, words);
             case DIRTY_ROWS ->
                 new RowsRefused(
-                        reason,
-                        "it breaks a constraint, or a value does not suit its column (" + code + ")",
-                        null,
-                        -1,
-                        words);
+                                reason,
+                                "it breaks a constraint, or a value does not suit its column (" + code + ")",
+                                null,
+                                -1,
+                                words)
+                        .byForeignKey(state.matches("2350[36]")
+                                || words.toLowerCase(Locale.ROOT).contains("foreign key")
+                                || words.contains("ORA-02291"));
             case CONNECTION_LOST -> Errors.lost(error);
             case SERVER_ERROR -> Errors.unquotable(reason, code, error);
             default -> Errors.quoting(reason, words, error);

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,7 +54,7 @@ final class StandardKeys {
                 });
         facts.add(new Shape.Fact(
                 Shape.Sort.LINK,
-                referringKeys(session, table).stream()
+                foreignKeys(session, table, ForeignKey.Side.PARENT).stream()
                         .filter(ForeignKey::selfReferring)
                         .flatMap(key -> key.childColumns().stream())
                         .toList()));
@@ -77,28 +78,30 @@ final class StandardKeys {
                 .toList();
     }
 
-    List<ForeignKey> referringKeys(Session session, TableName table) {
-        String schemaLabel = session.call(jdbc::inCatalogs) ? "FKTABLE_CAT" : "FKTABLE_SCHEM";
-        return ForeignKey.join(jdbc
-                .about(
+    List<ForeignKey> foreignKeys(Session session, TableName table, ForeignKey.Side side) {
+        String schemaLabel = session.call(jdbc::inCatalogs) ? "_CAT" : "_SCHEM";
+        BiFunction<Map<String, String>, String, TableName> named = (row, end) -> new TableName(
+                jdbc.hasNoSchemas() ? table.schema() : field(row, end + schemaLabel), field(row, end + "_NAME"));
+        List<Map<String, String>> parts = side == ForeignKey.Side.CHILD
+                ? jdbc.about(
+                        session,
+                        table,
+                        "FKTABLE",
+                        (metadata, catalog, schema) -> metadata.getImportedKeys(catalog, schema, table.name()))
+                : jdbc.about(
                         session,
                         table,
                         "PKTABLE",
-                        (metadata, catalog, schema) -> metadata.getExportedKeys(catalog, schema, table.name()))
-                .stream()
-                .map(row -> {
-                    TableName child = new TableName(
-                            jdbc.hasNoSchemas() ? table.schema() : field(row, schemaLabel), field(row, "FKTABLE_NAME"));
-                    return Map.entry(
-                            field(row, "FK_NAME"),
-                            new ForeignKey(
-                                    child,
-                                    List.of(field(row, "FKCOLUMN_NAME")),
-                                    List.of(field(row, "PKCOLUMN_NAME")),
-                                    child.equals(table),
-                                    acts(field(row, "DELETE_RULE")),
-                                    acts(field(row, "UPDATE_RULE"))));
-                })
+                        (metadata, catalog, schema) -> metadata.getExportedKeys(catalog, schema, table.name()));
+        return ForeignKey.join(parts.stream()
+                .map(row -> new ForeignKey(
+                        field(row, "FK_NAME"),
+                        named.apply(row, "FKTABLE"),
+                        List.of(field(row, "FKCOLUMN_NAME")),
+                        named.apply(row, "PKTABLE"),
+                        List.of(field(row, "PKCOLUMN_NAME")),
+                        acts(field(row, "DELETE_RULE")),
+                        acts(field(row, "UPDATE_RULE"))))
                 .toList());
     }
 

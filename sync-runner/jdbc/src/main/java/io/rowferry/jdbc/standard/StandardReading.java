@@ -35,11 +35,6 @@ final class StandardReading implements Reading {
     }
 
     @Override
-    public Sharing sharing() {
-        return Sharing.NONE;
-    }
-
-    @Override
     public String protocol() {
         return "SELECT";
     }
@@ -50,7 +45,7 @@ final class StandardReading implements Reading {
     }
 
     @Override
-    public void begin(Session session, @Nullable TableName table) {
+    public void begin(Session session, List<TableName> tables) {
         StandardTransactions.begin(
                 session, sheet, hasSnapshot(session) ? sheet.get("snapshot") : sheet.get("isolation"));
         sheet.list("snapshot.begin").forEach(session::execute);

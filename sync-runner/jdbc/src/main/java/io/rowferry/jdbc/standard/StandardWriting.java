@@ -27,7 +27,10 @@ final class StandardWriting implements Writing, Portable {
     private final Sheet sheet;
     private final StandardDefinitions definitions;
 
-    StandardWriting(Sheet sheet, StandardDefinitions definitions) {
+    private final StandardCatalog catalog;
+
+    StandardWriting(Sheet sheet, StandardCatalog catalog, StandardDefinitions definitions) {
+        this.catalog = catalog;
         this.sheet = sheet;
         this.definitions = definitions;
     }
@@ -120,6 +123,11 @@ final class StandardWriting implements Writing, Portable {
     @Override
     public void withoutWaiting(Session session, Runnable work) {
         StandardTransactions.withoutWaiting(session, sheet, work);
+    }
+
+    @Override
+    public List<String> tablesStartingWith(Session session, String schema, String prefix) {
+        return catalog.startingWith(session, schema, prefix);
     }
 
     @Override

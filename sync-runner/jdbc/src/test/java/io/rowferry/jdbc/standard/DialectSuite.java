@@ -205,8 +205,10 @@ abstract class DialectSuite extends SuiteFixture {
                     .fails("TargetUnsafe");
             assertThat(subject.session()
                             .dialect()
-                            .catalog()
-                            .startingWith(subject.session(), subject.schema(), "rowferry_stg_"))
+                            .writing()
+                            .portable()
+                            .orElseThrow()
+                            .tablesStartingWith(subject.session(), subject.schema(), "rowferry_stg_"))
                     .isEmpty();
         }
         in("Upsert")

@@ -50,8 +50,10 @@ class OneChangeIT extends SuiteFixture {
         StrictDriver.ignoresRollback = false;
         assertThat(subject.session()
                         .dialect()
-                        .catalog()
-                        .startingWith(subject.session(), subject.schema(), "rowferry_stg_"))
+                        .writing()
+                        .portable()
+                        .orElseThrow()
+                        .tablesStartingWith(subject.session(), subject.schema(), "rowferry_stg_"))
                 .isEmpty();
     }
 

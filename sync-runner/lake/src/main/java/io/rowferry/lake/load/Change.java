@@ -2,7 +2,7 @@ package io.rowferry.lake.load;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.Published;
 import io.rowferry.lake.scan.Scans;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,9 +34,9 @@ record Change(
         List<DeleteFile> removedDeletes,
         Expression filter,
         Set<String> basis,
-        Load.Published counts) {
+        Published counts) {
 
-    static Change empty(Expression filter, List<FileScanTask> files, Load.Published counts) {
+    static Change empty(Expression filter, List<FileScanTask> files, Published counts) {
         return new Change(
                 new ArrayList<>(),
                 new ArrayList<>(),

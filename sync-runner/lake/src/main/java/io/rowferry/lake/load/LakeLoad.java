@@ -9,9 +9,12 @@ import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.row.Slice;
 import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.Published;
+import io.rowferry.engine.store.RowWriter;
 import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.store.SingleTableLoad;
+import io.rowferry.engine.store.SinkTransaction;
+import io.rowferry.engine.store.StateChange;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.table.Table;
 import io.rowferry.files.manifest.Rejects;
@@ -29,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
@@ -41,7 +43,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One attempt's files, from the first row to the commit. No snapshot names them until then. */
-final class LakeLoad implements Load {
+final class LakeLoad implements SingleTableLoad, RowWriter {
     private static final Logger LOG = LoggerFactory.getLogger(LakeLoad.class);
 
     private record Opened(WritePlan plan, Condition scope, NewRows rows, RunKeys keys) {}
@@ -59,7 +61,7 @@ final class LakeLoad implements Load {
     private @Nullable Opened opened;
     private @Nullable Change change;
     private @Nullable Snapshot basis;
-    private @Nullable RunRecord run;
+
     private boolean sent;
 
     LakeLoad(Lake lake, Destination destination, boolean upsert, LakeLedger ledger, Claim claim) {
@@ -79,7 +81,12 @@ final class LakeLoad implements Load {
     }
 
     @Override
-    public void open(WritePlan plan) {
+    public RowWriter open() {
+        return this;
+    }
+
+    @Override
+    public void prepare(WritePlan plan) {
         BaseTable table = destination.table();
         if (!table().columns().containsAll(plan.columns())) {
             throw columnsChanged();
@@ -92,6 +99,24 @@ final class LakeLoad implements Load {
             opened = new Opened(
                     plan, scope, new NewRows(table, plan, scope, output), new RunKeys(table.schema(), plan.key()));
         });
+    }
+
+    @Override
+    public long countOldRows() {
+        BaseTable table = destination.table();
+        Condition scope = opened().scope();
+        long[] count = {0};
+        lake.run(() -> Scans.files(table, scope.pushed()).forEach(file -> {
+            if (scope.isAlwaysTrue() && file.deletes().isEmpty()) {
+                count[0] += file.file().recordCount();
+            } else {
+                Scans.read(table, file, scope.fields(), true, (row, position) -> {
+                    count[0] += scope.surelyHolds(row) ? 1 : 0;
+                    return true;
+                });
+            }
+        }));
+        return count[0];
     }
 
     private Failure columnsChanged() {
@@ -118,16 +143,6 @@ final class LakeLoad implements Load {
         });
     }
 
-    /** A write that may be refused checks all its rows first. */
-    @Override
-    public void undoable(Runnable write) {
-        write.run();
-    }
-
-    /** There is no transaction that could time out. */
-    @Override
-    public void keepAlive() {}
-
     @Override
     public void keep(RunRecord.Identity identity, List<DirtyRow> rows) {
         rejects.add(identity, rows);
@@ -146,7 +161,8 @@ final class LakeLoad implements Load {
     }
 
     @Override
-    public Published publish(long written, Consumer<DirtyRow> dirty) {
+    public Published publish(SinkTransaction.Written rows) {
+        long written = rows.rows();
         return lake.ask(() -> {
             long stored = opened().rows().finish().stream()
                     .mapToLong(DataFile::recordCount)
@@ -190,11 +206,6 @@ final class LakeLoad implements Load {
         return change;
     }
 
-    @Override
-    public void label(RunRecord record) {
-        run = record;
-    }
-
     private Map<String, String> summary(RunRecord record) {
         Map<String, String> summary = new HashMap<>(Map.of(
                 "rowferry.task", record.run().task(),
@@ -211,10 +222,10 @@ final class LakeLoad implements Load {
     }
 
     @Override
-    public void commit(Iterator<Ledger.Entry> entries, @Nullable RunRecord log) {
+    public void commit(StateChange state) {
         Map<String, List<String>> rivals = trail.rivals();
-        LakeLedger.Pending pending = ledger.pending(claim, entries);
-        Commit commit = new Commit(lake, destination, pending, summary(requireNonNull(run)));
+        LakeLedger.Pending pending = ledger.pending(claim, state.entries());
+        Commit commit = new Commit(lake, destination, pending, summary(state.run()));
         boolean lastTry;
         try {
             trail.seal();
@@ -223,8 +234,8 @@ final class LakeLoad implements Load {
             sent = commit.wasSent();
         }
         try {
-            if (log != null) {
-                books.log(log);
+            if (state.logged()) {
+                books.log(state.run());
             }
             rivals.forEach(trail::sweep);
             if (lastTry) {

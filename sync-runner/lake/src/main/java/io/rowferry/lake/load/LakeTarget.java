@@ -11,8 +11,9 @@ import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.store.Claim;
 import io.rowferry.engine.store.Creation;
 import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Load;
 import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.store.SingleTableLoad;
+import io.rowferry.engine.store.SinkTransaction;
 import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.store.TargetStore;
 import io.rowferry.engine.store.WritePlan;
@@ -60,6 +61,11 @@ public final class LakeTarget extends LakeStore implements TargetStore {
         var unused = lake.storage().root().ask("", (store, path) -> store.hasRoot());
         assigned = new Assigned(name, requireNonNull(task.target()), new LakeLedger(lake, name));
         return name;
+    }
+
+    @Override
+    public Optional<TargetStore> forAnotherTable() {
+        return Optional.of(new LakeTarget(lake));
     }
 
     private Assigned assigned() {
@@ -192,9 +198,13 @@ public final class LakeTarget extends LakeStore implements TargetStore {
         });
     }
 
-    /** A new table appears with its rows, unless other tasks may need it meanwhile. */
     @Override
-    public Load begin(TableName name, @Nullable Creation creation, Claim claim) {
+    public SinkTransaction begin() {
+        return SingleTableLoad.inTurn(this::startLoad);
+    }
+
+    /** A new table appears with its rows, unless other tasks may need it meanwhile. */
+    private SingleTableLoad startLoad(TableName name, @Nullable Creation creation, Claim claim) {
         if (creation != null && !creation.shared()) {
             return lake.ask(() -> {
                 try {
@@ -217,7 +227,7 @@ public final class LakeTarget extends LakeStore implements TargetStore {
         return start(new Destination(name, load(name), null), claim);
     }
 
-    private Load start(Destination destination, Claim claim) {
+    private SingleTableLoad start(Destination destination, Claim claim) {
         if (destination.table().properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
             throw new Failure(
                     Reason.TARGET_UNSAFE,

@@ -1,12 +1,11 @@
 package io.rowferry.lake.load;
 
 import io.rowferry.api.spec.Target;
-import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.proof.RowDigest;
 import io.rowferry.engine.row.DirtyRow;
-import io.rowferry.engine.store.Load;
+import io.rowferry.engine.store.Published;
 import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.lake.scan.Condition;
@@ -88,22 +87,13 @@ final class Merge implements AutoCloseable {
         return change;
     }
 
-    private Load.Published counts(boolean matches) {
+    private Published counts(boolean matches) {
         long written = fresh.stream()
                 .mapToLong(file -> file.task().file().recordCount())
                 .sum();
         long removed = old.stream().mapToLong(Survivors::removed).sum();
-        if (sweeps
-                && written == 0
-                && removed > 0
-                && (overwrites || !keys.anyListed())
-                && !plan.has(Option.ALLOW_EMPTY)) {
-            throw new Failure(
-                    Reason.EMPTY_SOURCE,
-                    "The source gave no row, which would empty " + plan.name()
-                            + ". Nothing was changed. If that is meant, set target.allowEmpty.");
-        }
-        return new Load.Published(
+
+        return new Published(
                 0,
                 fresh.stream().mapToLong(Survivors::removed).sum(),
                 Math.max(0, removed - (matches ? replaced : written)),

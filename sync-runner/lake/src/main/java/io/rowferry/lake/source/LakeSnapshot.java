@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.rowferry.engine.proof.RowDigest;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.DirtyRow;
-import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.Part;
 import io.rowferry.engine.store.ReadPlan;
@@ -90,11 +89,7 @@ final class LakeSnapshot implements Snapshot {
 
     @Override
     public List<Split> splits() {
-        return splits.isEmpty()
-                ? List.of(Split.ALL)
-                : IntStream.range(0, splits.size())
-                        .mapToObj(i -> new Split(String.valueOf(i)))
-                        .toList();
+        return Split.numbered(splits.size());
     }
 
     @Override
@@ -205,36 +200,18 @@ final class LakeSnapshot implements Snapshot {
     @Override
     public Optional<Snapshot.Reader> reader(int index) {
         Cell[] cells = Cell.row(plan.columns().size());
-        return Optional.of(new Snapshot.Reader() {
-            @Override
-            public void read(Split split, RowSink rows) {
-                if (split.equals(Split.ALL)) {
-                    return;
-                }
-                visit(Integer.parseInt(split.condition()), rows::refuse, (row, position, number) -> {
-                    for (int i = 0; i < cells.length; i++) {
-                        Values.show(fields.get(i).type(), row.get(i), cells[i]);
-                    }
-                    if (plan.limit() > 0) {
-                        passed++;
-                    }
-                    rows.accept(cells);
-                });
+        return Optional.of((split, rows) -> visit(split.number(), rows::refuse, (row, position, number) -> {
+            for (int i = 0; i < cells.length; i++) {
+                Values.show(fields.get(i).type(), row.get(i), cells[i]);
             }
-
-            @Override
-            public void close() {}
-        });
+            if (plan.limit() > 0) {
+                passed++;
+            }
+            rows.accept(cells);
+        }));
     }
 
-    @Override
-    public void read(ReadPlan other, RowSink rows) {
-        // A row that the filter cannot judge is the main read's to report.
-        lake.ask(() -> new LakeSnapshot(lake, table, other)).readAll(RowSink.of(dirty -> {}, rows));
-    }
-
-    @Override
-    public void positions(Extract extract, boolean descending, long skip, long limit, Consumer<String> positions) {
+    void positions(Extract extract, boolean descending, long skip, long limit, Consumer<String> positions) {
         Column cursor = ((Part.Window) requireNonNull(extract.part())).cursor();
         Type type = LakeTypes.fields(table.schema(), List.of(cursor)).get(0).type();
         long[] first = {Long.MAX_VALUE};
@@ -256,7 +233,4 @@ final class LakeSnapshot implements Snapshot {
             }
         }
     }
-
-    @Override
-    public void close() {}
 }

@@ -2,24 +2,38 @@ package io.rowferry.lake.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.increment.CursorStrategy;
+import io.rowferry.engine.increment.IncrementalSource;
+import io.rowferry.engine.increment.IncrementalStrategy;
+import io.rowferry.engine.increment.Past;
+import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.store.Activity;
+import io.rowferry.engine.store.CursorSource;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.RunRecord;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.store.ReadSession;
+import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.table.Table;
 import io.rowferry.lake.catalog.Lake;
 import io.rowferry.lake.catalog.LakeStore;
 import io.rowferry.lake.value.LakeTypes;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.BaseTable;
 
 /** A lake's tables, to read. */
-public final class LakeSource extends LakeStore implements SourceStore {
+public final class LakeSource extends LakeStore implements IncrementalSource, CursorSource {
+    /** The tables of the open read session, each as it was when the session began. */
+    private final Map<TableName, BaseTable> pinned = new HashMap<>();
+
     public LakeSource(Lake lake) {
         super(lake);
     }
@@ -49,30 +63,61 @@ public final class LakeSource extends LakeStore implements SourceStore {
 
     @Override
     public String explain(ReadPlan plan) {
-        try (LakeSnapshot snapshot = snapshot(plan)) {
-            return snapshot.explain();
-        }
+        pin(plan);
+        return scan(plan).explain();
     }
 
     @Override
-    public LakeSnapshot snapshot(ReadPlan plan) {
+    public IncrementalStrategy strategy(Assignment task, Past past) {
+        return task.spec().readsIncrements() ? new CursorStrategy(this, past) : IncrementalStrategy.readingAll(past);
+    }
+
+    @Override
+    public ReadSession snapshot(List<ReadPlan> plans) {
+        plans.forEach(this::pin);
+        return new ReadSession() {
+            @Override
+            public Snapshot scan(ReadPlan plan) {
+                return LakeSource.this.scan(plan);
+            }
+
+            /** A row that the filter cannot judge is the main read's to report. */
+            @Override
+            public void read(ReadPlan plan, RowSink rows) {
+                scan(plan).readAll(RowSink.of(dirty -> {}, rows));
+            }
+        };
+    }
+
+    private void pin(ReadPlan plan) {
         BaseTable table = load(plan.extract());
         if (!shape(table).columns().equals(plan.shape().columns())) {
             throw new Failure(
                     Reason.SOURCE_CHANGED,
                     "The columns of " + plan.extract() + " changed during the run. Nothing was changed.");
         }
-        return lake.ask(() -> new LakeSnapshot(lake, table, plan));
+        pinned.put(requireNonNull(plan.extract().table()), table);
+    }
+
+    private LakeSnapshot scan(ReadPlan plan) {
+        return lake.ask(() ->
+                new LakeSnapshot(lake, requireNonNull(pinned.get(plan.extract().table())), plan));
+    }
+
+    @Override
+    public void positions(
+            ReadSession session,
+            ReadPlan window,
+            boolean descending,
+            long skip,
+            long limit,
+            Consumer<String> positions) {
+        scan(window).positions(window.extract(), descending, skip, limit, positions);
     }
 
     /** A lake has no clock, and does not show the commits that are under way. */
     @Override
     public Activity activity(Extract extract) {
         return new Activity(Instant.now(), Set.of(), false, false);
-    }
-
-    @Override
-    public void log(String schema, RunRecord record) {
-        throw new UnsupportedOperationException("Validation refuses runLog: Source for a lake");
     }
 }

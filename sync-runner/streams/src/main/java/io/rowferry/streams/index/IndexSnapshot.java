@@ -8,7 +8,6 @@ import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.store.Split;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.value.DirtyValue;
-import io.rowferry.streams.document.DocumentSnapshot;
 import io.rowferry.streams.document.Row;
 import io.rowferry.streams.document.Value;
 import java.time.ZoneId;
@@ -18,7 +17,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** A view's documents as rows. The splits stand for readers, who share its pages out as they go. */
-final class IndexSnapshot implements DocumentSnapshot {
+final class IndexSnapshot implements Snapshot {
     private final Supplier<View> views;
     private final View view;
     private final IndexMapping mapping;
@@ -37,7 +36,7 @@ final class IndexSnapshot implements DocumentSnapshot {
 
     @Override
     public List<Split> splits() {
-        return DocumentSnapshot.numbered(view.scrolls());
+        return Split.numbered(view.scrolls());
     }
 
     @Override
@@ -61,20 +60,18 @@ final class IndexSnapshot implements DocumentSnapshot {
         }
     }
 
+    private long countByReading() {
+        return Snapshot.super.countRows();
+    }
+
     @Override
     public Optional<Snapshot.Reader> reader(int index) {
         Row row = new Row(plan, zone);
-        return Optional.of(new Snapshot.Reader() {
-            @Override
-            public void read(Split split, RowSink sink) {
-                boolean more = true;
-                while (more && row.wantsMore()) {
-                    more = view.next(hit -> pass(hit, row, sink));
-                }
+        return Optional.of((split, sink) -> {
+            boolean more = true;
+            while (more && row.wantsMore()) {
+                more = view.next(hit -> pass(hit, row, sink));
             }
-
-            @Override
-            public void close() {}
         });
     }
 
@@ -102,11 +99,6 @@ final class IndexSnapshot implements DocumentSnapshot {
         if (row.meetsFilter(sink)) {
             row.passTo(sink);
         }
-    }
-
-    @Override
-    public void read(ReadPlan other, RowSink rows) {
-        throw new UnsupportedOperationException("Validation refuses increments of an index");
     }
 
     @Override

@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.store.DocumentSource;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.store.Snapshot;
+import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Table;
@@ -24,7 +25,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Indices, aliases and data streams as tables. */
-public final class IndexSource implements DocumentSource {
+public final class IndexSource implements SourceStore {
     static final String ID = "_id";
     private static final Column ID_COLUMN = Column.of(ID, ColumnType.ANY_TEXT, false);
 
@@ -87,7 +88,7 @@ public final class IndexSource implements DocumentSource {
     }
 
     @Override
-    public Table infer(Extract extract, Table shape) {
+    public Table infer(Extract extract, Table shape, boolean newTable) {
         return survey(extract);
     }
 
@@ -139,7 +140,11 @@ public final class IndexSource implements DocumentSource {
     }
 
     @Override
-    public Snapshot snapshot(ReadPlan plan) {
+    public ReadSession snapshot(List<ReadPlan> plans) {
+        return this::scan;
+    }
+
+    private Snapshot scan(ReadPlan plan) {
         return new IndexSnapshot(
                 () -> new View(
                         server,

@@ -4,10 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.increment.IncrementalSource;
+import io.rowferry.engine.increment.IncrementalStrategy;
+import io.rowferry.engine.increment.Past;
+import io.rowferry.engine.increment.TopicStrategy;
+import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.store.Endpoint;
 import io.rowferry.engine.store.Extract;
 import io.rowferry.engine.store.Part;
 import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.store.TopicSource;
 import io.rowferry.engine.store.TopicSource.Extent;
@@ -35,7 +42,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.jspecify.annotations.Nullable;
 
 /** Topics as tables. A run reads its records once for their fields before any travels, so that none is met too late. */
-public final class KafkaSource implements TopicSource {
+public final class KafkaSource implements TopicSource, IncrementalSource {
     private final Endpoint endpoint;
     private final Brokers brokers;
     private final Map<TableName, Part.Records> wholeTopics = new HashMap<>();
@@ -163,8 +170,8 @@ public final class KafkaSource implements TopicSource {
     }
 
     @Override
-    public Table infer(Extract extract, Table shape) {
-        return shape;
+    public IncrementalStrategy strategy(Assignment task, Past past) {
+        return new TopicStrategy(this, past);
     }
 
     @Override
@@ -177,7 +184,25 @@ public final class KafkaSource implements TopicSource {
     }
 
     @Override
-    public Snapshot snapshot(ReadPlan plan) {
+    public ReadSession snapshot(List<ReadPlan> plans) {
+        return new ReadSession() {
+            private @Nullable TopicSnapshot scanned;
+
+            @Override
+            public Snapshot scan(ReadPlan plan) {
+                scanned = KafkaSource.this.scan(plan);
+                return scanned;
+            }
+
+            /** The only other rows that a run asks for are the keys that ended in a tombstone during its scan. */
+            @Override
+            public void read(ReadPlan keys, RowSink rows) {
+                requireNonNull(scanned).readTombstones(keys, rows);
+            }
+        };
+    }
+
+    private TopicSnapshot scan(ReadPlan plan) {
         return new TopicSnapshot(
                 brokers,
                 records(plan.extract()),

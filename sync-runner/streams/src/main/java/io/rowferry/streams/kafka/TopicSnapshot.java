@@ -11,7 +11,6 @@ import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.store.Split;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.value.DirtyValue;
-import io.rowferry.streams.document.DocumentSnapshot;
 import io.rowferry.streams.document.Row;
 import java.time.ZoneId;
 import java.util.List;
@@ -21,7 +20,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Fixed ranges of offsets, each partition a split. To find the last record of each key, it reads them all first. */
-final class TopicSnapshot implements DocumentSnapshot {
+final class TopicSnapshot implements Snapshot {
     private static final RowSink NOWHERE = RowSink.of(dirty -> {}, row -> {});
 
     private final Brokers brokers;
@@ -60,7 +59,7 @@ final class TopicSnapshot implements DocumentSnapshot {
 
     @Override
     public List<Split> splits() {
-        return DocumentSnapshot.numbered(records.extent().ranges().size());
+        return Split.numbered(records.extent().ranges().size());
     }
 
     static int readers(ReadPlan plan, Part.Records records) {
@@ -90,7 +89,7 @@ final class TopicSnapshot implements DocumentSnapshot {
         }
         counting = true;
         try {
-            return countByReading();
+            return Snapshot.super.countRows();
         } finally {
             counting = false;
         }
@@ -113,7 +112,7 @@ final class TopicSnapshot implements DocumentSnapshot {
         @Override
         public void read(Split split, RowSink sink) {
             if (row.wantsMore()) {
-                reading.read(records.extent().ranges().get(Integer.parseInt(split.condition())), record -> {
+                reading.read(records.extent().ranges().get(split.number()), record -> {
                     if (load(record, sink)) {
                         pass(record, sink);
                     }
@@ -179,8 +178,7 @@ final class TopicSnapshot implements DocumentSnapshot {
         }
     }
 
-    @Override
-    public void read(ReadPlan keys, RowSink rows) {
+    void readTombstones(ReadPlan keys, RowSink rows) {
         tombstones.passTo(keys.columns().size(), rows);
     }
 

@@ -1,0 +1,35 @@
+package io.rowferry.engine.increment;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a cursor has come.
+ *
+ * @param initialValue as the spec had it
+ * @param start the position that the first run began at
+ * @param identity the columns that the remembered rows were hashed by
+ * @param open the remembered rows that every run reads again
+ * @param closed those that only an audit reads again
+ * @param sample for an id cursor, some of the rows that it has passed
+ */
+record CursorPosition(
+        @Nullable String initialValue,
+        long start,
+        Frontier frontier,
+        List<String> identity,
+        Hashes.Stored open,
+        Hashes.Stored closed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RowSample sample) {
+    static final Memo.Key<CursorPosition> KEY = new Memo.Key<>("cursor", CursorPosition.class);
+
+    /** The names of the entries that hold the remembered rows. */
+    static List<String> entryKeys(@Nullable CursorPosition position) {
+        return position == null
+                ? List.of()
+                : Stream.concat(position.open.keys(Hashes.OPEN).stream(), position.closed.keys(Hashes.CLOSED).stream())
+                        .toList();
+    }
+}

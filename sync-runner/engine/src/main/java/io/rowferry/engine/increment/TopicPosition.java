@@ -1,0 +1,23 @@
+package io.rowferry.engine.increment;
+
+import io.rowferry.engine.store.TopicSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a topic has been read.
+ *
+ * @param offsets the next of each partition
+ * @param seenAt when those were the topic's ends, in milliseconds since 1970
+ * @param initialValue as the spec had it
+ * @param mirrors whether the target has a row for each of the topic's own keys, and no other rows
+ */
+record TopicPosition(
+        String id,
+        List<Long> offsets,
+        long seenAt,
+        @Nullable String initialValue,
+        boolean mirrors,
+        List<TopicSource.Field> fields) {
+    static final Memo.Key<TopicPosition> KEY = new Memo.Key<>("topic", TopicPosition.class);
+}

@@ -1,0 +1,28 @@
+package io.rowferry.engine.increment;
+
+import io.rowferry.api.run.TriggerFootprint;
+import io.rowferry.engine.store.ChangeLog;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the last run took from a change table.
+ *
+ * @param signature of the triggers, the table's storage and the columns read
+ * @param consumed the entries that the run applied, which may not have been purged
+ * @param receipt that their purge leaves
+ * @param storage the table's {@link CursorSource#storageId}; null in the state of release 0.1.0
+ */
+record TriggerPosition(
+        TriggerFootprint footprint,
+        String signature,
+        ChangeLog.Entries consumed,
+        long receipt,
+        @Nullable String storage) {
+    static final Memo.Key<TriggerPosition> KEY = new Memo.Key<>("log", TriggerPosition.class);
+
+    /** Whether nobody else has purged the change table since. */
+    boolean accountsFor(List<Long> receipts) {
+        return receipts.equals(List.of(receipt)) || receipts.equals(consumed.receipts());
+    }
+}

@@ -1,0 +1,48 @@
+package io.rowferry.engine.increment;
+
+import io.rowferry.api.run.TriggerFootprint;
+import io.rowferry.api.spec.ConnectionSpec;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.plan.Transfer;
+import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.store.TriggerSource;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows the keys that triggers on the source's table have logged. */
+public record TriggerStrategy(TriggerSource source, Past past) implements IncrementalStrategy {
+    private static final Logger LOG = LoggerFactory.getLogger(TriggerStrategy.class);
+
+    @Override
+    public Increment plan(Assignment task, Transfer whole, boolean refresh) {
+        return new TriggerIncrement(task, source, whole, past, refresh);
+    }
+
+    /** After a commit: takes the triggers that the run before had off the source, unless the task still uses them. */
+    public static void removeAbandoned(Assignment task, SourceStore store, Past past) {
+        TriggerPosition old = past.position(TriggerPosition.KEY);
+        if (old == null
+                || !(store instanceof TriggerSource source)
+                || (task.incremental().triggers() != null
+                        && TriggerFootprint.of(task.run(), source.defaultSchema())
+                                .equals(Optional.of(old.footprint())))) {
+            return;
+        }
+        String why = "The source's connection is ReadOnly.";
+        try {
+            if (task.run().source().spec().accessOrDefault() == ConnectionSpec.Access.READ_WRITE) {
+                source.removeTriggers(old.footprint());
+                return;
+            }
+        } catch (Failure failure) {
+            why = failure.getMessage();
+        }
+        LOG.warn(
+                "{} may still have this task's triggers. {} Remove them with: {};",
+                task.extract(),
+                why,
+                String.join("; ", old.footprint().removal()));
+    }
+}

@@ -1,0 +1,127 @@
+package io.rowferry.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.api.run.RunReport;
+import io.rowferry.api.spec.TableName;
+import io.rowferry.api.spec.TaskSpec;
+import io.rowferry.api.validation.TaskValidation;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.store.RunLogWriter;
+import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.store.TargetStore;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What one attempt knows of one of its tables, from the request to the report. */
+final class TableAttempt {
+    private static final Logger LOG = LoggerFactory.getLogger(TableAttempt.class);
+
+    private final Reporter reporter;
+    private final RunRequest request;
+    private volatile @Nullable Assignment task;
+    private @Nullable TargetStore target;
+    private @Nullable RunReport report;
+    private boolean withholds;
+
+    TableAttempt(Reporter reporter) {
+        this.reporter = reporter;
+        request = reporter.request();
+        withholds = request.mayWithhold();
+    }
+
+    /** Empty until {@link #resolve} has succeeded. */
+    Optional<Assignment> task() {
+        return Optional.ofNullable(task);
+    }
+
+    String name() {
+        return task().map(resolved -> "Table " + resolved.targetName())
+                .orElse(request.spec().task());
+    }
+
+    /** Empty while the table is neither done nor to blame for a failure. */
+    Optional<RunReport> report() {
+        return Optional.ofNullable(report);
+    }
+
+    /** Whether the task keeps some of the source's values from the target. Until the source is described, it may. */
+    boolean withholds() {
+        return withholds;
+    }
+
+    void checkRequest() {
+        if (request.refreshes()) {
+            TaskValidation.fullRefreshProblem(request.spec().spec()).ifPresent(problem -> {
+                throw new Failure(Reason.INVALID_SPEC, problem.message());
+            });
+        }
+    }
+
+    void resolve(SourceStore source, TargetStore store) {
+        target = store;
+        task = Assignment.of(request.spec(), request.admission().slotInstant(), source, store);
+    }
+
+    /** Plans the table's run. Empty if there is nothing to do, and then the table has its report. */
+    Optional<TableRun> plan(SourceStore source) {
+        if (report != null) {
+            return Optional.empty();
+        }
+        Assignment resolved = requireNonNull(task);
+        TargetStore store = requireNonNull(target);
+        TablePlan.Start start = TablePlan.Start.of(resolved, request, source, store);
+        if (start.done().isPresent()) {
+            endAsDone(start.done().get());
+            return Optional.empty();
+        }
+        TablePlan plan = start.plan(source, store, request.refreshes()).orElse(null);
+        if (plan == null) {
+            RunReport idle = reporter.idle(
+                    "No " + start.strategy().unit() + " of '" + resolved.extract() + "' is waiting to be loaded.");
+            if (resolved.spec().runLogOrDefault() == TaskSpec.RunLog.TARGET) {
+                store.log(resolved.targetName().schema(), reporter.record(resolved, idle));
+            }
+            end(idle);
+            return Optional.empty();
+        }
+        withholds = plan.survey().layout().history().withheld();
+        return Optional.of(new TableRun(plan, reporter));
+    }
+
+    void end(RunReport outcome) {
+        report = outcome;
+    }
+
+    void endAsDone(String why) {
+        end(reporter.alreadyDone(why));
+    }
+
+    RunReport fail(Failure failure, boolean anyWithholds) {
+        report = reporter.failed(failure, anyWithholds);
+        return report;
+    }
+
+    /** A failed run's row of the run log, and any row in the source, cannot be part of the commit. */
+    void logAfterwards(SourceStore source) {
+        Assignment resolved = task;
+        if (resolved == null || report == null || report.result() == RunReport.Result.ALREADY_DONE) {
+            return;
+        }
+        TaskSpec.RunLog where = resolved.spec().runLogOrDefault();
+        try {
+            if (where == TaskSpec.RunLog.SOURCE && source instanceof RunLogWriter log) {
+                TableName table = resolved.extract().table();
+                log.log(table == null ? source.defaultSchema() : table.schema(), reporter.record(resolved, report));
+            } else if (where == TaskSpec.RunLog.TARGET && report.result() == RunReport.Result.FAILED) {
+                requireNonNull(target).log(resolved.targetName().schema(), reporter.record(resolved, report));
+            }
+        } catch (Failure failure) {
+            LOG.warn("The run log was not written: {}", failure.getMessage());
+        }
+    }
+}

@@ -1,0 +1,221 @@
+package io.rowferry.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.api.run.Admission;
+import io.rowferry.api.spec.TableName;
+import io.rowferry.api.spec.TaskSpec;
+import io.rowferry.engine.increment.Increment;
+import io.rowferry.engine.increment.TriggerStrategy;
+import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.plan.Intake;
+import io.rowferry.engine.plan.Transfer;
+import io.rowferry.engine.pump.Pump;
+import io.rowferry.engine.store.Claim;
+import io.rowferry.engine.store.Creation;
+import io.rowferry.engine.store.Ledger;
+import io.rowferry.engine.store.Published;
+import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.ReadSession;
+import io.rowferry.engine.store.SinkTransaction;
+import io.rowferry.engine.store.StateChange;
+import io.rowferry.engine.store.TableLoad;
+import io.rowferry.engine.store.TargetStore;
+import io.rowferry.engine.store.WritePlan;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Names;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One table's way through an attempt. {@link Copy} takes each of these steps for all its tables before the next. */
+final class TableRun implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TableRun.class);
+
+    private final TablePlan plan;
+    private final Assignment task;
+    private final Reporter reporter;
+    private final Ledger ledger;
+    private final Claim claim;
+    private Survey survey;
+    private @Nullable Increment increment;
+    private @Nullable TableLoad load;
+    private @Nullable Transfer transfer;
+    private @Nullable Intake intake;
+    private @Nullable Pump pump;
+    private Pump.Totals totals = Pump.Totals.NONE;
+
+    /** Fails where the spec or the stored state would make the run fail, as far as that can be known beforehand. */
+    TableRun(TablePlan plan, Reporter reporter) {
+        this.plan = plan;
+        this.reporter = reporter;
+        task = plan.task();
+        survey = plan.survey();
+        ledger = survey.target().ledger(task.targetName().schema());
+        claim = plan.state().nextClaim();
+        if (survey.foreseeable()) {
+            Transfer foreseen = survey.foresee(admission().concurrency());
+            survey.checkSql(foreseen);
+            increment = plan.strategy().plan(task, foreseen, reporter.request().refreshes());
+        }
+    }
+
+    Assignment task() {
+        return task;
+    }
+
+    TargetStore target() {
+        return survey.target();
+    }
+
+    WritePlan writePlan() {
+        return requireNonNull(transfer).write();
+    }
+
+    boolean keepsRows() {
+        return requireNonNull(pump).keepsRows();
+    }
+
+    long countOldRows() {
+        return requireNonNull(load).countOldRows();
+    }
+
+    Pump.Totals totals() {
+        return totals;
+    }
+
+    private Admission admission() {
+        return reporter.request().admission();
+    }
+
+    /** Raises the fence. False if another attempt has moved it since the state was read. */
+    boolean claim() {
+        ledger.prepare(
+                task.spec().runLogOrDefault() == TaskSpec.RunLog.TARGET,
+                task.spec().dirtyRowsOrDefault().fillsTable());
+        return ledger.claim(claim);
+    }
+
+    /** Makes the changes to the table's shape that commit by themselves, before the transaction. */
+    void alterTarget(Cancellation cancellation) {
+        TargetStore target = survey.target();
+        TableName name = task.targetName();
+        plan.past().announceLoss();
+        Creation creation = survey.layout().creation();
+        if (survey.targetTable() == null && creation != null && creation.shared()) {
+            // Other tasks must see a shared table at once, and one of them may be first to create it, with other
+            // columns.
+            target.create(creation);
+            survey = survey.withCreated(
+                    target.describe(name).orElse(null), plan.state().history());
+        }
+        List<Column> added = survey.layout().addedColumns(task.readings());
+        if (!added.isEmpty()) {
+            cancellation.check();
+            plan.past().announceColumns();
+            target.addColumns(name, added);
+            LOG.info("Added {} to {}", Names.list(Column.names(added)), name);
+        }
+        survey.layout().widened().forEach((column, source) -> {
+            cancellation.check();
+            if (target.widen(name, column, source)) {
+                LOG.info(
+                        "Widened '{}' of {} for {}",
+                        column.name(),
+                        name,
+                        source.type().declared());
+            }
+        });
+    }
+
+    /** Joins the transaction, and plans the transfer into the table as it is now. */
+    void join(SinkTransaction transaction) {
+        load = transaction.load(task.targetName(), survey.layout().creation(), claim);
+        transfer = survey.transfer(
+                survey.unchangedTable().orElseGet(load::table), admission().concurrency());
+        if (increment == null) {
+            increment = plan.strategy().plan(task, transfer, reporter.request().refreshes());
+        }
+    }
+
+    /** Gets the source ready, and returns what the run expects to read. */
+    ReadPlan prepareSource() {
+        intake = requireNonNull(increment).prepare();
+        return requireNonNull(transfer).taking(intake).read();
+    }
+
+    /** Decides which rows to read, now that the source's moment is fixed. */
+    void observe(ReadSession session) {
+        transfer = requireNonNull(transfer).taking(requireNonNull(increment).observe(session, requireNonNull(intake)));
+    }
+
+    void prepareTarget() {
+        requireNonNull(load).prepare(requireNonNull(transfer).write());
+    }
+
+    SinkTransaction.Written drain(ReadSession session, SinkTransaction transaction, Cancellation cancellation) {
+        try (Pump opened = Heartbeat.during(
+                transaction,
+                () -> new Pump(
+                        task,
+                        requireNonNull(transfer),
+                        session,
+                        requireNonNull(increment),
+                        plan.state().identity(),
+                        reporter.progress()))) {
+            pump = opened;
+            cancellation.onCancel(opened::cancel);
+            return opened.drain(requireNonNull(load), transaction::keepAlive);
+        }
+    }
+
+    void finish(Published published) {
+        totals = requireNonNull(pump).finish(published);
+    }
+
+    /** What must commit with the rows. It holds the table's report too. */
+    StateChange stateChange() {
+        Increment done = requireNonNull(increment);
+        return new StateChange(
+                Stream.concat(
+                                plan.state().commit(claim, survey.layout().history(), Instant.now()).stream(),
+                                done.entries(claim.epoch(), totals.written()))
+                        .iterator(),
+                reporter.record(task, reporter.succeeded(totals, done)),
+                task.spec().runLogOrDefault() == TaskSpec.RunLog.TARGET);
+    }
+
+    /** Finds out what became of a commit whose answer was lost. The next claim waits for that commit, or shuts it out. */
+    boolean wasCommitted() {
+        return !ledger.claim(claim.next()) && stateNow().committedBy(claim);
+    }
+
+    /** Whether a later attempt has committed this run. */
+    boolean wasCommittedByAnother() {
+        return stateNow().committedAfter(claim);
+    }
+
+    /** Whether a later attempt has started. Finding out about a lost commit moves the fence one step too. */
+    boolean wasOvertaken() {
+        return stateNow().nextClaim().epoch() > claim.epoch() + 1;
+    }
+
+    private RunState stateNow() {
+        return new RunState(task, admission(), ledger);
+    }
+
+    void acknowledge() {
+        requireNonNull(increment).acknowledge();
+        TriggerStrategy.removeAbandoned(task, survey.source(), plan.past());
+    }
+
+    @Override
+    public void close() {
+        if (increment != null) {
+            increment.close();
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package io.rowferry.jdbc.load;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.row.Batch;
+import io.rowferry.engine.row.Slice;
+import io.rowferry.engine.store.RowWriter;
+import io.rowferry.engine.store.WritePlan;
+import io.rowferry.engine.store.WritePlan.Option;
+import io.rowferry.jdbc.dialect.Definitions;
+import io.rowferry.jdbc.dialect.Pool;
+import io.rowferry.jdbc.dialect.Portable;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Writing;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one load's rows by the database's bulk path, into staging or straight into the table. */
+final class JdbcRowWriter implements RowWriter {
+    private final Pool pool;
+    private final Session session;
+    private final Statements sql;
+    private final WritePlan plan;
+    private final @Nullable Portable portable;
+    private final @Nullable Staging staging;
+    private final boolean intoEmptyTable;
+    private final int streams;
+    private final Writing.Bulk bulk;
+
+    /** A temporary table with the rows' types and no constraint, in which the server turns binary rows into text. */
+    private @Nullable TableName decoding;
+
+    JdbcRowWriter(
+            Pool pool, Session session, Statements sql, @Nullable Staging staging, boolean targetIsEmpty, int writers) {
+        this.pool = pool;
+        this.session = session;
+        this.sql = sql;
+        this.staging = staging;
+        plan = sql.plan();
+        portable = pool.dialect().writing().portable().orElse(null);
+        intoEmptyTable = staging != null || targetIsEmpty;
+        streams = Streams.count(plan, writers);
+        bulk = bulk(session);
+    }
+
+    private Writing.Bulk bulk(Session on) {
+        return pool.dialect()
+                .writing()
+                .bulk(on, staging == null ? plan.name() : staging.rows(), plan.columns(), plan.has(Option.BINARY));
+    }
+
+    @Override
+    public void write(Iterator<Slice> rows) {
+        Guards.writeAll(plan, intoEmptyTable, rows, counted -> {
+            if (streams > 1) {
+                return new Streams(pool, session, streams, (on, some) -> bulk(on).write(some)).write(counted);
+            }
+            return portable == null || staging != null
+                    ? bulk.write(counted)
+                    : portable.withIdentity(session, plan.name(), plan.columns(), () -> bulk.write(counted));
+        });
+    }
+
+    /** Without staging the table was empty, so there is nothing to delete or to spare. */
+    @Override
+    public void writeKeys(Iterator<Slice> keys) {
+        if (staging != null) {
+            staging.countKeys(pool.dialect()
+                    .writing()
+                    .bulk(session, staging.keys(), staging.keyColumns(), false)
+                    .write(keys));
+        }
+    }
+
+    @Override
+    public void undoable(Runnable write) {
+        if (portable == null) {
+            session.undoable(write);
+        } else {
+            portable.undoable(session, write);
+        }
+    }
+
+    @Override
+    public List<Long> suspects(Iterator<Slice> rows) {
+        return portable == null ? bulk.suspects(rows) : List.of();
+    }
+
+    @Override
+    public Batch toText(Batch rows) {
+        if (decoding == null) {
+            decoding = sql.blank(
+                    "rowferry_decoding",
+                    session.syntax().list("", plan.columns()),
+                    List.of(),
+                    Definitions.Uniqueness.NONE);
+        }
+        String table = session.syntax().name(decoding);
+        pool.dialect()
+                .writing()
+                .bulk(session, decoding, plan.columns(), true)
+                .write(List.of(rows.all()).iterator());
+        Batch text = new Batch();
+        sql.read(sql.values("", plan.columns()), table, text::add);
+        session.execute("TRUNCATE " + table);
+        return text;
+    }
+}

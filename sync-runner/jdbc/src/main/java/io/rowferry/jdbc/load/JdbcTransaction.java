@@ -1,0 +1,250 @@
+package io.rowferry.jdbc.load;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.store.Claim;
+import io.rowferry.engine.store.Creation;
+import io.rowferry.engine.store.Published;
+import io.rowferry.engine.store.SinkTransaction;
+import io.rowferry.engine.store.StateChange;
+import io.rowferry.engine.store.TableLoad;
+import io.rowferry.jdbc.books.Bookkeeping;
+import io.rowferry.jdbc.dialect.ForeignKey;
+import io.rowferry.jdbc.dialect.Pool;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Transactions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One attempt's transaction, on the target's one connection. The life cycle is the same in every database. What differs
+ * is how early the server's transaction can begin, which {@link #beginWriting} and {@link #beginPublishing} decide.
+ */
+final class JdbcTransaction implements SinkTransaction {
+    private static final Logger LOG = LoggerFactory.getLogger(JdbcTransaction.class);
+    private static final Duration WRITER_CONFLICT_TIMEOUT = Duration.ofMinutes(2);
+
+    private final Pool pool;
+    private final Session session;
+    private final Transactions transactions;
+    private final Function<String, Bookkeeping> books;
+    private final int writers;
+    private final List<JdbcLoad> loads = new ArrayList<>();
+
+    /** The statements that end the server's transaction; null while none is open. */
+    private Transactions.@Nullable Ending ending;
+
+    /** The foreign keys among the transaction's tables; null until they are first needed. */
+    private @Nullable List<ForeignKey> links;
+
+    private final Set<TableName> linked = new HashSet<>();
+    private boolean committed;
+
+    JdbcTransaction(Pool pool, Function<String, Bookkeeping> books, int writers) {
+        this.pool = pool;
+        this.books = books;
+        this.writers = writers;
+        session = pool.main();
+        transactions = pool.dialect().transactions();
+    }
+
+    @Override
+    public TableLoad load(TableName table, @Nullable Creation creation, Claim claim) {
+        NewTable newTable = creation == null ? null : new NewTable(session, creation);
+        JdbcLoad load =
+                new JdbcLoad(this, pool, books.apply(table.schema()), table, newTable, claim, loads.size(), writers);
+        loads.add(load);
+        if (newTable != null && newTable.waitsForCommit()) {
+            begin();
+            newTable.create();
+        } else if (newTable != null) {
+            newTable.createAlone();
+        }
+        return load;
+    }
+
+    private void begin() {
+        if (ending == null) {
+            ending = transactions.beginLoad(
+                    session, loads.get(0).mark(), loads.stream().anyMatch(JdbcLoad::hooksMayCommit));
+        }
+    }
+
+    private Set<TableName> tables() {
+        return loads.stream().map(JdbcLoad::name).collect(toSet());
+    }
+
+    /** A table that only refers to itself is published as if it were alone. */
+    private List<ForeignKey> links() {
+        if (links == null) {
+            Set<TableName> tables = tables();
+            List<ForeignKey> keys =
+                    loads.size() == 1
+                            ? List.of()
+                            : loads.stream()
+                                    .flatMap(load -> pool
+                                            .dialect()
+                                            .catalog()
+                                            .foreignKeys(session, load.name(), ForeignKey.Side.CHILD)
+                                            .stream())
+                                    .filter(key -> tables.contains(key.parent()))
+                                    .toList();
+            keys.stream()
+                    .filter(key -> !key.selfReferring())
+                    .forEach(key -> linked.addAll(List.of(key.child(), key.parent())));
+            links = keys.stream().filter(key -> linked.contains(key.child())).toList();
+        }
+        return links;
+    }
+
+    /** Whether a foreign key links the table with another of the transaction. */
+    boolean isLinked(TableName table) {
+        return !links().isEmpty() && linked.contains(table);
+    }
+
+    private boolean changesEachTableOnce() {
+        return loads.stream().allMatch(JdbcLoad::changesOnce);
+    }
+
+    private void requireOneProtocol() {
+        if (!changesEachTableOnce() && loads.stream().anyMatch(JdbcLoad::changesOnce)) {
+            throw new Failure(
+                    Reason.TARGET_UNSAFE,
+                    "This server commits an Append or a plain Upsert in another way than other modes, so they cannot share a transaction. Give all the tables one mode, or use grouping: PerTable.");
+        }
+    }
+
+    /** Where a writer locks the whole database, the rows travel in a transaction that touches only temporary tables. */
+    void beginWriting() {
+        if (transactions.locksDatabase()) {
+            if (ending == null) {
+                session.execute("BEGIN");
+                ending = Transactions.Ending.PLAIN;
+            }
+        } else if (ending == null && !changesEachTableOnce()) {
+            requireOneProtocol();
+            begin();
+        }
+    }
+
+    private void beginPublishing() {
+        if (transactions.locksDatabase()) {
+            session.execute("COMMIT");
+            ending = null;
+            begin();
+        }
+    }
+
+    @Override
+    public void keepAlive() {
+        session.keepAlive();
+    }
+
+    @Override
+    public List<Published> publish(List<Written> written) {
+        beginPublishing();
+        Set<TableName> tables = tables();
+        List<LinkedPublish.Member> members = new ArrayList<>();
+        each(written, JdbcLoad::runPreSql);
+        for (int i = 0; i < loads.size(); i++) {
+            JdbcLoad load = loads.get(i);
+            Written rows = written.get(i);
+            rows.during(() -> load.beginPublish(rows, tables))
+                    .ifPresent(publisher -> members.add(new LinkedPublish.Member(load, publisher, rows)));
+        }
+        members.stream()
+                .filter(member -> !isLinked(member.name()))
+                .forEach(member -> member.run(Publisher::publishAlone));
+        new LinkedPublish(
+                        session,
+                        members.stream()
+                                .filter(member -> isLinked(member.name()))
+                                .toList(),
+                        links())
+                .run();
+        List<Published> published = new ArrayList<>();
+        each(written, load -> published.add(load.finishPublish()));
+        each(written, JdbcLoad::runPostSql);
+        return published;
+    }
+
+    private void each(List<Written> written, Consumer<JdbcLoad> step) {
+        for (int i = 0; i < loads.size(); i++) {
+            JdbcLoad load = loads.get(i);
+            written.get(i).run(() -> step.accept(load));
+        }
+    }
+
+    @Override
+    public void commit(List<StateChange> changes) {
+        IntStream.range(0, loads.size()).forEach(i -> loads.get(i).stageState(changes.get(i)));
+        Instant deadline = Instant.now().plus(WRITER_CONFLICT_TIMEOUT);
+        for (int tries = 1; !committed; tries++) {
+            try {
+                commitOnce(changes);
+            } catch (Failure failure) {
+                // Such a server fails a transaction that meets another writer. Nothing but staged rows has been written
+                // yet.
+                if (!changesEachTableOnce()
+                        || failure.reason() != Reason.LOCKED
+                        || Instant.now().isAfter(deadline)) {
+                    throw failure;
+                }
+                rollBack();
+                LockSupport.parkNanos(
+                        Duration.ofMillis(ThreadLocalRandom.current().nextLong(500L * tries))
+                                .toNanos());
+            }
+        }
+        IntStream.range(0, loads.size()).forEach(i -> loads.get(i).afterCommit(changes.get(i)));
+    }
+
+    private void commitOnce(List<StateChange> changes) {
+        begin();
+        IntStream.range(0, loads.size()).forEach(i -> loads.get(i).writeState(changes.get(i)));
+        try {
+            requireNonNull(ending).commit().forEach(statement -> transactions.send(session, statement));
+            committed = true;
+        } catch (Failure failure) {
+            // A new table may have been committed, and must then stay.
+            committed = failure.reason() == Reason.CONNECTION_LOST;
+            throw failure;
+        }
+    }
+
+    private void rollBack() {
+        if (ending != null && !committed) {
+            session.rollBack(ending.rollback());
+        }
+        ending = null;
+    }
+
+    @Override
+    public void close() {
+        rollBack();
+        pool.resume();
+        for (JdbcLoad load : loads) {
+            try {
+                load.cleanUp(committed);
+            } catch (Failure failure) {
+                LOG.warn("A table that the run created for {} stays for now. {}", load.name(), failure.getMessage());
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package io.rowferry.jdbc.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.api.spec.Target;
+import io.rowferry.engine.store.SinkTransaction;
+import io.rowferry.engine.store.WritePlan;
+import io.rowferry.engine.store.WritePlan.Option;
+import io.rowferry.engine.table.Column;
+import io.rowferry.jdbc.dialect.Definitions;
+import io.rowferry.jdbc.dialect.Session;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Staging in temporary tables. Only the load's session sees them, and they end with it. */
+final class TemporaryStaging extends Staging {
+    private final Session session;
+    private final Statements sql;
+    private final TableName rows;
+    private final @Nullable TableName keys;
+
+    TemporaryStaging(Session session, Statements sql) {
+        this.session = session;
+        this.sql = sql;
+        WritePlan plan = sql.plan();
+        boolean append = plan.mode() == Target.Mode.APPEND;
+        List<Column> key = append && plan.keyIsConstraint() ? List.of() : plan.key();
+        rows = sql.blank(
+                "rowferry_staging",
+                session.syntax().list("", plan.columns()),
+                key,
+                append || key.isEmpty()
+                        ? Definitions.Uniqueness.NONE
+                        : plan.has(Option.EXACT_KEY) ? Definitions.Uniqueness.KNOWN : Definitions.Uniqueness.ENFORCED);
+        keys = plan.takesKeys()
+                ? sql.blank(
+                        "rowferry_keys",
+                        sql.renaming("", plan.key()),
+                        sql.renamed(plan.key()),
+                        Definitions.Uniqueness.NONE)
+                : null;
+    }
+
+    @Override
+    TableName rows() {
+        return rows;
+    }
+
+    @Override
+    TableName keys() {
+        return requireNonNull(keys);
+    }
+
+    @Override
+    List<Column> keyColumns() {
+        return sql.renamed(sql.plan().key());
+    }
+
+    @Override
+    Publisher publisher(SinkTransaction.Written written, Set<TableName> peers) {
+        WritePlan plan = sql.plan();
+        if (plan.mode() != Target.Mode.APPEND
+                && !session.dialect().definitions().enforcesTemporaryKey(plan.key())) {
+            requireUniqueKeys(session, sql);
+        }
+        return new Publish(session, sql, this, written, peers);
+    }
+}

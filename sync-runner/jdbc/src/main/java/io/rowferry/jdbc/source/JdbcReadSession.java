@@ -1,0 +1,313 @@
+package io.rowferry.jdbc.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.api.spec.Source;
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.failure.RowsRefused;
+import io.rowferry.engine.row.RowSink;
+import io.rowferry.engine.store.Part;
+import io.rowferry.engine.store.ReadPlan;
+import io.rowferry.engine.store.ReadSession;
+import io.rowferry.engine.store.Snapshot;
+import io.rowferry.engine.store.Split;
+import io.rowferry.engine.table.Column;
+import io.rowferry.jdbc.dialect.Errors;
+import io.rowferry.jdbc.dialect.Pool;
+import io.rowferry.jdbc.dialect.Reading;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Syntax;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A source's read-only transactions on one snapshot: the store's own, and one for each further reader. */
+final class JdbcReadSession implements ReadSession {
+    private static final Logger LOG = LoggerFactory.getLogger(JdbcReadSession.class);
+
+    private final Pool pool;
+    private final Reading reading;
+    private final Session main;
+    private final List<TableName> tables;
+
+    /** The connections that are in a transaction, and whether each is reading now. Guarded by this. */
+    private final Map<Session, Boolean> sessions = new HashMap<>();
+
+    /** With {@code BriefLock}, the further readers. They can only begin together with the first. */
+    private final List<Session> openedUnderLock = new ArrayList<>();
+
+    private @Nullable String exported;
+    private boolean closed;
+
+    private JdbcReadSession(Pool pool, List<ReadPlan> plans) {
+        this.pool = pool;
+        reading = pool.dialect().reading();
+        main = pool.main();
+        tables = plans.stream()
+                .map(plan -> plan.extract().table())
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        sessions.put(main, false);
+    }
+
+    static JdbcReadSession open(Pool pool, List<ReadPlan> plans) {
+        JdbcReadSession session = new JdbcReadSession(pool, plans);
+        try {
+            session.begin(plans);
+            return session;
+        } catch (Failure failure) {
+            session.close();
+            throw Errors.blameSql(failure)
+                    .during("Reading " + (plans.size() == 1 ? plans.get(0).extract() : "the tables"));
+        }
+    }
+
+    private void begin(List<ReadPlan> plans) {
+        int readers = plans.stream()
+                .filter(this::sharesByLock)
+                .mapToInt(plan -> Splitting.choose(main, plan).readers())
+                .max()
+                .orElse(1);
+        if (readers == 1 || !beginUnderLock(readers)) {
+            reading.begin(main, tables);
+        }
+        plans.forEach(this::requireUnchanged);
+    }
+
+    private boolean sharesByLock(ReadPlan plan) {
+        return plan.consistency() == Source.Snapshot.BRIEF_LOCK && reading instanceof Reading.LockedSnapshots;
+    }
+
+    /** Everyone connects first, so that the lock is held for no more than a statement each. */
+    private boolean beginUnderLock(int readers) {
+        try (Session locker = pool.borrow()) {
+            while (openedUnderLock.size() < readers - 1) {
+                Session session = pool.borrow();
+                openedUnderLock.add(session);
+                sessions.put(session, false);
+            }
+            if (((Reading.LockedSnapshots) reading)
+                    .whileLocked(
+                            locker,
+                            tables,
+                            () -> sessions.keySet().forEach(session -> reading.begin(session, tables)))) {
+                return true;
+            }
+        } catch (Failure failure) {
+            LOG.debug("No lock", failure);
+        }
+        LOG.warn("{} could not be locked at once, so one reader reads it. BriefLock needs LOCK TABLES.", tables.get(0));
+        openedUnderLock.forEach(this::end);
+        openedUnderLock.clear();
+        return false;
+    }
+
+    /** The conversions, and binary rows above all, are right only for the types that were planned. */
+    private void requireUnchanged(ReadPlan plan) {
+        TableName table = plan.extract().table();
+        if (table == null) {
+            return;
+        }
+        Map<String, String> now = new HashMap<>();
+        pool.dialect()
+                .catalog()
+                .columns(main, table)
+                .forEach(column -> now.put(column.name(), column.type().declared()));
+        for (Column column : plan.columns()) {
+            if (!plan.extract().expressions().containsKey(column.name())
+                    && !column.type().declared().equals(now.get(column.name()))) {
+                throw new Failure(
+                        Reason.SOURCE_CHANGED,
+                        "the column '" + column.name() + "' of " + table + " changed just now. A retry will see it.");
+            }
+        }
+    }
+
+    @Override
+    public Snapshot scan(ReadPlan plan) {
+        Splitting splitting = Splitting.choose(main, plan);
+        int readers =
+                sharesByLock(plan) ? Math.min(splitting.readers(), openedUnderLock.size() + 1) : splitting.readers();
+        return reading(main, plan, () -> {
+            if (readers > 1
+                    && exported == null
+                    && plan.consistency() != Source.Snapshot.PER_SPLIT
+                    && reading instanceof Reading.ExportedSnapshots snapshots) {
+                exported = snapshots.export(main);
+            }
+            return new Scan(plan, splitting.cut(main, plan.extract(), readers), readers, splitting.estimatedRows());
+        });
+    }
+
+    @Override
+    public void read(ReadPlan plan, RowSink rows) {
+        read(main, plan, Split.ALL, rows);
+    }
+
+    private void read(Session session, ReadPlan plan, Split split, RowSink rows) {
+        String query = new Selects(pool.dialect(), plan.extract()).rows(plan, split);
+        reading(session, plan, () -> {
+            if (plan.limit() > 0) {
+                reading.readSome(session, query, plan.columns(), 0, plan.limit(), rows);
+            } else {
+                reading.read(session, query, plan.columns(), plan.binary(), session.watched(rows));
+                reading.requireNoRewrite(session);
+            }
+            return true;
+        });
+    }
+
+    /** See {@link io.rowferry.engine.store.CursorSource#positions}. */
+    void positions(ReadPlan plan, boolean descending, long skip, long limit, Consumer<String> positions) {
+        Selects selects = new Selects(pool.dialect(), plan.extract());
+        Part.Window window = (Part.Window) requireNonNull(plan.extract().part());
+        String position = selects.position(window);
+        String item = main.syntax().has(Syntax.Feature.PORTABLE) ? selects.item(window.cursor(), false) : position;
+        String query = selects.select(item) + " ORDER BY " + position + (descending ? " DESC" : "");
+        reading.requireSnapshot(main);
+        reading(main, plan, () -> {
+            reading.readSome(
+                    main, query, List.of(window.cursor()), skip, limit, row -> positions.accept(row[0].text()));
+            return true;
+        });
+    }
+
+    /** Runs a read. One that ends early may leave rows on their way, so its connection is broken off. */
+    private <T> T reading(Session session, ReadPlan plan, Supplier<T> read) {
+        mark(session, true);
+        try {
+            T result = read.get();
+            mark(session, false);
+            return result;
+        } catch (RuntimeException | Error e) {
+            session.abort();
+            if (e instanceof Failure failure
+                    && (failure.getCause() instanceof SQLException || failure instanceof RowsRefused)) {
+                throw Errors.blameSql(failure).during("Reading " + plan.extract());
+            }
+            throw e;
+        }
+    }
+
+    /** One table's splits. */
+    private final class Scan implements Snapshot {
+        private final ReadPlan plan;
+        private final List<Split> splits;
+        private final int readers;
+        private final long estimatedRows;
+
+        Scan(ReadPlan plan, List<Split> splits, int readers, long estimatedRows) {
+            this.plan = plan;
+            this.splits = splits;
+            this.readers = Math.min(readers, splits.size());
+            this.estimatedRows = estimatedRows;
+        }
+
+        @Override
+        public List<Split> splits() {
+            return splits;
+        }
+
+        @Override
+        public int readers() {
+            return readers;
+        }
+
+        @Override
+        public long estimatedRows() {
+            return estimatedRows;
+        }
+
+        @Override
+        public long countRows() {
+            return reading(
+                    main, plan, () -> main.number(new Selects(pool.dialect(), plan.extract()).select("count(*)")));
+        }
+
+        /** The store's own transaction outlasts its reader, since it holds the snapshot and the tables' locks for the others. */
+        @Override
+        public Optional<Reader> reader(int index) {
+            if (index == 0 || sharesByLock(plan)) {
+                Session session = index == 0 ? main : openedUnderLock.get(index - 1);
+                return Optional.of((split, rows) -> read(session, plan, split, rows));
+            }
+            return join().map(session -> new Reader() {
+                @Override
+                public void read(Split split, RowSink rows) {
+                    JdbcReadSession.this.read(session, plan, split, rows);
+                }
+
+                @Override
+                public void close() {
+                    end(session);
+                }
+            });
+        }
+
+        private Optional<Session> join() {
+            Session session = null;
+            try {
+                session = pool.borrow();
+                if (exported != null && reading instanceof Reading.ExportedSnapshots snapshots) {
+                    snapshots.join(
+                            session, exported, new Selects(pool.dialect(), plan.extract()).select("1") + " LIMIT 0");
+                } else {
+                    reading.begin(
+                            session, Stream.ofNullable(plan.extract().table()).toList());
+                }
+                mark(session, false);
+                return Optional.of(session);
+            } catch (Failure failure) {
+                if (session != null) {
+                    session.abort();
+                }
+                if (!isClosed() && !Thread.currentThread().isInterrupted()) {
+                    LOG.warn("{} goes on with one reader fewer. {}", plan.extract(), failure.getMessage());
+                }
+                return Optional.empty();
+            }
+        }
+    }
+
+    private synchronized boolean isClosed() {
+        return closed;
+    }
+
+    private synchronized void mark(Session session, boolean busy) {
+        if (closed) {
+            throw new Failure(Reason.TERMINATED, "The snapshot is closed.");
+        }
+        sessions.put(session, busy);
+    }
+
+    private synchronized void end(Session session) {
+        Boolean busy = sessions.remove(session);
+        if (Boolean.TRUE.equals(busy)) {
+            session.abort();
+        } else if (busy != null) {
+            session.rollBack();
+            if (!session.equals(main)) {
+                session.close();
+            }
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        List.copyOf(sessions.keySet()).forEach(this::end);
+    }
+}
