@@ -1,12 +1,12 @@
 package io.rowferry.files;
 
 import io.rowferry.api.spec.ConnectionSpec;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.ConnectorProvider;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
-import io.rowferry.files.load.FilesTarget;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.ConnectorProvider;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
+import io.rowferry.files.load.FilesSink;
 import io.rowferry.files.source.FilesSource;
 import io.rowferry.files.store.Root;
 
@@ -18,12 +18,12 @@ public final class FileConnector implements Connector, ConnectorProvider {
     }
 
     @Override
-    public SourceStore source(Endpoint endpoint, int readers) {
+    public TableSource source(Endpoint endpoint, int readers) {
         return new FilesSource(Root.open(endpoint), endpoint);
     }
 
     @Override
-    public TargetStore target(Endpoint endpoint, boolean readOnly) {
-        return new FilesTarget(Root.open(endpoint), readOnly);
+    public TableSink target(Endpoint endpoint, boolean readOnly) {
+        return new FilesSink(Root.open(endpoint), readOnly);
     }
 }

@@ -1,11 +1,11 @@
 package io.rowferry.files;
 
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.Connectors;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
-import io.rowferry.files.load.FilesTarget;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.Connectors;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
+import io.rowferry.files.load.FilesSink;
 import io.rowferry.files.source.FilesSource;
 import io.rowferry.files.store.FileStore;
 import io.rowferry.files.store.Root;
@@ -24,15 +24,15 @@ final class AlteredStores {
     static Connector watching(Consumer<String> source, Consumer<String> target) {
         return new Connectors() {
             @Override
-            public SourceStore source(Endpoint endpoint, int readers) {
+            public TableSource source(Endpoint endpoint, int readers) {
                 return endpoint.spec().holdsFiles()
                         ? new FilesSource(watched(endpoint, source), endpoint)
                         : super.source(endpoint, readers);
             }
 
             @Override
-            public TargetStore target(Endpoint endpoint, boolean readOnly) {
-                return new FilesTarget(watched(endpoint, target), readOnly);
+            public TableSink target(Endpoint endpoint, boolean readOnly) {
+                return new FilesSink(watched(endpoint, target), readOnly);
             }
         };
     }
@@ -41,8 +41,8 @@ final class AlteredStores {
     static Connector ignoringCase() {
         return new Connectors() {
             @Override
-            public TargetStore target(Endpoint endpoint, boolean readOnly) {
-                return new FilesTarget(
+            public TableSink target(Endpoint endpoint, boolean readOnly) {
+                return new FilesSink(
                         altered(
                                 endpoint,
                                 (method, arguments) -> Arrays.asList(arguments)

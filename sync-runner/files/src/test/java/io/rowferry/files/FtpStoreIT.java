@@ -3,7 +3,7 @@ package io.rowferry.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.files.store.Root;
 import io.rowferry.testkit.Endpoints;
 import io.rowferry.testkit.FtpServers;

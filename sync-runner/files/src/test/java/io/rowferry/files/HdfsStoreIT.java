@@ -3,7 +3,7 @@ package io.rowferry.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.testkit.Endpoints;
 import io.rowferry.testkit.Ports;
 import io.rowferry.testkit.Sync;

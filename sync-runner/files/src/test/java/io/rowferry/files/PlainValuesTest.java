@@ -11,7 +11,7 @@ import io.rowferry.engine.value.Conversion;
 import io.rowferry.engine.value.Conversions;
 import io.rowferry.engine.value.DirtyValue;
 import io.rowferry.engine.value.Notation;
-import io.rowferry.engine.value.Readings;
+import io.rowferry.engine.value.ValueSettings;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;
@@ -26,7 +26,7 @@ class PlainValuesTest {
     @Test
     void aDoubleTakesJustTheNumbersThatItGivesBack() {
         Conversion read = Conversions.between(
-                        ColumnType.of(Kind.TEXT, Trait.WRITTEN), ColumnType.of(Kind.DOUBLE), Readings.DEFAULT)
+                        ColumnType.of(Kind.TEXT, Trait.WRITTEN), ColumnType.of(Kind.DOUBLE), ValueSettings.DEFAULT)
                 .orElseThrow();
         for (int i = 0; i < 20_000; i++) {
             BigDecimal number = BigDecimal.valueOf(random.nextLong() >> random.nextInt(30), random.nextInt(20));

@@ -3,7 +3,7 @@ package io.rowferry.files;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Endpoints;
 import io.rowferry.testkit.Engine;

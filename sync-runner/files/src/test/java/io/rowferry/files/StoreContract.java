@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.store.Endpoint;
 import io.rowferry.files.store.FileStore;
 import io.rowferry.files.store.Root;
 import io.rowferry.testkit.Sync;

@@ -3,7 +3,7 @@ package io.rowferry.files;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.testkit.Endpoints;
 import io.rowferry.testkit.Sql;
 import io.rowferry.testkit.Sync;

@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.Databases;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.ConnectorProvider;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.ConnectorProvider;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.jdbc.dialect.Dialect;
 import io.rowferry.jdbc.dialect.Pool;
+import io.rowferry.jdbc.dialect.PoolCache;
 import io.rowferry.jdbc.dialect.Role;
-import io.rowferry.jdbc.dialect.Spares;
-import io.rowferry.jdbc.load.JdbcTarget;
+import io.rowferry.jdbc.load.JdbcSink;
 import io.rowferry.jdbc.mysql.MysqlDialect;
 import io.rowferry.jdbc.postgresql.PostgresDialect;
 import io.rowferry.jdbc.source.JdbcSource;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens relational databases. A dialect's classes, and its driver's, load only when a connection names it. */
 public final class JdbcConnector implements Connector, ConnectorProvider {
-    private final @Nullable Spares spares;
+    private final @Nullable PoolCache spares;
 
     private final Duration silenceTimeout;
 
@@ -39,7 +39,7 @@ public final class JdbcConnector implements Connector, ConnectorProvider {
     }
 
     /** For many tasks in a row, which then share their connections. */
-    public JdbcConnector(Spares spares) {
+    public JdbcConnector(PoolCache spares) {
         this.spares = spares;
         silenceTimeout = Pool.SILENCE_TIMEOUT;
     }
@@ -56,13 +56,13 @@ public final class JdbcConnector implements Connector, ConnectorProvider {
     }
 
     @Override
-    public SourceStore source(Endpoint endpoint, int readers) {
+    public TableSource source(Endpoint endpoint, int readers) {
         return new JdbcSource(pool(endpoint, Role.SOURCE, readers > 1 ? readers + 1 : 1));
     }
 
     @Override
-    public TargetStore target(Endpoint endpoint, boolean readOnly) {
-        return new JdbcTarget(
+    public TableSink target(Endpoint endpoint, boolean readOnly) {
+        return new JdbcSink(
                 pool(endpoint, readOnly ? Role.PREVIEW : Role.TARGET, Databases.mostWriters(endpoint.spec())));
     }
 

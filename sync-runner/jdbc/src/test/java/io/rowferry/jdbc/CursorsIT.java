@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.run.RunReport;
-import io.rowferry.engine.store.Activity;
-import io.rowferry.engine.store.Connector;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.SourceActivity;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Engine;
 import io.rowferry.testkit.OnEachEngine;
@@ -29,8 +29,8 @@ class CursorsIT extends WithCursors {
     private static Sync later(Sync sync, Duration by) {
         return sync.through(real -> Steps.intercept(Connector.class, real, (method, call) -> {
             Object result = call.call();
-            return result instanceof Activity seen
-                    ? new Activity(seen.clock().plus(by), seen.transactions(), seen.prepared(), seen.complete())
+            return result instanceof SourceActivity seen
+                    ? new SourceActivity(seen.clock().plus(by), seen.transactions(), seen.prepared(), seen.complete())
                     : result;
         }));
     }

@@ -3,7 +3,7 @@ package io.rowferry.jdbc;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowferry.jdbc.dialect.Spares;
+import io.rowferry.jdbc.dialect.PoolCache;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Engine;
 import io.rowferry.testkit.OnEachServer;
@@ -123,7 +123,7 @@ class FastPathsIT extends WithDatabases {
                 "INSERT INTO t VALUES (1, '2026-01-01 10:00:00', '订单')");
         Database to = database(engine);
         Relay network = closedLater(new Relay(to));
-        Spares spares = closedLater(new Spares());
+        PoolCache spares = closedLater(new PoolCache());
         Sync sync = Sync.of(from, to, "Overwrite").through(fresh -> new JdbcConnector(spares));
         for (int i = 0; i < 3; i++) {
             sync.with("target: {postSql: [CREATE TEMPORARY TABLE mine (n int), SELECT * FROM @temp_tbl_nm_full]}")

@@ -5,11 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import io.rowferry.api.spec.Source;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.SplitSource;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.table.Table;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Engine;
@@ -32,14 +32,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Splits, snapshots and limits. */
 class ReadingIT extends WithDatabases {
     private List<Long> splitSizes(Database from, String splitBy) {
-        try (SourceStore source = new JdbcConnector().source(from.endpoint("from"), 4)) {
-            Extract extract = Extract.of(new TableName(from.schema, "t"), null);
+        try (TableSource source = new JdbcConnector().source(from.endpoint("from"), 4)) {
+            Scan extract = Scan.of(new TableName(from.schema, "t"), null);
             Table shape = source.describe(extract);
             ReadPlan plan =
                     new ReadPlan(extract, shape, shape.columns(), splitBy, Source.Snapshot.PER_SPLIT, 4, false, 0);
             try (ReadSession session = source.snapshot(List.of(plan));
-                    Snapshot snapshot = session.scan(plan);
-                    Snapshot.Reader reader = snapshot.reader(0).orElseThrow()) {
+                    SplitSource snapshot = session.scan(plan);
+                    SplitSource.Reader reader = snapshot.reader(0).orElseThrow()) {
                 return snapshot.splits().stream()
                         .map(split -> {
                             AtomicLong rows = new AtomicLong();

@@ -1,13 +1,13 @@
 package io.rowferry.lake;
 
 import io.rowferry.api.spec.ConnectionSpec;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.ConnectorProvider;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.ConnectorProvider;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.lake.catalog.Lake;
-import io.rowferry.lake.load.LakeTarget;
+import io.rowferry.lake.load.LakeSink;
 import io.rowferry.lake.source.LakeSource;
 
 /** Opens connections of type iceberg. */
@@ -18,12 +18,12 @@ public final class LakeConnector implements Connector, ConnectorProvider {
     }
 
     @Override
-    public SourceStore source(Endpoint endpoint, int readers) {
+    public TableSource source(Endpoint endpoint, int readers) {
         return new LakeSource(Lake.open(endpoint, true));
     }
 
     @Override
-    public TargetStore target(Endpoint endpoint, boolean readOnly) {
-        return new LakeTarget(Lake.open(endpoint, readOnly));
+    public TableSink target(Endpoint endpoint, boolean readOnly) {
+        return new LakeSink(Lake.open(endpoint, readOnly));
     }
 }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.store.Connectors;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.connector.Connectors;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.testkit.Sync;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,8 +64,8 @@ class RestIT extends WithLake {
         assertThat(rows()).containsExactly("1|a|null", "2|b|7", "3|c|null");
         assertThat(table().spec().isPartitioned()).isTrue();
         assertThat(read("", "mode: Overwrite").syncs()).isEqualTo("+3 -0");
-        try (SourceStore source = new Connectors().source(lake(), 1)) {
-            assertThat(source.tables()).contains(new SourceStore.Listed(new TableName(home, "t"), true));
+        try (TableSource source = new Connectors().source(lake(), 1)) {
+            assertThat(source.tables()).contains(new TableSource.Listed(new TableName(home, "t"), true));
         }
     }
 

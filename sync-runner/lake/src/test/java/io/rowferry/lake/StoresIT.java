@@ -3,7 +3,7 @@ package io.rowferry.lake;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.run.RunReport;
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.files.store.Root;
 import io.rowferry.testkit.Endpoints;
 import io.rowferry.testkit.S3Server;

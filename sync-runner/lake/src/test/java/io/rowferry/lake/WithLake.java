@@ -2,7 +2,7 @@ package io.rowferry.lake;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Endpoints;
 import io.rowferry.testkit.Sql;

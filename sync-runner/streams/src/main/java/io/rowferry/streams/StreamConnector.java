@@ -2,9 +2,9 @@ package io.rowferry.streams;
 
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.ConnectionType;
-import io.rowferry.engine.store.ConnectorProvider;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.connector.ConnectorProvider;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.streams.index.IndexSource;
 import io.rowferry.streams.kafka.KafkaSource;
 
@@ -16,7 +16,7 @@ public final class StreamConnector implements ConnectorProvider {
     }
 
     @Override
-    public SourceStore source(Endpoint endpoint, int readers) {
+    public TableSource source(Endpoint endpoint, int readers) {
         return endpoint.spec().type() == ConnectionType.KAFKA ? new KafkaSource(endpoint) : new IndexSource(endpoint);
     }
 }

@@ -8,7 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import io.rowferry.api.spec.ConnectionSpec;
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.testkit.Sync;
 import io.rowferry.testkit.Yaml;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.rowferry.streams;
 
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Endpoints;
 import io.rowferry.testkit.Sql;
@@ -41,9 +41,9 @@ abstract class IntoPostgres {
 
     /** What a batch's wildcard would take. */
     List<String> selectable() {
-        try (SourceStore store = new StreamConnector().source(source(), 1)) {
+        try (TableSource store = new StreamConnector().source(source(), 1)) {
             return store.tables().stream()
-                    .filter(SourceStore.Listed::plain)
+                    .filter(TableSource.Listed::plain)
                     .map(table -> table.name().name())
                     .toList();
         }

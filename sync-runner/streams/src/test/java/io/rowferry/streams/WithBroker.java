@@ -1,7 +1,7 @@
 package io.rowferry.streams;
 
 import io.rowferry.api.spec.ConnectionSpec;
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.testkit.Yaml;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package io.rowferry.testkit;
 
 import io.rowferry.api.spec.ConnectionSpec;
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import java.nio.file.Path;
 
 /** Connections that may be written to, each given as the inside of a YAML flow mapping. */

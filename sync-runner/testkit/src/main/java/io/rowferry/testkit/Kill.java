@@ -1,10 +1,10 @@
 package io.rowferry.testkit;
 
 import io.rowferry.api.run.RunReport;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.DataStore;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.Store;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -46,6 +46,6 @@ public final class Kill {
     }
 
     private static boolean closesConnections(Method method) {
-        return method.getDeclaringClass() == Store.class && method.getName().matches("abort|close");
+        return method.getDeclaringClass() == DataStore.class && method.getName().matches("abort|close");
     }
 }

@@ -1,6 +1,6 @@
 package io.rowferry.testkit;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import java.net.URI;
 import java.util.Properties;
 import org.gaul.s3proxy.BlobStores;

@@ -10,12 +10,12 @@ import io.rowferry.cli.manifest.Task;
 import io.rowferry.cli.running.InstalledConnectors;
 import io.rowferry.cli.running.Reports;
 import io.rowferry.cli.running.Shutdown;
+import io.rowferry.engine.connector.Connector;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.run.Attempt;
 import io.rowferry.engine.run.RunRequest;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.jdbc.dialect.Spares;
+import io.rowferry.jdbc.dialect.PoolCache;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -63,7 +63,7 @@ public final class RunCommand implements Callable<Integer> {
     public Integer call() {
         log("");
         List<Task> tasks = options.tasks(new InstalledConnectors());
-        try (Spares spares = new Spares()) {
+        try (PoolCache spares = new PoolCache()) {
             return run(tasks, tasks.size() == 1 ? new InstalledConnectors() : new InstalledConnectors(spares));
         }
     }

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowferry.cli.manifest.Task;
 import io.rowferry.cli.manifest.Tasks;
+import io.rowferry.engine.connector.Connector;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Connector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

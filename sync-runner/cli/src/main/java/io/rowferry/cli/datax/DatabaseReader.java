@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.Source;
-import io.rowferry.jdbc.standard.Sheet;
+import io.rowferry.jdbc.standard.DialectProfile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -201,7 +201,7 @@ final class DatabaseReader {
         if (place.type().matches("postgresql|mysql|sqlite")) {
             return true;
         }
-        Sheet sheet = Sheet.of(Json.MAPPER.convertValue(place.type(), ConnectionType.class));
+        DialectProfile sheet = DialectProfile.of(Json.MAPPER.convertValue(place.type(), ConnectionType.class));
         return !sheet.is("snapshot", "none") && !sheet.has("snapshot.check");
     }
 

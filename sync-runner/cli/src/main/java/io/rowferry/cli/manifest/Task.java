@@ -7,9 +7,9 @@ import io.rowferry.api.run.RunReport;
 import io.rowferry.api.run.RunSpec;
 import io.rowferry.api.spec.Databases;
 import io.rowferry.api.validation.Problem;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.run.RunRequest;
-import io.rowferry.engine.store.Endpoint;
 import java.time.Instant;
 import java.util.List;
 

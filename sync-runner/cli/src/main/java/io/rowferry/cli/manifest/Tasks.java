@@ -13,11 +13,11 @@ import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.ConnectionValidation;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.api.validation.TaskValidation;
-import io.rowferry.cli.running.Discovery;
+import io.rowferry.cli.running.TableDiscovery;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ public final class Tasks {
 
     private final Manifests manifests;
     private final @Nullable Connector connector;
-    private final Map<String, Endpoints> namespaces = new HashMap<>();
+    private final Map<String, ManifestEndpoints> namespaces = new HashMap<>();
     private final Map<List<String>, Draft> drafts = new LinkedHashMap<>();
     private final List<Task> tasks = new ArrayList<>();
 
@@ -90,14 +90,14 @@ public final class Tasks {
 
     private void read(Document document, boolean batch) {
         if (!batch) {
-            draft(new Draft(document.namespace(), document.name(), "", Specs.read(document, TaskSpec.class)));
+            draft(new Draft(document.namespace(), document.name(), "", SpecReader.read(document, TaskSpec.class)));
             return;
         }
-        BatchSpec spec = Specs.read(document, BatchSpec.class);
-        Endpoints endpoints = endpoints(document.namespace());
+        BatchSpec spec = SpecReader.read(document, BatchSpec.class);
+        ManifestEndpoints endpoints = endpoints(document.namespace());
         Expansion expansion = expand(document.name(), spec, endpoints);
         if (connector != null) {
-            Discovery.checkExclusions(
+            TableDiscovery.checkExclusions(
                     spec,
                     expansion.tasks().values(),
                     endpoints::spec,
@@ -120,7 +120,7 @@ public final class Tasks {
         }
     }
 
-    private Expansion expand(String name, BatchSpec batch, Endpoints endpoints) {
+    private Expansion expand(String name, BatchSpec batch, ManifestEndpoints endpoints) {
         String sourceName = batch.sourceConnection();
         ConnectionSpec connection = endpoints.spec(sourceName);
         if (sourceName == null || !Expansion.problems(batch).isEmpty() || batch.select() == null) {
@@ -133,13 +133,13 @@ public final class Tasks {
         if (connector == null) {
             return StandIns.expand(name, batch, connection.presumedSchema());
         }
-        try (SourceStore source = connector.source(endpoints.open(sourceName), 1)) {
-            return Expansion.of(name, batch, source.defaultSchema(), Discovery.tables(batch, source));
+        try (TableSource source = connector.source(endpoints.open(sourceName), 1)) {
+            return Expansion.of(name, batch, source.defaultSchema(), TableDiscovery.tables(batch, source));
         }
     }
 
     private Task check(Draft draft) {
-        Endpoints endpoints = endpoints(draft.namespace());
+        ManifestEndpoints endpoints = endpoints(draft.namespace());
         TaskSpec spec = draft.spec();
         try {
             List<Problem> problems = TaskValidation.problems(spec, endpoints::spec);
@@ -163,7 +163,8 @@ public final class Tasks {
         }
     }
 
-    private Endpoints endpoints(String namespace) {
-        return namespaces.computeIfAbsent(namespace, absent -> new Endpoints(manifests, namespace, connector != null));
+    private ManifestEndpoints endpoints(String namespace) {
+        return namespaces.computeIfAbsent(
+                namespace, absent -> new ManifestEndpoints(manifests, namespace, connector != null));
     }
 }

@@ -2,9 +2,9 @@ package io.rowferry.cli.pod;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowferry.api.run.Json;
+import io.rowferry.engine.connector.TlsTrust;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Trust;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** The one request that a planning pod may make of Kubernetes. */
 final class ApiServer {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(30);
 
     private final Path serviceAccount;
 
@@ -37,7 +37,7 @@ final class ApiServer {
                     null,
                     null);
             HttpRequest request = HttpRequest.newBuilder(uri)
-                    .timeout(PATIENCE)
+                    .timeout(REQUEST_TIMEOUT)
                     .header(
                             "Authorization",
                             "Bearer "
@@ -48,8 +48,8 @@ final class ApiServer {
                     .build();
             HttpResponse<String> response = HttpClient.newBuilder()
                     .version(HttpClient.Version.HTTP_1_1)
-                    .connectTimeout(PATIENCE)
-                    .sslContext(Trust.context(PodFiles.read(serviceAccount.resolve("ca.crt"))))
+                    .connectTimeout(REQUEST_TIMEOUT)
+                    .sslContext(TlsTrust.context(PodFiles.read(serviceAccount.resolve("ca.crt"))))
                     .build()
                     .send(request, HttpResponse.BodyHandlers.ofString());
             if (response.statusCode() != 200) {

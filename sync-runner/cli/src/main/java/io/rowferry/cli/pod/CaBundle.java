@@ -1,9 +1,9 @@
 package io.rowferry.cli.pod;
 
 import io.rowferry.api.run.PodEnvironment;
+import io.rowferry.engine.connector.TlsTrust;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Trust;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -61,7 +61,7 @@ final class CaBundle {
 
     private static KeyStore read(Path file) {
         try {
-            return Trust.authorities(PodFiles.read(file));
+            return TlsTrust.authorities(PodFiles.read(file));
         } catch (Failure notPem) {
             throw new Failure(
                     Reason.TLS_FAILED,

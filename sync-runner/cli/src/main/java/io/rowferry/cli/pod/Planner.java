@@ -22,15 +22,15 @@ import io.rowferry.api.spec.Target;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.api.validation.TaskValidation;
-import io.rowferry.cli.running.Discovery;
+import io.rowferry.cli.running.TableDiscovery;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.run.Preparation;
 import io.rowferry.engine.run.Preview;
 import io.rowferry.engine.run.RunRequest;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -79,10 +79,10 @@ final class Planner {
             schema = previous.defaultSchema();
             tables = previous.tables();
         } else if (select != null) {
-            try (SourceStore source = source(batch.sourceConnection())) {
+            try (TableSource source = source(batch.sourceConnection())) {
                 schema = source.defaultSchema();
                 // One more than a batch may have is enough for the operator to refuse it.
-                tables = Discovery.tables(batch, source).stream()
+                tables = TableDiscovery.tables(batch, source).stream()
                         .limit(Expansion.MAX_TASKS + 1L)
                         .toList();
             }
@@ -90,7 +90,7 @@ final class Planner {
         Expansion expansion = Expansion.of(plan.batch(), batch, schema, tables);
         List<String> excluded = previous == null ? List.of() : previous.excluded();
         if (!expansion.tasks().isEmpty()) {
-            Discovery.checkExclusions(batch, expansion.tasks().values(), this::spec, this::source);
+            TableDiscovery.checkExclusions(batch, expansion.tasks().values(), this::spec, this::source);
             excluded = batch.columns() == null ? List.of() : batch.columns().excludeOrDefault();
         }
         if (plan.work() != PlanSpec.Work.NONE) {
@@ -100,7 +100,7 @@ final class Planner {
         return pages.keys(plan, new PlanResult(plan.question(), schema, tables, excluded, pages.failed()));
     }
 
-    private SourceStore source(@Nullable String name) {
+    private TableSource source(@Nullable String name) {
         return connector.source(endpoints.apply(connection(name)), 1);
     }
 

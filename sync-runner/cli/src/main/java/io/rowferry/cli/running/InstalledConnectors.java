@@ -1,9 +1,9 @@
 package io.rowferry.cli.running;
 
-import io.rowferry.engine.store.ConnectorProvider;
-import io.rowferry.engine.store.Connectors;
+import io.rowferry.engine.connector.ConnectorProvider;
+import io.rowferry.engine.connector.Connectors;
 import io.rowferry.jdbc.JdbcConnector;
-import io.rowferry.jdbc.dialect.Spares;
+import io.rowferry.jdbc.dialect.PoolCache;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -14,7 +14,7 @@ public final class InstalledConnectors extends Connectors {
     }
 
     /** For many tasks in a row, which then share their connections. */
-    public InstalledConnectors(Spares spares) {
+    public InstalledConnectors(PoolCache spares) {
         this(new JdbcConnector(spares));
     }
 

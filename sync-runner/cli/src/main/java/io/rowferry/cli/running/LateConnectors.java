@@ -1,8 +1,8 @@
 package io.rowferry.cli.running;
 
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.ConnectorProvider;
-import io.rowferry.engine.store.Connectors;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.ConnectorProvider;
+import io.rowferry.engine.connector.Connectors;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;

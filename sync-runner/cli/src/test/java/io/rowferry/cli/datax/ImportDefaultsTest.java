@@ -13,19 +13,19 @@ class ImportDefaultsTest {
     @TempDir
     Path folder;
 
-    private Jobs.Result imported(String tables, String read, String setting, String... options) {
-        return new Jobs(folder)
+    private DataxJobs.Result imported(String tables, String read, String setting, String... options) {
+        return new DataxJobs(folder)
                 .add(
                         "a",
-                        Jobs.end("mysqlreader", URL, "table: [" + tables + "]", read),
-                        Jobs.end("postgresqlwriter", "jdbc:postgresql://dw/dw", "table: ['t']", ""),
+                        DataxJobs.end("mysqlreader", URL, "table: [" + tables + "]", read),
+                        DataxJobs.end("postgresqlwriter", "jdbc:postgresql://dw/dw", "table: ['t']", ""),
                         setting)
                 .imported(options);
     }
 
     @Test
     void aJobThatSaysNothingGetsTheSafeDefaults() {
-        Jobs.Result result = imported("'t'", "splitPk: 'id'", "");
+        DataxJobs.Result result = imported("'t'", "splitPk: 'id'", "");
         assertThat(result.task().toString()).doesNotContain("dirtyRows", "PerSplit");
         assertThat(result.ofKind("SyncConnection"))
                 .hasSize(2)
@@ -41,7 +41,7 @@ class ImportDefaultsTest {
 
     @Test
     void aParameterWithoutAValueDoesNotRunAsAPlaceholder() {
-        Jobs.Result result = imported("'t'", "where: \"region = '$region'\"", "");
+        DataxJobs.Result result = imported("'t'", "where: \"region = '$region'\"", "");
         assertThat(result.task().has("variables")).isFalse();
         assertThat(result.yaml()).contains("variables.region");
     }

@@ -47,7 +47,7 @@ class ImportIT {
 
     private Connection source;
     private Connection target;
-    private Jobs jobs;
+    private DataxJobs jobs;
 
     @BeforeEach
     void start() throws SQLException {
@@ -55,7 +55,7 @@ class ImportIT {
         target = DriverManager.getConnection(POSTGRES, USER, PASSWORD);
         run(source, "CREATE DATABASE " + name + "; USE " + name + "; SET sql_mode = ''");
         run(target, "CREATE SCHEMA " + name + "; SET search_path = " + name);
-        jobs = new Jobs(folder.resolve("jobs"));
+        jobs = new DataxJobs(folder.resolve("jobs"));
     }
 
     @AfterEach
@@ -83,13 +83,13 @@ class ImportIT {
     private void job(String table, String connection, String read, String written) {
         jobs.add(
                 table,
-                Jobs.end("mysqlreader", MYSQL + name, connection, read),
-                Jobs.end("postgresqlwriter", POSTGRES, "table: ['" + name + "." + table + "']", written),
+                DataxJobs.end("mysqlreader", MYSQL + name, connection, read),
+                DataxJobs.end("postgresqlwriter", POSTGRES, "table: ['" + name + "." + table + "']", written),
                 "errorLimit: {record: 0}");
     }
 
     private void planAndRun(String... options) throws IOException {
-        Jobs.Result result = jobs.imported(
+        DataxJobs.Result result = jobs.imported(
                 Stream.concat(Stream.of("--tls", "Disable"), Stream.of(options)).toArray(String[]::new));
         assertThat(result.status()).as(result.messages()).isZero();
         String secrets = result.ofKind("SyncConnection").stream()
@@ -155,7 +155,7 @@ class ImportIT {
         Path out = Files.createDirectory(folder.resolve("out"));
         jobs.add(
                 "step",
-                Jobs.end("mysqlreader", MYSQL + name, "table: ['s']", "column: ['a', 'b', 'd']"),
+                DataxJobs.end("mysqlreader", MYSQL + name, "table: ['s']", "column: ['a', 'b', 'd']"),
                 "{name: 'txtfilewriter', parameter: {path: '" + out
                         + "', fileName: 'part', writeMode: 'truncate', fieldDelimiter: '|', header: ['A', 'B', 'D']}}",
                 "");
@@ -167,7 +167,7 @@ class ImportIT {
                 "step",
                 "{name: 'txtfilereader', parameter: {path: ['" + in
                         + "'], fieldDelimiter: '|', skipHeader: 'true', column: [{index: 0, type: 'long'}, {index: 1, type: 'string'}, {index: 2, type: 'date', format: 'yyyy.MM.dd'}, {value: 'eu', type: 'string'}]}}",
-                Jobs.end(
+                DataxJobs.end(
                         "postgresqlwriter", POSTGRES, "table: ['" + name + ".loaded']", "column: ['a', 'b', 'd', 'k']"),
                 "errorLimit: {record: 0}");
         planAndRun();
@@ -212,7 +212,7 @@ class ImportIT {
         run(target, "DROP TABLE IF EXISTS back; CREATE TABLE back (b text, a int)");
         jobs.add(
                 "step",
-                Jobs.end("mysqlreader", MYSQL + name, "table: ['s']", "column: ['a', 'b']"),
+                DataxJobs.end("mysqlreader", MYSQL + name, "table: ['s']", "column: ['a', 'b']"),
                 "{name: '" + plugin + "writer', parameter: {fileName: 'part', writeMode: 'truncate', " + both + written
                         + "}}",
                 "errorLimit: {record: 0}");
@@ -222,7 +222,7 @@ class ImportIT {
                 "{name: '" + plugin
                         + "reader', parameter: {column: [{index: 1, type: 'string'}, {index: 0, type: 'long'}], " + both
                         + "}}",
-                Jobs.end("postgresqlwriter", POSTGRES, "table: ['" + name + ".back']", "column: ['b', 'a']"),
+                DataxJobs.end("postgresqlwriter", POSTGRES, "table: ['" + name + ".back']", "column: ['b', 'a']"),
                 "errorLimit: {record: 0}");
         planAndRun();
         assertThat(rows("(SELECT a, length(b) FROM back)")).isEqualTo("(1,5) (2,0) (3,)");

@@ -24,22 +24,22 @@ class ImportTest {
             "jdbc:mysql://db:3306/shop?useSSL=false&characterEncoding=utf8&serverTimezone=GMT%2B8";
     private static final String POSTGRES = "jdbc:postgresql://dw/lake?sslmode=verify-full";
 
-    private Jobs jobs;
+    private DataxJobs jobs;
 
     @BeforeEach
     void start(@TempDir Path folder) {
-        jobs = new Jobs(folder);
+        jobs = new DataxJobs(folder);
     }
 
     private static String reader(String connection, String more) {
-        return Jobs.end("mysqlreader", MYSQL, connection, more);
+        return DataxJobs.end("mysqlreader", MYSQL, connection, more);
     }
 
     private static String writer(String table, String more) {
-        return Jobs.end("postgresqlwriter", POSTGRES, "table: ['" + table + "']", more);
+        return DataxJobs.end("postgresqlwriter", POSTGRES, "table: ['" + table + "']", more);
     }
 
-    private Jobs.Result one(String read, String written, String setting, String... options) {
+    private DataxJobs.Result one(String read, String written, String setting, String... options) {
         return jobs.add("orders", reader("table: ['orders']", read), writer("raw.Orders", written), setting)
                 .imported(options);
     }
@@ -50,7 +50,7 @@ class ImportTest {
 
     @Test
     void aJobBecomesASuspendedTaskAndItsConnections() {
-        Jobs.Result result = one(
+        DataxJobs.Result result = one(
                 "column: ['id', '`order`', \"'eu'\", 'a + 1'], where: 'id > 0', splitPk: 'id'",
                 "column: ['ID', '\"Order\"', 'region', 'b'], preSql: ['truncate table @table'], postSql: ['analyze @table; delete from @table where b < 0'], batchSize: 512",
                 "speed: {channel: '3', byte: 1048576, record: -1}, errorLimit: {percentage: 0.07}");
@@ -154,7 +154,7 @@ class ImportTest {
                     writer("t" + i, ways.get(i % 4)),
                     "speed: {channel: 2}");
         }
-        Jobs.Result result = jobs.imported();
+        DataxJobs.Result result = jobs.imported();
         assertThat(result.ofKind("SyncConnection")).hasSize(2);
         assertThat(result.ofKind("BatchSyncTask")).hasSize(1);
         JsonNode batch = result.ofKind("BatchSyncTask").get(0);
@@ -184,7 +184,7 @@ class ImportTest {
             x: hunter2                                   | column: ['*']                       | not JSON: see line 1""")
     void aJobThatCannotBeTranslatedIsNamedAndTheOthersGoOn(String read, String written, String message) {
         jobs.add("good", reader("table: ['g']", ""), writer("g", ""), "");
-        Jobs.Result result = one(read, written, "");
+        DataxJobs.Result result = one(read, written, "");
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.messages()).contains("orders.json: ", message, "Imported 1 of 2");
         assertThat(result.ofKind("SyncTask")).hasSize(1);
@@ -197,10 +197,10 @@ class ImportTest {
             sqlserverreader | jdbc:sqlserver://db:1433;DatabaseName=erp  | sqlserver | Orders
             rdbmsreader     | jdbc:db2://db:50000/erp                    | db2       | ORDERS""")
     void otherDatabasesLoadIntoGreenplum(String plugin, String url, String type, String table) {
-        Jobs.Result result = jobs.add(
+        DataxJobs.Result result = jobs.add(
                         "a",
-                        Jobs.end(plugin, url, "table: ['Orders']", ""),
-                        Jobs.end("gpdbwriter", POSTGRES, "table: ['t']", "copy_queue_size: 1000"),
+                        DataxJobs.end(plugin, url, "table: ['Orders']", ""),
+                        DataxJobs.end("gpdbwriter", POSTGRES, "table: ['t']", "copy_queue_size: 1000"),
                         "")
                 .imported();
         assertThat(result.task().at("/source/table").asText()).isEqualTo(table);
@@ -220,7 +220,7 @@ class ImportTest {
                 end.formatted("writer", "ftp", "$bizdate', fileName: 'x.csv', writeMode: 'append"),
                 "");
         assertThat(jobs.imported().messages()).contains("--host-key \"drop=");
-        Jobs.Result result = jobs.imported(
+        DataxJobs.Result result = jobs.imported(
                 "--host-key", "drop=ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA");
         assertThat(result.task().at("/source/path").asText()).isEqualTo("day/*.csv");
         assertThat(result.task().at("/target/path").asText()).isEqualTo("day/${bizdate}");
@@ -230,14 +230,14 @@ class ImportTest {
                 .containsExactly("sftp/srv/in", "ftp/srv/in");
     }
 
-    private Jobs.Result fromHdfs(String parameters) {
+    private DataxJobs.Result fromHdfs(String parameters) {
         String reader = "{name: 'hdfsreader', parameter: {path: '/user/hive/t/*', column: ['*'], " + parameters + "}}";
         return jobs.add("a", reader, writer("t", ""), "").imported();
     }
 
     @Test
     void aNameServiceKeepsItsNameNodes() {
-        Jobs.Result result = fromHdfs(
+        DataxJobs.Result result = fromHdfs(
                 "defaultFS: 'hdfs://ns', fileType: 'TEXT', haveKerberos: false, hadoopConfig: {'dfs.nameservices': 'ns', 'dfs.ha.namenodes.ns': 'a', 'dfs.namenode.rpc-address.ns.a': 'nn:8020', 'dfs.client.failover.proxy.provider.ns': 'X', 'io.file.buffer.size': 1}");
         assertThat(result.task().at("/source/path").asText()).isEqualTo("t/**");
         assertThat(result.ofKind("SyncConnection")
@@ -271,12 +271,12 @@ class ImportTest {
     void aPasswordInAUrlIsNotShown() {
         jobs.add(
                 "a",
-                Jobs.end("mysqlreader", "jdbc:mysql://db/shop?password=a$hunter", "table: ['t']", ""),
+                DataxJobs.end("mysqlreader", "jdbc:mysql://db/shop?password=a$hunter", "table: ['t']", ""),
                 writer("t", ""),
                 "");
         jobs.add(
                 "b",
-                Jobs.end("oraclereader", "jdbc:oracle:thin:scott/x$hunter@db:1521:x", "table: ['t']", ""),
+                DataxJobs.end("oraclereader", "jdbc:oracle:thin:scott/x$hunter@db:1521:x", "table: ['t']", ""),
                 writer("u", ""),
                 "");
         assertThat(jobs.imported().messages()).contains("Imported 1 of 2");

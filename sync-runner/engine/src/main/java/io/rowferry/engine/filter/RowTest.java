@@ -4,14 +4,14 @@ import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.engine.table.Names;
 import io.rowferry.engine.table.Trait;
 import io.rowferry.engine.value.Conversion;
 import io.rowferry.engine.value.Conversions;
 import io.rowferry.engine.value.DirtyValue;
-import io.rowferry.engine.value.Readings;
+import io.rowferry.engine.value.ValueSettings;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +23,7 @@ public interface RowTest {
     /** Throws if a value cannot be compared with the filter's constant. */
     boolean holds(Cell[] row) throws DirtyValue;
 
-    static RowTest of(String field, Filter filter, List<Column> columns, Readings readings) {
+    static RowTest of(String field, Filter filter, List<Column> columns, ValueSettings readings) {
         if (filter instanceof Filter.Junction junction) {
             List<RowTest> parts = junction.parts().stream()
                     .map(part -> of(field, part, columns, readings))
@@ -60,11 +60,11 @@ public interface RowTest {
     }
 
     static Column column(String field, String name, List<Column> columns) {
-        return Names.find(name, columns, Column::name)
+        return ColumnNames.find(name, columns, Column::name)
                 .orElseThrow(() -> new Failure(
                         Reason.INVALID_SQL,
                         field + " names '" + name + "', which is none of the columns "
-                                + Names.list(Column.names(columns)) + "."));
+                                + ColumnNames.list(Column.names(columns)) + "."));
     }
 
     /** The wanted columns, followed by those of the table that only the filter needs. */
@@ -75,7 +75,7 @@ public interface RowTest {
     }
 
     /** The comparison's constant as a value of a type. */
-    static Cell constant(String field, Filter.Compare compare, ColumnType type, Readings readings) {
+    static Cell constant(String field, Filter.Compare compare, ColumnType type, ValueSettings readings) {
         Cell cell = new Cell();
         cell.set(compare.constant());
         try {

@@ -5,18 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.api.spec.Target;
 import io.rowferry.api.variables.Variables;
+import io.rowferry.engine.connector.CursorSource;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.RowSubset;
+import io.rowferry.engine.connector.Scan;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Bounds;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.store.CursorSource;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
+import io.rowferry.engine.plan.QueryBounds;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.engine.table.Names;
 import io.rowferry.engine.table.Table;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,11 +37,11 @@ import org.jspecify.annotations.Nullable;
  * @param zone the clock that the values are on
  */
 record Cursor(
-        Assignment task,
+        ResolvedTask task,
         CursorSource source,
         Table shape,
         @Nullable Column column,
-        Scale scale,
+        CursorScale scale,
         List<String> latestBy,
         ZoneId zone) {
     /** How far a server's own clock can be behind UTC. */
@@ -50,19 +50,19 @@ record Cursor(
     private static final Pattern CLOCK = Pattern.compile(
             "(?i)\\b(current[_ ](timestamp|date)|localtime(stamp)?|sys(date|timestamp)|utc_(date|timestamp))\\b|'(now|today|yesterday)'|\\b(now|today|curdate|get(utc)?date|sys(utc)?datetime|(clock|statement|transaction|unix)_timestamp|unixepoch) ?\\(");
 
-    static Cursor of(Assignment task, CursorSource source, Transfer whole) {
+    static Cursor of(ResolvedTask task, CursorSource source, TransferPlan whole) {
         Table shape = whole.read().shape();
         String name = task.incremental().cursor();
         ZoneId zone = task.run().source().spec().timeZoneOrDefault();
         if (name == null) {
-            return new Cursor(task, source, shape, null, Scale.TIME, List.of(), zone);
+            return new Cursor(task, source, shape, null, CursorScale.TIME, List.of(), zone);
         }
         Column column = shape.find(name)
                 .orElseThrow(() -> task.refuse(
                         Reason.COLUMN_MISMATCH,
                         "incremental.cursor names '" + name + "', which the source does not have. Its columns are "
-                                + Names.list(Column.names(shape.columns())) + "."));
-        Scale scale = Scale.of(column.type())
+                                + ColumnNames.list(Column.names(shape.columns())) + "."));
+        CursorScale scale = CursorScale.of(column.type())
                 .orElseThrow(() -> task.refuse(
                         Reason.INVALID_SPEC,
                         "incremental.cursor names '" + name + "', which is "
@@ -93,23 +93,25 @@ record Cursor(
     /** A late row of yesterday must be found too, so for dates it is whole days. */
     Duration lookback() {
         Duration lookback = task.incremental().lookbackOrDefault();
-        return scale == Scale.DAY
+        return scale == CursorScale.DAY
                 ? Duration.ofDays(lookback.plusDays(1).minusSeconds(1).toDays())
                 : lookback;
     }
 
     /** The position of the source's clock. With no column to say which clock the values are on, the latest that it may be. */
     long now(Instant clock) {
-        long here = Scale.position(LocalDateTime.ofInstant(clock, zone));
-        return column != null ? here : Math.max(here, Scale.position(LocalDateTime.ofInstant(clock, ZoneOffset.UTC)));
+        long here = CursorScale.position(LocalDateTime.ofInstant(clock, zone));
+        return column != null
+                ? here
+                : Math.max(here, CursorScale.position(LocalDateTime.ofInstant(clock, ZoneOffset.UTC)));
     }
 
     /** With no column: the earliest that it may be. */
     long nowAtEarliest(Instant clock) {
         Instant west = task.run().source().spec().timeZone() == null ? clock.minus(WESTMOST) : clock;
         return Math.min(
-                Scale.position(LocalDateTime.ofInstant(clock, zone)),
-                Scale.position(LocalDateTime.ofInstant(west, ZoneOffset.UTC)));
+                CursorScale.position(LocalDateTime.ofInstant(clock, zone)),
+                CursorScale.position(LocalDateTime.ofInstant(west, ZoneOffset.UTC)));
     }
 
     /** Whether the filter reads the clock, so that a row may come to meet it with no change. */
@@ -123,11 +125,11 @@ record Cursor(
         return column != null
                 && column.filling() == Column.Filling.SEQUENCE
                 && high != Span.NONE
-                && source.reissues(requireNonNull(task.extract().table()), column, high);
+                && source.reissues(requireNonNull(task.scan().table()), column, high);
     }
 
     /** All rows from {@code initialValue} on. */
-    Extract everything() {
+    Scan everything() {
         return rows(List.of(new Span(initial(), Span.END)), true, true, Span.END);
     }
 
@@ -138,7 +140,7 @@ record Cursor(
      * @param latest whether a key's earlier rows are left out
      * @param now the position of the clock, where a query's bounds end
      */
-    Extract rows(List<Span> spans, boolean unplaced, boolean latest, long now) {
+    Scan rows(List<Span> spans, boolean unplaced, boolean latest, long now) {
         long from = spans.isEmpty() ? now : spans.get(0).from();
         if (column == null) {
             long before = spans.isEmpty()
@@ -146,26 +148,27 @@ record Cursor(
                     : Math.min(now, spans.get(spans.size() - 1).before());
             return task.bounds()
                     .between(
-                            task.extract(),
-                            bound(from, Bounds.FIRST_TIME),
-                            bound(Math.max(from, before), Bounds.LAST_TIME));
+                            task.scan(),
+                            bound(from, QueryBounds.FIRST_TIME),
+                            bound(Math.max(from, before), QueryBounds.LAST_TIME));
         }
         // The query may leave its lower bound out. The window says exactly which rows are meant.
         long last = from == Span.NONE || from == Span.END ? Span.NONE : from - scale.step();
-        Extract extract = scale.timed()
-                ? task.bounds().between(task.extract(), bound(last, Bounds.FIRST_TIME), bound(now, Bounds.LAST_TIME))
+        Scan scan = scale.timed()
+                ? task.bounds()
+                        .between(task.scan(), bound(last, QueryBounds.FIRST_TIME), bound(now, QueryBounds.LAST_TIME))
                 : task.bounds()
                         .between(
-                                task.extract(),
-                                bound(last, Bounds.least(column.type())),
-                                Bounds.greatest(column.type()));
-        List<Part.Range> ranges = spans.stream()
+                                task.scan(),
+                                bound(last, QueryBounds.least(column.type())),
+                                QueryBounds.greatest(column.type()));
+        List<RowSubset.Range> ranges = spans.stream()
                 .filter(span -> span.before() == Span.END || scale.text(span.before()) != null)
-                .map(span -> new Part.Range(scale.text(span.from()), scale.text(span.before())))
+                .map(span -> new RowSubset.Range(scale.text(span.from()), scale.text(span.before())))
                 .toList();
         List<String> by = latest ? latestBy : List.of();
-        boolean all = unplaced && by.isEmpty() && ranges.equals(List.of(new Part.Range(null, null)));
-        return all ? extract : extract.only(new Part.Window(column, scale.timed(), ranges, unplaced, by));
+        boolean all = unplaced && by.isEmpty() && ranges.equals(List.of(new RowSubset.Range(null, null)));
+        return all ? scan : scan.only(new RowSubset.Window(column, scale.timed(), ranges, unplaced, by));
     }
 
     private String bound(long position, String otherwise) {
@@ -173,8 +176,7 @@ record Cursor(
     }
 
     /** Passes on the positions in a span, in order. Times that have none, such as infinity, are left out. */
-    void positions(
-            ReadSession session, Extract rows, boolean descending, long skip, long limit, LongConsumer positions) {
+    void positions(ReadSession session, Scan rows, boolean descending, long skip, long limit, LongConsumer positions) {
         source.positions(session, ReadPlan.plain(rows, shape, List.of(), 0), descending, skip, limit, value -> {
             OptionalLong position = scale.position(value, zone);
             if (position.isEmpty() && !scale.timed()) {

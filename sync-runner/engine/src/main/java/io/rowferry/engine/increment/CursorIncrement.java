@@ -3,16 +3,16 @@ package io.rowferry.engine.increment;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Intake;
-import io.rowferry.engine.plan.Transfer;
+import io.rowferry.engine.connector.CursorSource;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.SourceActivity;
+import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.plan.ReadScope;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.store.Activity;
-import io.rowferry.engine.store.CursorSource;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Table;
@@ -32,40 +32,42 @@ final class CursorIncrement implements Increment {
     private static final Logger LOG = LoggerFactory.getLogger(CursorIncrement.class);
     private static final Duration SECOND_LOOK = Duration.ofMillis(100);
 
-    private final Assignment task;
+    private final ResolvedTask task;
     private final CursorSource source;
-    private final Transfer whole;
+    private final TransferPlan whole;
     private final Table shape;
-    private final Past past;
+    private final PreviousRunState previousRun;
     private final Cursor cursor;
-    private final Outset outset;
+    private final StartPosition startPosition;
     private final boolean refresh;
-    private final Remembered remembered;
+    private final DeduplicationWindow remembered;
 
-    private final @Nullable UnsteadyRows unsteady;
+    private final @Nullable UnstableRowCheck unsteady;
     private @Nullable RowSample sample;
     private @Nullable Look look;
-    private @Nullable Frontier after;
+    private @Nullable Watermark after;
 
     /** What is settled before the snapshot. The run reads up to, but without, the ceiling. */
-    private record Look(Activity activity, Frontier frontier, long now, long ceiling, boolean audit) {}
+    private record Look(SourceActivity activity, Watermark frontier, long now, long ceiling, boolean audit) {}
 
-    CursorIncrement(Assignment task, CursorSource source, Transfer whole, Past past, boolean refresh) {
+    CursorIncrement(
+            ResolvedTask task, CursorSource source, TransferPlan whole, PreviousRunState previousRun, boolean refresh) {
         this.task = task;
         this.source = source;
         this.whole = whole;
-        this.past = past;
+        this.previousRun = previousRun;
         this.refresh = refresh;
         shape = whole.read().shape();
         cursor = Cursor.of(task, source, whole);
-        outset = Outset.of(task, whole, cursor, past, refresh);
-        unsteady = UnsteadyRows.possibleIn(task, whole, outset.identity()).orElse(null);
-        remembered = new Remembered(task, shape, outset.identity(), unsteady);
+        startPosition = StartPosition.of(task, whole, cursor, previousRun, refresh);
+        unsteady = UnstableRowCheck.possibleIn(task, whole, startPosition.identity())
+                .orElse(null);
+        remembered = new DeduplicationWindow(task, shape, startPosition.identity(), unsteady);
 
         if (cursor.column() != null
-                && task.extract().table() != null
+                && task.scan().table() != null
                 && !cursor.scale().timed()) {
-            source.checkCursor(task.extract().table(), cursor.column());
+            source.checkCursor(task.scan().table(), cursor.column());
         }
     }
 
@@ -75,15 +77,15 @@ final class CursorIncrement implements Increment {
                         || shape.form() == Table.Form.DERIVED
                         || shape.indexed().contains(column.name())
                 ? Optional.empty()
-                : Optional.of("The cursor '" + column.name() + "' leads no index, so every run scans " + task.extract()
+                : Optional.of("The cursor '" + column.name() + "' leads no index, so every run scans " + task.scan()
                         + ". Add one.");
     }
 
     @Override
     public Optional<String> explain() {
-        CursorPosition state = outset.state();
+        CursorPosition state = startPosition.state();
         String from = cursor.scale()
-                .text(state == null ? outset.start() : state.frontier().floor());
+                .text(state == null ? startPosition.start() : state.frontier().floor());
         return Optional.of((from == null
                         ? "Reads from the cursor's beginning."
                         : "Reads from the cursor's " + (isWithheld() ? "stored position" : from) + " on.")
@@ -96,50 +98,50 @@ final class CursorIncrement implements Increment {
     }
 
     @Override
-    public Intake prepare() {
+    public ReadScope prepare() {
         missingIndex().ifPresent(LOG::warn);
-        Activity activity = lookAtSource();
-        CursorPosition state = outset.state();
-        Frontier frontier = state == null ? Frontier.from(outset.start(), activity.clock()) : state.frontier();
+        SourceActivity activity = lookAtSource();
+        CursorPosition state = startPosition.state();
+        Watermark frontier = state == null ? Watermark.from(startPosition.start(), activity.clock()) : state.frontier();
         long now = cursor.now(activity.clock());
         long ceiling = ceiling(frontier, now);
         boolean audit = ceiling == Span.END && frontier.auditIsDue(activity.clock());
         look = new Look(activity, frontier, now, ceiling, audit);
         if (state != null) {
-            remembered.load(past, state.open(), audit ? state.closed() : Hashes.Stored.NONE);
+            remembered.load(previousRun, state.open(), audit ? state.closed() : StoredHashes.Stored.NONE);
         }
-        Extract rows = cursor.rows(
+        Scan rows = cursor.rows(
                 Span.clip(frontier.spans(), audit ? Span.NONE : frontier.floor(), ceiling),
-                !outset.takesOver(),
+                !startPosition.takesOver(),
                 true,
                 now);
         boolean deletes = !refresh && task.target().deleteMissingOrDefault();
-        return new Intake(
+        return new ReadScope(
                 rows,
-                refresh ? Intake.Removal.UNREAD : deletes ? Intake.Removal.UNLISTED : Intake.Removal.NONE,
-                deletes ? task.extract() : null,
+                refresh ? ReadScope.Removal.UNREAD : deletes ? ReadScope.Removal.UNLISTED : ReadScope.Removal.NONE,
+                deletes ? task.scan() : null,
                 remembered.columns(),
                 false);
     }
 
     /** Most transactions end in a moment. One that began meanwhile is younger than the clock that was read. */
-    private Activity lookAtSource() {
-        Activity first = source.activity(task.extract());
+    private SourceActivity lookAtSource() {
+        SourceActivity first = source.activity(task.scan());
         if (first.transactions().isEmpty()) {
             return first;
         }
         LockSupport.parkNanos(SECOND_LOOK.toNanos());
-        Frontier.Mark still = Frontier.Mark.of(first, 0).asOf(source.activity(task.extract()));
-        return new Activity(first.clock(), still.open(), still.prepared(), first.complete());
+        Watermark.Mark still = Watermark.Mark.of(first, 0).asOf(source.activity(task.scan()));
+        return new SourceActivity(first.clock(), still.open(), still.prepared(), first.complete());
     }
 
-    private long ceiling(Frontier frontier, long now) {
+    private long ceiling(Watermark frontier, long now) {
         Long most = task.incremental().maxRowsPerRun();
         if (most == null || refresh) {
             return Span.END;
         }
         long done = requireNonNullElse(frontier.reached(), frontier.high());
-        Extract rows = cursor.rows(
+        Scan rows = cursor.rows(
                 Span.clip(frontier.spans(), done == Span.NONE ? done : done + 1, Span.END), false, false, now);
         List<Long> last = new ArrayList<>();
         try (ReadSession session = source.snapshot(List.of(ReadPlan.plain(rows, shape, List.of(), 0)))) {
@@ -149,19 +151,19 @@ final class CursorIncrement implements Increment {
     }
 
     @Override
-    public Intake observe(ReadSession session, Intake expected) {
+    public ReadScope observe(ReadSession session, ReadScope expected) {
         Look look = requireNonNull(this.look);
-        Frontier before = look.frontier();
-        Frontier.Mark mark;
+        Watermark before = look.frontier();
+        Watermark.Mark mark;
         List<Span> watched = List.of(new Span(Span.NONE, Span.END));
         if (cursor.scale().timed()) {
-            mark = Frontier.Mark.of(look.activity(), highestTime(session, look));
+            mark = Watermark.Mark.of(look.activity(), highestTime(session, look));
         } else {
             Column column = requireNonNull(cursor.column());
             boolean unique = shape.keepsUnique(column);
-            Gaps gaps = new Gaps(unique, before);
+            CursorGaps gaps = new CursorGaps(unique, before);
 
-            Extract ids = cursor.rows(
+            Scan ids = cursor.rows(
                     Span.clip(
                             before.spans(), before.high() == Span.NONE ? Span.NONE : before.high() + 1, look.ceiling()),
                     false,
@@ -173,12 +175,13 @@ final class CursorIncrement implements Increment {
                     cursor.filterMoves() ? ids : ids.unfiltered(),
                     true,
                     0,
-                    unique ? Long.MAX_VALUE : Gaps.WATCHED_ROWS,
+                    unique ? Long.MAX_VALUE : CursorGaps.WATCHED_ROWS,
                     gaps);
             // Whoever holds a gap that the snapshot has is open after it, or has ended and is seen by the next run.
-            mark = Frontier.Mark.of(source.activity(task.extract()), gaps.high(before.high()));
+            mark = Watermark.Mark.of(source.activity(task.scan()), gaps.high(before.high()));
             watched = gaps.watched(mark.high());
-            RowSample earlier = outset.state() == null ? null : outset.state().sample();
+            RowSample earlier =
+                    startPosition.state() == null ? null : startPosition.state().sample();
             long high = mark.high();
             sample = RowSample.Sampler.of(whole, cursor)
                     .filter(sampler -> high != Span.NONE)
@@ -188,7 +191,7 @@ final class CursorIncrement implements Increment {
         boolean exact = cursor.column() != null
                 && !cursor.filterMoves()
                 && (!cursor.scale().timed() || cursor.column().type().kind() == Kind.INSTANT);
-        Frontier.Rules rules = new Frontier.Rules(
+        Watermark.Rules rules = new Watermark.Rules(
                 cursor.scale().timed(),
                 cursor.lookback(),
                 !(exact && look.activity().complete()));
@@ -207,29 +210,31 @@ final class CursorIncrement implements Increment {
 
     @Override
     public void afterRows(ReadSession session) {
-        if (unsteady != null && outset.state() != null) {
-            compareWithLastRun(session, unsteady, outset.state());
+        if (unsteady != null && startPosition.state() != null) {
+            compareWithLastRun(session, unsteady, startPosition.state());
         }
         if (remembered.followsRows()) {
             remember(session);
         }
     }
 
-    private void compareWithLastRun(ReadSession session, UnsteadyRows rows, CursorPosition state) {
+    private void compareWithLastRun(ReadSession session, UnstableRowCheck rows, CursorPosition state) {
         Look look = requireNonNull(this.look);
-        Frontier frontier = look.frontier();
+        Watermark frontier = look.frontier();
         long missing = remembered.countUnread();
         if (missing == 0 || frontier.high() == Span.NONE) {
             return;
         }
-        // A query with only bounds was read up to the last run's clock, of which the frontier has the earliest reading.
+        // A query with only bounds was read up to the last run's clock, of which the watermark has the earliest
+        // reading.
         long end = frontier.high()
                 + 1
                 + (cursor.column() == null
                         ? look.now() - cursor.nowAtEarliest(look.activity().clock())
                         : 0);
         long from = look.audit() ? Span.NONE : frontier.floor();
-        try (Seen before = Seen.load(past, state.open(), look.audit() ? state.closed() : Hashes.Stored.NONE)) {
+        try (SeenRows before =
+                SeenRows.load(previousRun, state.open(), look.audit() ? state.closed() : StoredHashes.Stored.NONE)) {
             rows.compareWithLastRun(
                     session,
                     cursor.rows(Span.clip(frontier.spans(), from, frontier.high()), false, false, look.now()),
@@ -245,7 +250,7 @@ final class CursorIncrement implements Increment {
         if (cursor.column() == null) {
             return Math.max(high[0], cursor.nowAtEarliest(look.activity().clock()));
         }
-        Extract rows = cursor.rows(
+        Scan rows = cursor.rows(
                 Span.clip(look.frontier().spans(), high[0], Math.min(look.ceiling(), look.now() + 1)),
                 false,
                 false,
@@ -256,7 +261,7 @@ final class CursorIncrement implements Increment {
 
     private void remember(ReadSession session) {
         Look look = requireNonNull(this.look);
-        Frontier next = requireNonNull(after);
+        Watermark next = requireNonNull(after);
         remembered.note(
                 session,
                 cursor.rows(Span.clip(next.spans(), next.floor(), look.ceiling()), true, false, look.now()),
@@ -274,33 +279,34 @@ final class CursorIncrement implements Increment {
     }
 
     @Override
-    public Stream<Ledger.Entry> entries(long epoch, long written) {
+    public Stream<StateStore.Entry> entries(long epoch, long written) {
         Look look = requireNonNull(this.look);
-        Frontier next = requireNonNull(after);
-        CursorPosition state = outset.state();
+        Watermark next = requireNonNull(after);
+        CursorPosition state = startPosition.state();
         if (look.ceiling() != Span.END) {
             // The rows above the ceiling that had arrived were not read, and must stay known.
             remembered.keepUnread();
         }
-        Hashes.Stored kept = state == null || look.audit() || next.auditFloor() == next.floor()
-                ? Hashes.Stored.NONE
+        StoredHashes.Stored kept = state == null || look.audit() || next.auditFloor() == next.floor()
+                ? StoredHashes.Stored.NONE
                 : state.closed();
         CursorPosition now = new CursorPosition(
                 task.incremental().initialValue(),
-                outset.start(),
+                startPosition.start(),
                 next,
-                Column.names(outset.identity()),
-                remembered.open.after(Hashes.Stored.NONE),
+                Column.names(startPosition.identity()),
+                remembered.open.after(StoredHashes.Stored.NONE),
                 remembered.closed.after(kept),
                 sample);
         return Stream.concat(
-                past.replacedBy(
-                        past.memo(whole, outset.definition(), state != null, written)
+                previousRun.replacedBy(
+                        previousRun
+                                .checkpoint(whole, startPosition.definition(), state != null, written)
                                 .with(CursorPosition.KEY, now),
                         epoch),
                 Stream.concat(
-                        remembered.open.entries(Hashes.OPEN, Hashes.Stored.NONE, epoch),
-                        remembered.closed.entries(Hashes.CLOSED, kept, epoch)));
+                        remembered.open.entries(StoredHashes.OPEN, StoredHashes.Stored.NONE, epoch),
+                        remembered.closed.entries(StoredHashes.CLOSED, kept, epoch)));
     }
 
     @Override

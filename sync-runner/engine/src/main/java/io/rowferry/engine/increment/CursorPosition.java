@@ -18,18 +18,20 @@ import org.jspecify.annotations.Nullable;
 record CursorPosition(
         @Nullable String initialValue,
         long start,
-        Frontier frontier,
+        Watermark frontier,
         List<String> identity,
-        Hashes.Stored open,
-        Hashes.Stored closed,
+        StoredHashes.Stored open,
+        StoredHashes.Stored closed,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RowSample sample) {
-    static final Memo.Key<CursorPosition> KEY = new Memo.Key<>("cursor", CursorPosition.class);
+    static final Checkpoint.Key<CursorPosition> KEY = new Checkpoint.Key<>("cursor", CursorPosition.class);
 
     /** The names of the entries that hold the remembered rows. */
     static List<String> entryKeys(@Nullable CursorPosition position) {
         return position == null
                 ? List.of()
-                : Stream.concat(position.open.keys(Hashes.OPEN).stream(), position.closed.keys(Hashes.CLOSED).stream())
+                : Stream.concat(
+                                position.open.keys(StoredHashes.OPEN).stream(),
+                                position.closed.keys(StoredHashes.CLOSED).stream())
                         .toList();
     }
 }

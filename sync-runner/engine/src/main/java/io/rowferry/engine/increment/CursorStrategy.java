@@ -1,27 +1,27 @@
 package io.rowferry.engine.increment;
 
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.store.CursorSource;
-import io.rowferry.engine.store.Extract;
+import io.rowferry.engine.connector.CursorSource;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 
 /** Follows a cursor column, or the bounds of a query. docs/runner.md has the algorithm. */
-public record CursorStrategy(CursorSource source, Past past) implements IncrementalStrategy {
+public record CursorStrategy(CursorSource source, PreviousRunState previousRun) implements IncrementalStrategy {
     @Override
-    public Increment plan(Assignment task, Transfer whole, boolean refresh) {
-        return new CursorIncrement(task, source, whole, past, refresh);
+    public Increment plan(ResolvedTask task, TransferPlan whole, boolean refresh) {
+        return new CursorIncrement(task, source, whole, previousRun, refresh);
     }
 
     @Override
-    public Extract expectedRows(Assignment all, Transfer whole) {
+    public Scan expectedRows(ResolvedTask all, TransferPlan whole) {
         return all.incremental().cursor() == null
-                ? all.extract()
+                ? all.scan()
                 : Cursor.of(all, source, whole).everything();
     }
 
     /** Rows from before {@code initialValue} may have come from elsewhere. */
     @Override
-    public boolean mayLeaveOtherRows(Assignment all) {
+    public boolean mayLeaveOtherRows(ResolvedTask all) {
         return all.incremental().initialValue() != null;
     }
 }

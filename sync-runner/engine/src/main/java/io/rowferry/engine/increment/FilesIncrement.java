@@ -7,14 +7,14 @@ import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.Incremental;
 import io.rowferry.api.spec.Source;
 import io.rowferry.api.spec.Target;
+import io.rowferry.engine.connector.FileSet;
+import io.rowferry.engine.connector.FileSource;
+import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.connector.StoredFile;
 import io.rowferry.engine.increment.LoadedFiles.Loaded;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Intake;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.store.FileSet;
-import io.rowferry.engine.store.FileSource;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.StoredFile;
+import io.rowferry.engine.plan.ReadScope;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.table.Column;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,16 +27,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Loads each file once. The ledger has an entry for each, which commits with its rows. */
+/** Loads each file once. The state store has an entry for each, which commits with its rows. */
 final class FilesIncrement implements Increment {
     private static final String ROUND = "files";
     /** How many files that look the same can be recognised after a move. The latest count. */
     private static final int MAX_PATHS_PER_IDENTITY = 100;
 
-    private final Assignment task;
+    private final ResolvedTask task;
     private final FileSource source;
-    private final Transfer whole;
-    private final Past past;
+    private final TransferPlan whole;
+    private final PreviousRunState previousRun;
     private final boolean refresh;
     private final String definition;
     private final @Nullable String round;
@@ -44,27 +44,29 @@ final class FilesIncrement implements Increment {
     private final Map<StoredFile, Loaded> recognised = new LinkedHashMap<>();
     private final Map<String, List<String>> pathsByIdentity = new TreeMap<>();
 
-    FilesIncrement(Assignment task, FileSource source, Transfer whole, Past past, boolean refresh) {
+    FilesIncrement(
+            ResolvedTask task, FileSource source, TransferPlan whole, PreviousRunState previousRun, boolean refresh) {
         this.task = task;
         this.source = source;
         this.whole = whole;
-        this.past = past;
+        this.previousRun = previousRun;
         this.refresh = refresh;
-        definition = past.definition(whole, ROUND);
-        round = round(past, refresh);
-        if (round != null && !past.holdsFor(definition)) {
-            throw past.outdated("the filter or the key has changed since the earlier files were loaded", "");
+        definition = previousRun.definition(whole, ROUND);
+        round = round(previousRun, refresh);
+        if (round != null && !previousRun.holdsFor(definition)) {
+            throw previousRun.outdated("the filter or the key has changed since the earlier files were loaded", "");
         }
-        if (round == null && !refresh && past.wouldDouble(whole)) {
-            throw past.refreshNeeded(
+        if (round == null && !refresh && previousRun.mayDuplicateRows(whole)) {
+            throw previousRun.refreshNeeded(
                     "the target has rows but no record of their files, so an Append could bring them twice",
                     ", or set target.shared if they come from elsewhere");
         }
     }
 
     /** The task with the files that this run reads. Empty if there is nothing to read. */
-    static Optional<Assignment> settle(Assignment task, FileSource source, Past past, boolean refresh) {
-        FileSet set = requireNonNull(task.extract().files());
+    static Optional<ResolvedTask> select(
+            ResolvedTask task, FileSource source, PreviousRunState previousRun, boolean refresh) {
+        FileSet set = requireNonNull(task.scan().files());
         List<StoredFile> files = source.list(set.glob());
         if (files.isEmpty() && (refresh || task.source().ifMissing() != Source.IfMissing.SKIP)) {
             throw set.missing("SyncConnection '" + task.source().connection() + "'");
@@ -82,22 +84,22 @@ final class FilesIncrement implements Increment {
                         .info(
                                 "{} file(s) of '{}' are younger than incremental.files.minAge, and are left for a later run",
                                 files.size() - old.size(),
-                                task.extract());
+                                task.scan());
             }
-            set = new LoadedFiles(task, source, past, round(past, refresh)).unloaded(set, old);
+            set = new LoadedFiles(task, source, previousRun, round(previousRun, refresh)).unloaded(set, old);
         } else {
             source.requireComplete(set.glob(), files);
             set = set.of(files);
         }
         return requireNonNull(set.listed()).isEmpty()
                 ? Optional.empty()
-                : Optional.of(task.reading(task.extract().withFiles(set)));
+                : Optional.of(task.reading(task.scan().withFiles(set)));
     }
 
-    private static @Nullable String round(Past past, boolean refresh) {
-        Ledger.Entry entry = refresh || past.memo() == null || past.lost()
+    private static @Nullable String round(PreviousRunState previousRun, boolean refresh) {
+        StateStore.Entry entry = refresh || previousRun.checkpoint() == null || previousRun.lost()
                 ? null
-                : past.read(List.of(ROUND)).get(ROUND);
+                : previousRun.read(List.of(ROUND)).get(ROUND);
         return entry == null ? null : entry.value();
     }
 
@@ -107,10 +109,10 @@ final class FilesIncrement implements Increment {
     }
 
     @Override
-    public Intake prepare() {
-        FileSet set = requireNonNull(task.extract().files());
+    public ReadScope prepare() {
+        FileSet set = requireNonNull(task.scan().files());
         requireNonNull(set.listed()).forEach(file -> fingerprints.put(file, source.fingerprint(file)));
-        LoadedFiles ledger = new LoadedFiles(task, source, past, round);
+        LoadedFiles ledger = new LoadedFiles(task, source, previousRun, round);
         Map<String, Loaded> earlier = ledger.entries(set.recognised().values().stream());
         set.recognised().forEach((file, path) -> {
             // An entry is missing only if another attempt has committed, and then this one will not.
@@ -120,8 +122,9 @@ final class FilesIncrement implements Increment {
         });
         indexPaths(ledger);
         List<String> key = task.mode() == Target.Mode.UPSERT ? Column.names(whole.keySources()) : List.of();
-        return Intake.of(
-                task.extract().withFiles(set.withLatestBy(key)), refresh ? Intake.Removal.UNREAD : Intake.Removal.NONE);
+        return ReadScope.of(
+                task.scan().withFiles(set.withLatestBy(key)),
+                refresh ? ReadScope.Removal.UNREAD : ReadScope.Removal.NONE);
     }
 
     /** Adds the path of each file that gets an entry to those of its identity. */
@@ -142,7 +145,7 @@ final class FilesIncrement implements Increment {
     }
 
     @Override
-    public Stream<Ledger.Entry> entries(long epoch, long written) {
+    public Stream<StateStore.Entry> entries(long epoch, long written) {
         String now = requireNonNullElse(round, String.valueOf(epoch));
         // By path. A file that was moved loses its entry, unless another file has taken its place.
         Map<String, Optional<Loaded>> files = new TreeMap<>();
@@ -155,18 +158,19 @@ final class FilesIncrement implements Increment {
                         Loaded.of(now, file, fingerprint, source.checksum(file).orElse(null)))));
         return Stream.concat(
                 Stream.concat(
-                        past.replacedBy(past.memo(whole, definition, round != null, written), epoch),
-                        Stream.of(new Ledger.Entry(ROUND, epoch, now, null))),
+                        previousRun.replacedBy(
+                                previousRun.checkpoint(whole, definition, round != null, written), epoch),
+                        Stream.of(new StateStore.Entry(ROUND, epoch, now, null))),
                 Stream.concat(
                         files.entrySet().stream().map(file -> {
                             String key = LoadedFiles.pathKey(file.getKey());
                             return file.getValue()
-                                    .map(loaded -> new Ledger.Entry(key, epoch, Json.write(loaded), null))
-                                    .orElseGet(() -> Ledger.Entry.removal(key, epoch));
+                                    .map(loaded -> new StateStore.Entry(key, epoch, Json.write(loaded), null))
+                                    .orElseGet(() -> StateStore.Entry.removal(key, epoch));
                         }),
                         pathsByIdentity.entrySet().stream()
-                                .map(paths ->
-                                        new Ledger.Entry(paths.getKey(), epoch, Json.write(paths.getValue()), null))));
+                                .map(paths -> new StateStore.Entry(
+                                        paths.getKey(), epoch, Json.write(paths.getValue()), null))));
     }
 
     @Override

@@ -1,15 +1,15 @@
 package io.rowferry.engine.increment;
 
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.store.FileSource;
+import io.rowferry.engine.connector.FileSource;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import java.util.Optional;
 
 /** Reads the files that a glob matches: all of them, or with {@code incremental.files} each one once. */
-public record FilesStrategy(FileSource source, Past past) implements IncrementalStrategy {
+public record FilesStrategy(FileSource source, PreviousRunState previousRun) implements IncrementalStrategy {
     @Override
-    public Optional<Assignment> select(Assignment task, boolean refresh) {
-        return FilesIncrement.settle(task, source, past, refresh);
+    public Optional<ResolvedTask> select(ResolvedTask task, boolean refresh) {
+        return FilesIncrement.select(task, source, previousRun, refresh);
     }
 
     @Override
@@ -18,14 +18,14 @@ public record FilesStrategy(FileSource source, Past past) implements Incremental
     }
 
     @Override
-    public Increment plan(Assignment task, Transfer whole, boolean refresh) {
+    public Increment plan(ResolvedTask task, TransferPlan whole, boolean refresh) {
         return task.incremental().files() == null
-                ? new FullRead(task, past, refresh)
-                : new FilesIncrement(task, source, whole, past, refresh);
+                ? new FullRead(task, previousRun, refresh)
+                : new FilesIncrement(task, source, whole, previousRun, refresh);
     }
 
     @Override
-    public boolean mayLeaveOtherRows(Assignment all) {
+    public boolean mayLeaveOtherRows(ResolvedTask all) {
         return all.incremental().files() != null;
     }
 }

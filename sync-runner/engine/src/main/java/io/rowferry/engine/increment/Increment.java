@@ -1,9 +1,9 @@
 package io.rowferry.engine.increment;
 
-import io.rowferry.engine.plan.Intake;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.plan.ReadScope;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.table.Column;
 import java.util.List;
 import java.util.Optional;
@@ -17,10 +17,10 @@ public interface Increment extends AutoCloseable {
     Optional<String> explain();
 
     /** Gets the source ready, and says what the run expects to read. No read session is open yet. */
-    Intake prepare();
+    ReadScope prepare();
 
     /** Looks at the source at the run's moment, before any row travels. It returns what to read, which may be more. */
-    default Intake observe(ReadSession session, Intake expected) {
+    default ReadScope observe(ReadSession session, ReadScope expected) {
         return expected;
     }
 
@@ -43,7 +43,7 @@ public interface Increment extends AutoCloseable {
     }
 
     /** The entries that commit with the rows. */
-    Stream<Ledger.Entry> entries(long epoch, long written);
+    Stream<StateStore.Entry> entries(long epoch, long written);
 
     /** Tells the source that the rows are committed, so that it can discard them. The next run makes up for a failure here. */
     default void acknowledge() {}

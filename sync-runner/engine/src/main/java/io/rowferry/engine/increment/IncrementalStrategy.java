@@ -1,33 +1,35 @@
 package io.rowferry.engine.increment;
 
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.TableSource;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.table.Table;
 import java.util.Optional;
 
 /**
  * Decides which of a source's rows a run reads: all, those behind a cursor, those that triggers have logged, new files or
- * new records. It keeps its position in the {@link Memo}, which the engine commits with the rows and never interprets.
+ * new records. It keeps its position in the {@link Checkpoint}, which the engine commits with the rows and never interprets.
  */
 @FunctionalInterface
 public interface IncrementalStrategy {
 
-    static IncrementalStrategy of(Assignment task, SourceStore source, Past past) {
-        return source instanceof IncrementalSource incremental ? incremental.strategy(task, past) : readingAll(past);
+    static IncrementalStrategy of(ResolvedTask task, TableSource source, PreviousRunState previousRun) {
+        return source instanceof IncrementalSource incremental
+                ? incremental.strategy(task, previousRun)
+                : readingAll(previousRun);
     }
 
     /** Every run reads all the rows. */
-    static IncrementalStrategy readingAll(Past past) {
-        return (task, whole, refresh) -> new FullRead(task, past, refresh);
+    static IncrementalStrategy readingAll(PreviousRunState previousRun) {
+        return (task, whole, refresh) -> new FullRead(task, previousRun, refresh);
     }
 
     /**
      * Narrows the task to the files or records that this run reads, where those decide which columns there are. Empty if
      * nothing is waiting.
      */
-    default Optional<Assignment> select(Assignment task, boolean refresh) {
+    default Optional<ResolvedTask> select(ResolvedTask task, boolean refresh) {
         return Optional.of(task);
     }
 
@@ -37,7 +39,7 @@ public interface IncrementalStrategy {
     }
 
     /** The source's table as this strategy sees it, where it identifies rows in a way of its own. */
-    default Table shape(Assignment task, Table described) {
+    default Table shape(ResolvedTask task, Table described) {
         return described;
     }
 
@@ -47,20 +49,20 @@ public interface IncrementalStrategy {
      * @param whole the transfer of all rows
      * @param refresh whether the run replaces the task's rows and its state
      */
-    Increment plan(Assignment task, Transfer whole, boolean refresh);
+    Increment plan(ResolvedTask task, TransferPlan whole, boolean refresh);
 
     /** For {@code verify}: the task with all the files or records whose rows an up-to-date target has. */
-    default Assignment selectAll(Assignment task) {
+    default ResolvedTask selectAll(ResolvedTask task) {
         return task;
     }
 
     /** For {@code verify}: the rows that an up-to-date target has. */
-    default Extract expectedRows(Assignment all, Transfer whole) {
-        return all.extract();
+    default Scan expectedRows(ResolvedTask all, TransferPlan whole) {
+        return all.scan();
     }
 
     /** For {@code verify}: whether the target may rightly have other rows too, such as those of a file that is gone. */
-    default boolean mayLeaveOtherRows(Assignment all) {
+    default boolean mayLeaveOtherRows(ResolvedTask all) {
         return false;
     }
 }

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.FilePaths;
 import io.rowferry.api.spec.Target;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.proof.Fingerprint;
-import io.rowferry.engine.store.FileSet;
-import io.rowferry.engine.store.FileSource;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.StoredFile;
+import io.rowferry.engine.connector.FileSet;
+import io.rowferry.engine.connector.FileSource;
+import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.connector.StoredFile;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.verify.Fingerprint;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * What the ledger says of the files that have been loaded. Each has an entry under its path, and is listed in another
+ * What the state store says of the files that have been loaded. Each has an entry under its path, and is listed in another
  * under its identity, by which it is recognised once it has been moved.
  */
 final class LoadedFiles {
@@ -57,19 +57,19 @@ final class LoadedFiles {
         }
     }
 
-    private final Assignment task;
+    private final ResolvedTask task;
     private final FileSource source;
-    private final Past past;
+    private final PreviousRunState previousRun;
     private final @Nullable String round;
 
     /** A bucket moves a file by copying it, which gives it a new time. Other stores keep the time. */
     private final boolean movesKeepTime;
 
     /** {@code round} is null where no file counts as loaded. */
-    LoadedFiles(Assignment task, FileSource source, Past past, @Nullable String round) {
+    LoadedFiles(ResolvedTask task, FileSource source, PreviousRunState previousRun, @Nullable String round) {
         this.task = task;
         this.source = source;
-        this.past = past;
+        this.previousRun = previousRun;
         this.round = round;
         movesKeepTime = !requireNonNull(task.run().source().spec().type()).isBucket();
     }
@@ -108,13 +108,13 @@ final class LoadedFiles {
         return found;
     }
 
-    /** In the order of the keys, in which a ledger of files has its pages. */
-    private Stream<Ledger.Entry> read(Stream<String> keys) {
+    /** In the order of the keys, in which a state store of files has its pages. */
+    private Stream<StateStore.Entry> read(Stream<String> keys) {
         List<String> sorted =
                 round == null ? List.of() : keys.distinct().sorted().toList();
         return Stream.iterate(0, from -> from < sorted.size(), from -> from + KEYS_PER_READ)
                 .flatMap(from ->
-                        past
+                        previousRun
                                 .read(sorted.subList(from, Math.min(sorted.size(), from + KEYS_PER_READ)))
                                 .values()
                                 .stream());
@@ -150,7 +150,7 @@ final class LoadedFiles {
             } else if (hasSameContent(loaded, file)) {
                 recognised.put(file, file.path());
             } else {
-                throw past.refreshNeeded(
+                throw previousRun.refreshNeeded(
                         "'" + file.path()
                                 + "' has changed since it was loaded, and an Append cannot tell which of its rows are new",
                         ", which keeps only the rows of the files that are still there. Or rename the file, to load all of it again");
@@ -195,7 +195,7 @@ final class LoadedFiles {
         }
         if (!moves.isEmpty()) {
             LoggerFactory.getLogger(LoadedFiles.class)
-                    .info("{} file(s) of '{}' were loaded before they were moved", moves.size(), task.extract());
+                    .info("{} file(s) of '{}' were loaded before they were moved", moves.size(), task.scan());
         }
         return moves;
     }

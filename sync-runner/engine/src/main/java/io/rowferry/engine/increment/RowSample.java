@@ -3,15 +3,15 @@ package io.rowferry.engine.increment;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.proof.RowDigest;
+import io.rowferry.engine.connector.CursorSource;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.store.CursorSource;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
+import io.rowferry.engine.verify.RowDigest;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -39,13 +39,13 @@ record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
     private static final int MIN_ROWS_TO_JUDGE = 3;
 
     /** Takes and compares the samples of one task. */
-    record Sampler(CursorSource source, Transfer whole, Cursor cursor, Column id, TableName table) {
+    record Sampler(CursorSource source, TransferPlan whole, Cursor cursor, Column id, TableName table) {
 
         /** Empty unless the cursor is an integer that the source's table keeps unique. */
-        static Optional<Sampler> of(Transfer whole, Cursor cursor) {
+        static Optional<Sampler> of(TransferPlan whole, Cursor cursor) {
             Table shape = whole.read().shape();
             Column id = cursor.column();
-            TableName table = cursor.task().extract().table();
+            TableName table = cursor.task().scan().table();
             return id == null || table == null || cursor.scale().timed() || !shape.keepsUnique(id)
                     ? Optional.empty()
                     : Optional.of(new Sampler(cursor.source(), whole, cursor, id, table));
@@ -56,7 +56,7 @@ record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
             Set<Long> ids =
                     new TreeSet<>(earlier == null ? Set.of() : earlier.rows().keySet());
             boolean afresh = ids.isEmpty();
-            Extract unsampled = rows(List.of(
+            Scan unsampled = rows(List.of(
                     new Span(earlier == null || earlierHigh == Span.NONE ? Span.NONE : earlierHigh + 1, high + 1)));
             if (earlier == null || high > earlierHigh) {
                 cursor.positions(session, unsampled, true, 0, ROWS_AT_EACH_END, ids::add);
@@ -86,7 +86,7 @@ record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
             List<Column> columns = columns().stream()
                     .filter(column -> sample.columns().contains(label(column)))
                     .toList();
-            Extract passed = rows(List.of(new Span(Span.NONE, high + 1)));
+            Scan passed = rows(List.of(new Span(Span.NONE, high + 1)));
             try (ReadSession session =
                     source.snapshot(List.of(ReadPlan.plain(passed, whole.read().shape(), List.of(), 0)))) {
                 Map<Long, String> now =
@@ -105,7 +105,7 @@ record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
         private List<Column> columns() {
             return whole.read().columns().stream()
                     .filter(column -> !column.equals(id)
-                            && !cursor.task().extract().expressions().containsKey(column.name()))
+                            && !cursor.task().scan().expressions().containsKey(column.name()))
                     .limit(MAX_COLUMNS)
                     .toList();
         }
@@ -114,7 +114,7 @@ record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
             return column.name() + " " + column.type().declared();
         }
 
-        private Extract rows(List<Span> spans) {
+        private Scan rows(List<Span> spans) {
             return cursor.rows(spans, false, false, 0);
         }
 

@@ -4,35 +4,35 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.Target;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Intake;
+import io.rowferry.engine.connector.RowSubset;
+import io.rowferry.engine.connector.RowSubset.Records.Start;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.connector.TopicSource;
+import io.rowferry.engine.connector.TopicSource.Range;
+import io.rowferry.engine.plan.ReadScope;
+import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.plan.RowConverter;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.proof.RowDigest;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.Part.Records.Start;
-import io.rowferry.engine.store.TopicSource;
-import io.rowferry.engine.store.TopicSource.Range;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.value.DirtyValue;
+import io.rowferry.engine.verify.RowDigest;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the records that {@link Offsets} has settled on. Their ends commit with the rows. */
+/** Reads the records that {@link TopicOffsets} has settled on. Their ends commit with the rows. */
 final class TopicIncrement implements Increment {
-    private static final int MOST_OFFSETS_SHOWN = 16;
+    private static final int MAX_OFFSETS_SHOWN = 16;
 
-    private final Assignment task;
+    private final ResolvedTask task;
     private final TopicSource source;
-    private final Transfer whole;
-    private final Past past;
-    private final Part.Records records;
+    private final TransferPlan whole;
+    private final PreviousRunState previousRun;
+    private final RowSubset.Records records;
     private final String definition;
     /** Whether the target loses the rows that are not read. */
     private final boolean replaces;
@@ -42,47 +42,50 @@ final class TopicIncrement implements Increment {
     private final boolean carriesOn;
     private final boolean mirrors;
 
-    TopicIncrement(Assignment task, TopicSource source, Transfer whole, Past past, boolean refresh) {
+    TopicIncrement(
+            ResolvedTask task, TopicSource source, TransferPlan whole, PreviousRunState previousRun, boolean refresh) {
         this.task = task;
         this.source = source;
         this.whole = whole;
-        this.past = past;
-        records = Offsets.records(task);
-        definition = past.definition(whole, "offsets");
+        this.previousRun = previousRun;
+        records = TopicOffsets.records(task);
+        definition = previousRun.definition(whole, "offsets");
         boolean anew = refresh || task.mode() == Target.Mode.OVERWRITE;
-        Memo memo = anew || past.lost() ? null : past.memo();
-        carriesOn = memo != null;
+        Checkpoint checkpoint = anew || previousRun.lost() ? null : previousRun.checkpoint();
+        carriesOn = checkpoint != null;
         compares = carriesOn && records.start() == Start.BEGINNING;
         replaces = anew || compares;
-        if (carriesOn && records.start() != Start.TIME && !past.holdsFor(definition)) {
-            throw past.outdated(
+        if (carriesOn && records.start() != Start.TIME && !previousRun.holdsFor(definition)) {
+            throw previousRun.outdated(
                     "the mode, the filter or the key has changed since the earlier records were read",
-                    Offsets.OR_A_NEW_START);
+                    TopicOffsets.OR_A_NEW_START);
         }
         boolean begins = !replaces && records.start() == Start.BEGINNING;
-        if (begins && past.wouldDouble(whole)) {
-            throw past.refreshNeeded(
-                    "the target has rows but no offsets, so an Append could bring them twice", Offsets.OR_A_NEW_START);
+        if (begins && previousRun.mayDuplicateRows(whole)) {
+            throw previousRun.refreshNeeded(
+                    "the target has rows but no offsets, so an Append could bring them twice",
+                    TopicOffsets.OR_A_NEW_START);
         }
         mirrors = task.mode() == Target.Mode.UPSERT
                 && Column.names(whole.keySources()).equals(List.of(TopicSource.KEY))
                 && (replaces
-                        || (begins && past.isEmpty())
-                        || (memo != null
+                        || (begins && previousRun.isEmpty())
+                        || (checkpoint != null
                                 && records.start() == Start.OFFSETS
-                                && requireNonNull(past.position(TopicPosition.KEY))
+                                && requireNonNull(previousRun.position(TopicPosition.KEY))
                                         .mirrors()));
     }
 
     /** The records that become rows. */
-    static Extract rows(Assignment task, Transfer whole) {
+    static Scan rows(ResolvedTask task, TransferPlan whole) {
         return byKey(task, whole)
-                ? task.extract()
-                        .only(Offsets.records(task).with(new Part.Latest(whole.keySources(), () -> keys(whole))))
-                : task.extract();
+                ? task.scan()
+                        .only(TopicOffsets.records(task)
+                                .with(new RowSubset.Latest(whole.keySources(), () -> keys(whole))))
+                : task.scan();
     }
 
-    private static boolean byKey(Assignment task, Transfer whole) {
+    private static boolean byKey(ResolvedTask task, TransferPlan whole) {
         List<String> key = Column.names(whole.keySources());
         return task.mode() != Target.Mode.APPEND
                 && !key.isEmpty()
@@ -90,7 +93,7 @@ final class TopicIncrement implements Increment {
     }
 
     /** Keys are compared as the target has them, where 1 and "1" are one number. */
-    private static Function<Cell[], Optional<RowDigest.Hash>> keys(Transfer whole) {
+    private static Function<Cell[], Optional<RowDigest.Hash>> keys(TransferPlan whole) {
         RowConverter converter = new RowConverter(whole);
         RowDigest digest = new RowDigest(whole.write().key());
         return cells -> {
@@ -118,26 +121,27 @@ final class TopicIncrement implements Increment {
     }
 
     @Override
-    public Intake prepare() {
-        Extract rows = rows(task, whole);
+    public ReadScope prepare() {
+        Scan rows = rows(task, whole);
         if (replaces) {
-            return new Intake(rows, Intake.Removal.UNREAD, null, List.of(), compares);
+            return new ReadScope(rows, ReadScope.Removal.UNREAD, null, List.of(), compares);
         }
         return byKey(task, whole)
-                ? new Intake(rows, Intake.Removal.LISTED, rows, List.of(), false)
-                : Intake.of(rows, Intake.Removal.NONE);
+                ? new ReadScope(rows, ReadScope.Removal.LISTED, rows, List.of(), false)
+                : ReadScope.of(rows, ReadScope.Removal.NONE);
     }
 
     @Override
-    public Stream<Ledger.Entry> entries(long epoch, long written) {
+    public Stream<StateStore.Entry> entries(long epoch, long written) {
         TopicPosition state = new TopicPosition(
                 records.extent().id(),
                 ends(),
                 records.seen().toEpochMilli(),
                 task.incremental().initialValue(),
                 mirrors,
-                source.fields(task.extract()));
-        return past.replacedBy(past.memo(whole, definition, carriesOn, written).with(TopicPosition.KEY, state), epoch);
+                source.fields(task.scan()));
+        return previousRun.replacedBy(
+                previousRun.checkpoint(whole, definition, carriesOn, written).with(TopicPosition.KEY, state), epoch);
     }
 
     private List<Long> ends() {
@@ -148,9 +152,9 @@ final class TopicIncrement implements Increment {
     public String cursor() {
         List<Long> ends = ends();
         return ends.stream()
-                .limit(MOST_OFFSETS_SHOWN)
+                .limit(MAX_OFFSETS_SHOWN)
                 .map(String::valueOf)
-                .collect(joining(",", "", ends.size() > MOST_OFFSETS_SHOWN ? ",..." : ""));
+                .collect(joining(",", "", ends.size() > MAX_OFFSETS_SHOWN ? ",..." : ""));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.rowferry.engine.increment;
 
-import io.rowferry.engine.store.TopicSource;
+import io.rowferry.engine.connector.TopicSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,5 +19,5 @@ record TopicPosition(
         @Nullable String initialValue,
         boolean mirrors,
         List<TopicSource.Field> fields) {
-    static final Memo.Key<TopicPosition> KEY = new Memo.Key<>("topic", TopicPosition.class);
+    static final Checkpoint.Key<TopicPosition> KEY = new Checkpoint.Key<>("topic", TopicPosition.class);
 }

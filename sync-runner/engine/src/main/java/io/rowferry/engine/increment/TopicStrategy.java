@@ -1,19 +1,19 @@
 package io.rowferry.engine.increment;
 
 import io.rowferry.api.spec.Target;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.TopicSource;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.TopicSource;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.table.Table;
 import java.util.List;
 import java.util.Optional;
 
 /** Follows a topic by its offsets. */
-public record TopicStrategy(TopicSource source, Past past) implements IncrementalStrategy {
+public record TopicStrategy(TopicSource source, PreviousRunState previousRun) implements IncrementalStrategy {
     @Override
-    public Optional<Assignment> select(Assignment task, boolean refresh) {
-        return new Offsets(task, source, past).waiting(refresh);
+    public Optional<ResolvedTask> select(ResolvedTask task, boolean refresh) {
+        return new TopicOffsets(task, source, previousRun).waiting(refresh);
     }
 
     @Override
@@ -23,29 +23,29 @@ public record TopicStrategy(TopicSource source, Past past) implements Incrementa
 
     /** An Upsert keeps one row for each of the records' own keys. */
     @Override
-    public Table shape(Assignment task, Table described) {
+    public Table shape(ResolvedTask task, Table described) {
         return task.mode() == Target.Mode.UPSERT
                 ? Table.keyed(Table.Form.UNENFORCED, described.columns(), List.of(TopicSource.KEY))
                 : described;
     }
 
     @Override
-    public Increment plan(Assignment task, Transfer whole, boolean refresh) {
-        return new TopicIncrement(task, source, whole, past, refresh);
+    public Increment plan(ResolvedTask task, TransferPlan whole, boolean refresh) {
+        return new TopicIncrement(task, source, whole, previousRun, refresh);
     }
 
     @Override
-    public Assignment selectAll(Assignment task) {
-        return new Offsets(task, source, past).all();
+    public ResolvedTask selectAll(ResolvedTask task) {
+        return new TopicOffsets(task, source, previousRun).all();
     }
 
     @Override
-    public Extract expectedRows(Assignment all, Transfer whole) {
+    public Scan expectedRows(ResolvedTask all, TransferPlan whole) {
         return TopicIncrement.rows(all, whole);
     }
 
     @Override
-    public boolean mayLeaveOtherRows(Assignment all) {
-        return all.incremental().initialValue() != null || !new Offsets(all, source, past).accountFor(all);
+    public boolean mayLeaveOtherRows(ResolvedTask all) {
+        return all.incremental().initialValue() != null || !new TopicOffsets(all, source, previousRun).accountFor(all);
     }
 }

@@ -5,21 +5,21 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.run.TriggerFootprint;
 import io.rowferry.api.spec.Incremental;
+import io.rowferry.engine.connector.CaptureSpec;
+import io.rowferry.engine.connector.ChangeLog;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.RowSubset;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.connector.TriggerSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Intake;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.proof.Fingerprint;
-import io.rowferry.engine.store.Capture;
-import io.rowferry.engine.store.ChangeLog;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.ReadSession;
-import io.rowferry.engine.store.TriggerSource;
+import io.rowferry.engine.plan.ReadScope;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
+import io.rowferry.engine.verify.Fingerprint;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
@@ -32,11 +32,11 @@ import org.slf4j.LoggerFactory;
 final class TriggerIncrement implements Increment {
     private static final Logger LOG = LoggerFactory.getLogger(TriggerIncrement.class);
 
-    private final Assignment task;
+    private final ResolvedTask task;
     private final TriggerSource source;
-    private final Transfer whole;
-    private final Past past;
-    private final Capture capture;
+    private final TransferPlan whole;
+    private final PreviousRunState previousRun;
+    private final CaptureSpec capture;
     private final ChangeLog log;
     private final String definition;
     private final String columns;
@@ -49,34 +49,41 @@ final class TriggerIncrement implements Increment {
 
     private @Nullable TriggerPosition after;
 
-    TriggerIncrement(Assignment task, TriggerSource source, Transfer whole, Past past, boolean refresh) {
+    TriggerIncrement(
+            ResolvedTask task,
+            TriggerSource source,
+            TransferPlan whole,
+            PreviousRunState previousRun,
+            boolean refresh) {
         this.task = task;
         this.source = source;
         this.whole = whole;
-        this.past = past;
+        this.previousRun = previousRun;
         this.refresh = refresh;
         List<Column> key = whole.keySources();
         if (key.isEmpty()
-                || key.stream().anyMatch(column -> task.extract().expressions().containsKey(column.name()))
+                || key.stream().anyMatch(column -> task.scan().expressions().containsKey(column.name()))
                 || whole.read().shape().form() != Table.Form.TABLE) {
             throw task.refuse(
                     Reason.INVALID_SPEC,
                     "incremental.triggers needs a table with transactions, and a key that comes from its columns, not from an expression. Use a cursor.");
         }
-        capture = new Capture(
+        capture = new CaptureSpec(
                 TriggerFootprint.of(task.run(), source.defaultSchema()).orElseThrow(),
-                requireNonNull(task.extract().table()),
+                requireNonNull(task.scan().table()),
                 key,
                 requireNonNull(task.incremental().triggers()).operationsOrDefault());
         log = source.changeLog(capture);
-        definition = past.definition(whole, "triggers");
+        definition = previousRun.definition(whole, "triggers");
         columns = whole.read().columns().stream()
                 .map(column -> column.name() + " " + column.type().declared())
                 .collect(joining(", "));
-        Memo memo = refresh || past.lost() ? null : past.memo();
-        before = memo == null ? null : past.position(TriggerPosition.KEY);
-        if (memo != null && before != null && !Definition.matches(memo.definition(), definition)) {
-            throw past.refreshNeeded(
+        Checkpoint checkpoint = refresh || previousRun.lost() ? null : previousRun.checkpoint();
+        before = checkpoint == null ? null : previousRun.position(TriggerPosition.KEY);
+        if (checkpoint != null
+                && before != null
+                && !DefinitionFingerprint.matches(checkpoint.definition(), definition)) {
+            throw previousRun.refreshNeeded(
                     "the filter or the key has changed, so the target's rows are not those that the task would have brought",
                     "");
         }
@@ -93,38 +100,39 @@ final class TriggerIncrement implements Increment {
     }
 
     @Override
-    public Intake prepare() {
+    public ReadScope prepare() {
         if (log.install() && before != null) {
             everything = "the triggers had to be installed again";
-        } else if (before != null && past.remapped(whole)) {
+        } else if (before != null && previousRun.remapped(whole)) {
             everything = "the task writes other columns or values than it did";
         }
         if (before == null) {
             // Rows that were there before the triggers are not known to be the source's.
-            return Intake.of(task.extract(), refresh ? Intake.Removal.UNREAD : Intake.Removal.NONE);
+            return ReadScope.of(task.scan(), refresh ? ReadScope.Removal.UNREAD : ReadScope.Removal.NONE);
         }
         return everything != null
                 ? readEverything(everything)
-                : new Intake(
+                : new ReadScope(
                         changedRows(),
-                        Intake.Removal.LISTED,
-                        task.extract().only(new Part.Gone(capture)),
+                        ReadScope.Removal.LISTED,
+                        task.scan().only(new RowSubset.Gone(capture)),
                         List.of(),
                         true);
     }
 
-    private Extract changedRows() {
-        return task.extract().only(new Part.Changed(capture));
+    private Scan changedRows() {
+        return task.scan().only(new RowSubset.Changed(capture));
     }
 
-    private Intake readEverything(String why) {
-        LOG.info("{} is compared in full: {}", task.extract(), why);
+    private ReadScope readEverything(String why) {
+        LOG.info("{} is compared in full: {}", task.scan(), why);
         boolean deletes = capture.operations().contains(Incremental.Change.DELETE);
-        return new Intake(task.extract(), deletes ? Intake.Removal.UNREAD : Intake.Removal.NONE, null, List.of(), true);
+        return new ReadScope(
+                task.scan(), deletes ? ReadScope.Removal.UNREAD : ReadScope.Removal.NONE, null, List.of(), true);
     }
 
     @Override
-    public Intake observe(ReadSession session, Intake expected) {
+    public ReadScope observe(ReadSession session, ReadScope expected) {
         ChangeLog.Entries entries = log.entries();
         after = new TriggerPosition(
                 capture.footprint(),
@@ -152,14 +160,16 @@ final class TriggerIncrement implements Increment {
                 && consumed.rows() != null
                 && entries.rows() != consumed.rows() + entries.net() - (log.saw(consumed.first()) ? consumed.net() : 0);
         return missesDeletes
-                ? new Intake(changedRows(), Intake.Removal.UNLISTED, task.extract(), List.of(), true)
+                ? new ReadScope(changedRows(), ReadScope.Removal.UNLISTED, task.scan(), List.of(), true)
                 : expected;
     }
 
     @Override
-    public Stream<Ledger.Entry> entries(long epoch, long written) {
-        return past.replacedBy(
-                past.memo(whole, definition, before != null, written).with(TriggerPosition.KEY, requireNonNull(after)),
+    public Stream<StateStore.Entry> entries(long epoch, long written) {
+        return previousRun.replacedBy(
+                previousRun
+                        .checkpoint(whole, definition, before != null, written)
+                        .with(TriggerPosition.KEY, requireNonNull(after)),
                 epoch);
     }
 

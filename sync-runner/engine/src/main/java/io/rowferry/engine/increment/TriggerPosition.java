@@ -1,7 +1,7 @@
 package io.rowferry.engine.increment;
 
 import io.rowferry.api.run.TriggerFootprint;
-import io.rowferry.engine.store.ChangeLog;
+import io.rowferry.engine.connector.ChangeLog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ record TriggerPosition(
         ChangeLog.Entries consumed,
         long receipt,
         @Nullable String storage) {
-    static final Memo.Key<TriggerPosition> KEY = new Memo.Key<>("log", TriggerPosition.class);
+    static final Checkpoint.Key<TriggerPosition> KEY = new Checkpoint.Key<>("log", TriggerPosition.class);
 
     /** Whether nobody else has purged the change table since. */
     boolean accountsFor(List<Long> receipts) {

@@ -2,27 +2,27 @@ package io.rowferry.engine.increment;
 
 import io.rowferry.api.run.TriggerFootprint;
 import io.rowferry.api.spec.ConnectionSpec;
+import io.rowferry.engine.connector.TableSource;
+import io.rowferry.engine.connector.TriggerSource;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TriggerSource;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Follows the keys that triggers on the source's table have logged. */
-public record TriggerStrategy(TriggerSource source, Past past) implements IncrementalStrategy {
+public record TriggerStrategy(TriggerSource source, PreviousRunState previousRun) implements IncrementalStrategy {
     private static final Logger LOG = LoggerFactory.getLogger(TriggerStrategy.class);
 
     @Override
-    public Increment plan(Assignment task, Transfer whole, boolean refresh) {
-        return new TriggerIncrement(task, source, whole, past, refresh);
+    public Increment plan(ResolvedTask task, TransferPlan whole, boolean refresh) {
+        return new TriggerIncrement(task, source, whole, previousRun, refresh);
     }
 
     /** After a commit: takes the triggers that the run before had off the source, unless the task still uses them. */
-    public static void removeAbandoned(Assignment task, SourceStore store, Past past) {
-        TriggerPosition old = past.position(TriggerPosition.KEY);
+    public static void removeAbandoned(ResolvedTask task, TableSource store, PreviousRunState previousRun) {
+        TriggerPosition old = previousRun.position(TriggerPosition.KEY);
         if (old == null
                 || !(store instanceof TriggerSource source)
                 || (task.incremental().triggers() != null
@@ -41,7 +41,7 @@ public record TriggerStrategy(TriggerSource source, Past past) implements Increm
         }
         LOG.warn(
                 "{} may still have this task's triggers. {} Remove them with: {};",
-                task.extract(),
+                task.scan(),
                 why,
                 String.join("; ", old.footprint().removal()));
     }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import io.rowferry.api.spec.Columns;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.table.Column;
-import io.rowferry.engine.table.Names;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,17 +21,17 @@ import java.util.stream.Collectors;
  * @param matched each under the target's own spelling
  * @param unmatched those that the table lacks
  */
-record ColumnMatch(List<Pairing> matched, List<Pairing> unmatched) {
+record ColumnMatch(List<ColumnMapping> matched, List<ColumnMapping> unmatched) {
 
-    static ColumnMatch of(Assignment task, List<Pairing> pairings, Table target) {
-        Map<Pairing, Column> found = new HashMap<>();
+    static ColumnMatch of(ResolvedTask task, List<ColumnMapping> pairings, Table target) {
+        Map<ColumnMapping, Column> found = new HashMap<>();
         List<Column> free = new ArrayList<>(target.columns());
         boolean byPosition = task.spec().columnsOrDefault().matchOrDefault() == Columns.Match.BY_POSITION;
-        List<Pairing> byName = pairings.stream()
+        List<ColumnMapping> byName = pairings.stream()
                 .filter(pairing -> pairing.named() || !byPosition)
                 .toList();
         // Exact names go first, so that 'ID' cannot take the column of 'id'.
-        for (UnaryOperator<String> spelling : Names.SPELLINGS) {
+        for (UnaryOperator<String> spelling : ColumnNames.SPELLINGS) {
             Map<String, List<Column>> columns =
                     free.stream().collect(groupingBy(column -> spelling.apply(column.name())));
             byName.stream()
@@ -47,7 +47,7 @@ record ColumnMatch(List<Pairing> matched, List<Pairing> unmatched) {
             free.removeAll(Set.copyOf(found.values()));
         }
         if (byPosition) {
-            List<Pairing> rest =
+            List<ColumnMapping> rest =
                     pairings.stream().filter(pairing -> !pairing.named()).toList();
             if (rest.size() < free.size()) {
                 free.removeIf(column -> column.filling() == Column.Filling.GENERATED);
@@ -57,9 +57,9 @@ record ColumnMatch(List<Pairing> matched, List<Pairing> unmatched) {
             }
         }
 
-        List<Pairing> matched = new ArrayList<>();
-        List<Pairing> unmatched = new ArrayList<>();
-        for (Pairing pairing : pairings) {
+        List<ColumnMapping> matched = new ArrayList<>();
+        List<ColumnMapping> unmatched = new ArrayList<>();
+        for (ColumnMapping pairing : pairings) {
             Column column = found.get(pairing);
             if (column == null) {
                 unmatched.add(pairing);
@@ -74,30 +74,31 @@ record ColumnMatch(List<Pairing> matched, List<Pairing> unmatched) {
         if (matched.isEmpty()) {
             throw task.refuse(
                     Reason.COLUMN_MISMATCH,
-                    "no column of the source matches one of " + Names.list(Column.names(target.columns()))
+                    "no column of the source matches one of " + ColumnNames.list(Column.names(target.columns()))
                             + ". Check target.table, or give columns.map or columns.match: ByPosition.");
         }
-        Set<String> written = matched.stream().map(Pairing::target).collect(Collectors.toSet());
+        Set<String> written = matched.stream().map(ColumnMapping::target).collect(Collectors.toSet());
         List<Column> needed = target.columns().stream()
                 .filter(column -> column.required() && !written.contains(column.name()))
                 .toList();
         if (!needed.isEmpty()) {
             throw task.refuse(
                     Reason.COLUMN_MISMATCH,
-                    "new rows need a value for " + Names.list(Column.names(needed))
+                    "new rows need a value for " + ColumnNames.list(Column.names(needed))
                             + ", which the source does not give. Add it to columns.map, or let the target's column be"
                             + " NULL or have a default.");
         }
         return new ColumnMatch(matched, unmatched);
     }
 
-    private static void requireOnePair(Assignment task, List<Pairing> pairings, List<Column> columns) {
+    private static void requireOnePair(ResolvedTask task, List<ColumnMapping> pairings, List<Column> columns) {
         if (pairings.size() > 1 || columns.size() > 1) {
             throw task.refuse(
                     Reason.COLUMN_MISMATCH,
                     "it is not clear how the source's "
-                            + Names.list(pairings.stream().map(Pairing::target).toList())
-                            + " and the target's " + Names.list(Column.names(columns))
+                            + ColumnNames.list(
+                                    pairings.stream().map(ColumnMapping::target).toList())
+                            + " and the target's " + ColumnNames.list(Column.names(columns))
                             + " belong together. Name the pairs exactly in columns.map.");
         }
     }

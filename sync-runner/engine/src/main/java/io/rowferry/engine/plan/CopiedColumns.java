@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.table.Column;
-import io.rowferry.engine.table.Names;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.Table;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,19 +27,19 @@ import org.jspecify.annotations.Nullable;
 record CopiedColumns(Map<String, String> after, List<Column> exposed) {
 
     static CopiedColumns of(
-            Assignment task,
+            ResolvedTask task,
             Table source,
             @Nullable Table target,
-            ColumnChoice choice,
-            List<Pairing> written,
-            History before) {
+            ColumnSelection choice,
+            List<ColumnMapping> written,
+            SchemaHistory before) {
         Set<Column> kept = target == null
                 ? Set.of()
                 : task.target().keepColumnsOrDefault().stream()
                         .flatMap(name -> target.find(name).stream())
                         .collect(toSet());
         Set<String> withheld = new HashSet<>(Column.names(source.columns()));
-        Stream.concat(choice.pairings().stream().map(Pairing::source), Stream.of(choice.operation()))
+        Stream.concat(choice.pairings().stream().map(ColumnMapping::source), Stream.of(choice.operation()))
                 .filter(Objects::nonNull)
                 .forEach(column -> withheld.remove(column.name()));
         Map<String, String> after = new TreeMap<>();
@@ -54,7 +54,7 @@ record CopiedColumns(Map<String, String> after, List<Column> exposed) {
                         }
                     }));
         }
-        for (Pairing pairing : written) {
+        for (ColumnMapping pairing : written) {
             if (!task.isComputed(pairing)) {
                 requireNotKept(task, pairing);
                 after.put(pairing.target(), requireNonNull(pairing.source()).name());
@@ -63,8 +63,8 @@ record CopiedColumns(Map<String, String> after, List<Column> exposed) {
         return new CopiedColumns(after, exposed);
     }
 
-    private static void requireNotKept(Assignment task, Pairing pairing) {
-        if (Names.find(pairing.target(), task.target().keepColumnsOrDefault(), name -> name)
+    private static void requireNotKept(ResolvedTask task, ColumnMapping pairing) {
+        if (ColumnNames.find(pairing.target(), task.target().keepColumnsOrDefault(), name -> name)
                 .isPresent()) {
             throw task.refuse(
                     Reason.INVALID_SPEC,

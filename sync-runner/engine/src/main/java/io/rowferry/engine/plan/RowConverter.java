@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Turns the source's rows into the target's. It reuses its cells, so each thread has its own. */
 public final class RowConverter {
-    private final Transfer.Field[] fields;
+    private final TransferPlan.Field[] fields;
     private final Cell[] constants;
     private final boolean[] dynamic;
     private final int[] keyIndexes;
@@ -21,8 +21,8 @@ public final class RowConverter {
     private final Cell[] keySourceRow;
     private int column;
 
-    public RowConverter(Transfer transfer) {
-        fields = transfer.fields().toArray(Transfer.Field[]::new);
+    public RowConverter(TransferPlan transfer) {
+        fields = transfer.fields().toArray(TransferPlan.Field[]::new);
         constants = Cell.row(fields.length);
         dynamic = new boolean[fields.length];
         for (int i = 0; i < fields.length; i++) {
@@ -54,7 +54,7 @@ public final class RowConverter {
         return key;
     }
 
-    /** The same, from nothing but the cells of {@link Transfer#keySources}. */
+    /** The same, from nothing but the cells of {@link TransferPlan#keySources}. */
     public Cell[] convertKeySources(Cell[] cells) throws DirtyValue {
         for (int i = 0; i < keySourceIndexes.length; i++) {
             keySourceRow[keySourceIndexes[i]] = cells[i];
@@ -69,7 +69,7 @@ public final class RowConverter {
 
     private void convert(Cell[] source, int index) throws DirtyValue {
         column = index;
-        Transfer.Field field = fields[index];
+        TransferPlan.Field field = fields[index];
         Cell cell = row[index];
         if (field.index() < 0) {
             cell.set(constants[index]);

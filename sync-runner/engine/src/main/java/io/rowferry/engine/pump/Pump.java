@@ -2,22 +2,22 @@ package io.rowferry.engine.pump;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.connector.SplitSource;
+import io.rowferry.engine.connector.TableLoad;
+import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.increment.Increment;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.proof.Checksum;
-import io.rowferry.engine.proof.RowDigest;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.reject.Tolerance;
-import io.rowferry.engine.store.Published;
-import io.rowferry.engine.store.ReadSession;
-import io.rowferry.engine.store.RunRecord;
-import io.rowferry.engine.store.SinkTransaction;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.TableLoad;
-import io.rowferry.engine.store.WritePlan;
+import io.rowferry.engine.verify.Checksum;
+import io.rowferry.engine.verify.RowDigest;
 import org.jspecify.annotations.Nullable;
 
 /** Moves one table's rows from a scan to a writer, and accounts for what the publish then does with them. */
@@ -35,50 +35,50 @@ public final class Pump implements AutoCloseable {
         public static final Totals NONE = new Totals(0, 0, 0, 0, 0);
     }
 
-    private final Flow flow;
-    private final Snapshot scan;
-    private final Readers readers;
-    private final RunRecord.Identity run;
-    private @Nullable Unloader unloader;
+    private final PumpContext flow;
+    private final SplitSource scan;
+    private final ReaderThreads readers;
+    private final RunLogEntry.Identity run;
+    private @Nullable WriterLoop unloader;
     private long written;
 
     /** Opens the scan, which may take long: the table is split, and for {@code maxPercent} its rows are counted. */
     public Pump(
-            Assignment task,
-            Transfer transfer,
+            ResolvedTask task,
+            TransferPlan transfer,
             ReadSession session,
             Increment increment,
-            RunRecord.Identity run,
+            RunLogEntry.Identity run,
             Progress progress) {
         this.run = run;
         scan = session.scan(transfer.read());
         progress.expectedRows = scan.estimatedRows();
         Integer fetchSize = task.source().fetchSize();
-        flow = new Flow(
+        flow = new PumpContext(
                 transfer,
-                new Operations(task.target().operation(), transfer),
+                new OperationColumn(task.target().operation(), transfer),
                 increment,
-                new Conveyor(QUEUED_BYTES),
+                new BatchQueue(QUEUED_BYTES),
                 new Throttle(task.spec().rateLimitOrDefault(), System::nanoTime),
                 new Tolerance(
                         task.spec().dirtyRowsOrDefault(),
-                        task.extract() + " into " + task.targetName(),
+                        task.scan() + " into " + task.targetName(),
                         scan::countRows,
                         progress.rowsRejected),
                 transfer.write().has(WritePlan.Option.CHECKSUM) ? new Checksum() : null,
                 progress,
                 fetchSize == null ? Long.MAX_VALUE : fetchSize);
-        readers = new Readers(flow, session, scan);
+        readers = new ReaderThreads(flow, session, scan);
     }
 
     /** Makes {@link #drain} fail soon, from any thread. */
     public void cancel(Failure cause) {
-        flow.conveyor().fail(cause);
+        flow.queue().fail(cause);
     }
 
     /** Writes every row, and returns what the transaction needs to publish them. */
     public SinkTransaction.Written drain(TableLoad load, Runnable keepAlive) {
-        Unloader writer = new Unloader(flow, load, load.open(), keepAlive, run);
+        WriterLoop writer = new WriterLoop(flow, load, load.open(), keepAlive, run);
         unloader = writer;
         try {
             readers.start();
@@ -112,8 +112,8 @@ public final class Pump implements AutoCloseable {
     }
 
     /** After the publish: stores the last rejects, and sums up. */
-    public Totals finish(Published published) {
-        Unloader writer = requireNonNull(unloader);
+    public Totals finish(PublishResult published) {
+        WriterLoop writer = requireNonNull(unloader);
         writer.writeAside();
         WritePlan plan = flow.transfer().write();
         if (published.refused() > 0 && plan.has(WritePlan.Option.CLEAR_WITHHELD)) {
@@ -150,6 +150,6 @@ public final class Pump implements AutoCloseable {
     @Override
     public void close() {
         scan.close();
-        flow.conveyor().release();
+        flow.queue().release();
     }
 }

@@ -1,11 +1,11 @@
 package io.rowferry.engine.pump;
 
+import io.rowferry.engine.connector.RowWriter;
+import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.reject.Isolation;
+import io.rowferry.engine.reject.RejectIsolator;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.row.Slice;
-import io.rowferry.engine.store.RowWriter;
-import io.rowferry.engine.store.WritePlan;
+import io.rowferry.engine.row.RowRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -16,8 +16,8 @@ final class TolerantWriter {
     private static final int WORTH_ASKING = 3;
 
     private final RowWriter writer;
-    private final Isolation isolation;
-    private final Refusals refusals;
+    private final RejectIsolator isolation;
+    private final RejectedRowDecoder refusals;
     private int refusedLastTime;
 
     /** Whether suspects may still be most of what the target refuses. */
@@ -25,16 +25,16 @@ final class TolerantWriter {
 
     TolerantWriter(RowWriter writer, WritePlan plan, BiConsumer<Cell[], RowsRefused> dirty) {
         this.writer = writer;
-        isolation = new Isolation(writer::undoable);
-        refusals = new Refusals(writer, plan, dirty);
+        isolation = new RejectIsolator(writer::undoable);
+        refusals = new RejectedRowDecoder(writer, plan, dirty);
     }
 
     /** Each suspect is written alone, so that it fails no other row's write. */
-    void write(List<Slice> rows) {
+    void write(List<RowRange> rows) {
         boolean asks = foreseeable && refusedLastTime >= WORTH_ASKING;
         List<Long> suspects = asks ? writer.suspects(rows.iterator()) : List.of();
         refusedLastTime = 0;
-        List<Slice> others = new ArrayList<>();
+        List<RowRange> others = new ArrayList<>();
         long from = 0;
         for (long suspect : suspects) {
             others.addAll(between(rows, from, suspect));
@@ -43,13 +43,13 @@ final class TolerantWriter {
         others.addAll(between(rows, from, Long.MAX_VALUE));
         write(others, isolation);
         foreseeable &= !asks || refusedLastTime < Math.max(WORTH_ASKING, suspects.size());
-        suspects.forEach(suspect -> write(between(rows, suspect, suspect + 1), new Isolation(writer::undoable)));
+        suspects.forEach(suspect -> write(between(rows, suspect, suspect + 1), new RejectIsolator(writer::undoable)));
         refusals.flush();
     }
 
-    private void write(List<Slice> rows, Isolation way) {
+    private void write(List<RowRange> rows, RejectIsolator way) {
         way.write(
-                rows.stream().mapToLong(Slice::rows).sum(),
+                rows.stream().mapToLong(RowRange::rows).sum(),
                 (from, to) -> writer.write(between(rows, from, to).iterator()),
                 (index, refusal) -> {
                     refusedLastTime++;
@@ -57,14 +57,14 @@ final class TolerantWriter {
                 });
     }
 
-    private static List<Slice> between(List<Slice> rows, long from, long to) {
-        List<Slice> slices = new ArrayList<>();
+    private static List<RowRange> between(List<RowRange> rows, long from, long to) {
+        List<RowRange> slices = new ArrayList<>();
         long start = 0;
-        for (Slice slice : rows) {
+        for (RowRange slice : rows) {
             long first = Math.max(from - start, 0);
             long last = Math.min(to - start, slice.rows());
             if (first < last) {
-                slices.add(new Slice(slice.batch(), slice.from() + (int) first, slice.from() + (int) last));
+                slices.add(new RowRange(slice.batch(), slice.from() + (int) first, slice.from() + (int) last));
             }
             start += slice.rows();
         }

@@ -31,9 +31,9 @@ public interface RowSink {
         return OptionalInt.empty();
     }
 
-    /** Takes a row in the source's binary format, framed as in a {@link Batch}. By default each value becomes a cell. */
+    /** Takes a row in the source's binary format, framed as in a {@link RowBatch}. By default each value becomes a cell. */
     default void acceptFramed(byte[] row, int from, int to) {
-        Batch batch = new Batch();
+        RowBatch batch = new RowBatch();
         batch.addFramed(row, from, to);
         Cell[] cells = Cell.row(ByteBuffer.wrap(row).getShort(from));
         batch.read(0, cells, false);

@@ -3,11 +3,11 @@ package io.rowferry.engine.run;
 import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.run.RunReport;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.pump.Progress;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.SourceStore;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,7 +77,7 @@ public final class Attempt {
         Timer deadline = cancellation.after(first.spec().spec().timeoutOrDefault());
         try {
             each(tables, TableAttempt::checkRequest);
-            try (Ends ends = Ends.open(connector, first)) {
+            try (SourceAndSink ends = SourceAndSink.open(connector, first)) {
                 cancellation.onCancel(cause -> ends.abort());
                 progress.watchLocks(() ->
                         ends.blockedOn(blamed().flatMap(TableAttempt::task).orElse(null)));
@@ -94,7 +94,7 @@ public final class Attempt {
         }
     }
 
-    private RunReport attempt(Ends ends) {
+    private RunReport attempt(SourceAndSink ends) {
         try {
             each(
                     tables,
@@ -121,7 +121,7 @@ public final class Attempt {
     }
 
     /** Plans every table before it claims any. False if another attempt has moved a fence meanwhile. */
-    private boolean claimAndCopy(SourceStore source) {
+    private boolean claimAndCopy(TableSource source) {
         Map<TableRun, TableAttempt> runs = new LinkedHashMap<>();
         try {
             each(tables, table -> table.plan(source).ifPresent(run -> runs.put(run, table)));
@@ -142,9 +142,9 @@ public final class Attempt {
         }
     }
 
-    private void copy(SourceStore source, Map<TableRun, TableAttempt> runs) {
+    private void copy(TableSource source, Map<TableRun, TableAttempt> runs) {
         List<TableRun> all = List.copyOf(runs.keySet());
-        Copy copy = new Copy(source, all, first.refreshes(), cancellation);
+        CopyTransaction copy = new CopyTransaction(source, all, first.refreshes(), cancellation);
         try (copy) {
             copy.run((run, report) -> requireNonNull(runs.get(run)).end(report));
         } catch (Failure failure) {

@@ -1,7 +1,7 @@
 package io.rowferry.engine.run;
 
+import io.rowferry.engine.connector.SinkTransaction;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.store.SinkTransaction;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.function.Supplier;

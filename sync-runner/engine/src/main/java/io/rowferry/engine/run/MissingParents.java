@@ -6,7 +6,7 @@ import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.plan.ResolvedTask;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ final class MissingParents {
         if (!(failure.getCause() instanceof RowsRefused refusal) || !refusal.isByForeignKey()) {
             return failure;
         }
-        Assignment task = table.task();
+        ResolvedTask task = table.task();
         Map<String, TableName> keys = table.target().parents(task.targetName());
         List<TableName> named = keys.keySet().stream()
                 .filter(name -> refusal.cause().endsWith(" " + name))
@@ -34,7 +34,7 @@ final class MissingParents {
         }
         return failure.reworded(
                 Reason.PARENT_MISSING,
-                task.extract() + " into " + task.targetName() + ": a row refers to a row that "
+                task.scan() + " into " + task.targetName() + ": a row refers to a row that "
                         + parents.stream().map(TableName::toString).collect(joining(" or "))
                         + " does not have yet. Nothing was changed. A retry succeeds once that table is synced. To sync linked tables in one transaction, put them in a batch with grouping: Together.");
     }

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.run.RunSpec;
 import io.rowferry.api.run.TriggerFootprint;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.CreateTablePlan;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
+import io.rowferry.engine.connector.TriggerSource;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.History;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.Creation;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
-import io.rowferry.engine.store.TriggerSource;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.SchemaHistory;
 
 /** The work around a task's runs. Each method throws a {@link Failure} that names the cause. */
 public final class Preparation {
@@ -20,18 +20,20 @@ public final class Preparation {
 
     /** Creates the task's target, empty, and returns whether it was missing. */
     public static boolean createTarget(Connector connector, RunRequest request) {
-        try (SourceStore source = connector.source(request.source(), 1);
-                TargetStore target = connector.target(request.target(), false)) {
-            Assignment task = Assignment.of(request.spec(), request.admission().slotInstant(), source, target);
+        try (TableSource source = connector.source(request.source(), 1);
+                TableSink target = connector.target(request.target(), false)) {
+            ResolvedTask task =
+                    ResolvedTask.of(request.spec(), request.admission().slotInstant(), source, target);
             TablePlan.Start start = TablePlan.Start.of(task, request, source, target);
             if (start.table() != null) {
                 return false;
             }
-            Creation creation = requireNonNull(Survey.of(task, start.strategy(), source, target, null, History.NONE)
-                    .layout()
-                    .creation());
+            CreateTablePlan creation =
+                    requireNonNull(SchemaAnalysis.of(task, start.strategy(), source, target, null, SchemaHistory.NONE)
+                            .layout()
+                            .creation());
             target.ledger(task.targetName().schema()).prepare(false, false);
-            start.past().announceLoss();
+            start.previousRun().raiseGenerationIfTableIsMissing();
             target.create(creation);
             return true;
         }
@@ -40,7 +42,7 @@ public final class Preparation {
     /** Takes the task's triggers and their change table off the source. If it cannot, the failure has the SQL that does. */
     public static void removeTriggers(Connector connector, RunSpec run, Endpoint endpoint) {
         String schema = endpoint.spec().presumedSchema();
-        try (SourceStore source = connector.source(endpoint, 1)) {
+        try (TableSource source = connector.source(endpoint, 1)) {
             schema = source.defaultSchema();
             if (source instanceof TriggerSource triggers) {
                 TriggerFootprint.of(run, schema).ifPresent(triggers::removeTriggers);

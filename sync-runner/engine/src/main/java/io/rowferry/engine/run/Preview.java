@@ -2,10 +2,10 @@ package io.rowferry.engine.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.validation.Problem;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +45,8 @@ public record Preview(
 
     public static Preview of(Connector connector, RunRequest request, int sampleRows) {
         Previewer previewer = new Previewer();
-        try (SourceStore source = connector.source(request.source(), 1);
-                TargetStore target = connector.target(request.target(), true)) {
+        try (TableSource source = connector.source(request.source(), 1);
+                TableSink target = connector.target(request.target(), true)) {
             previewer.look(request, source, target, sampleRows);
             return previewer.result(List.of());
         } catch (RuntimeException | Error e) {

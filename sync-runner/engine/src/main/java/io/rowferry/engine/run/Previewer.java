@@ -2,21 +2,21 @@ package io.rowferry.engine.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.validation.Problem;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
+import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.increment.Increment;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Intake;
-import io.rowferry.engine.plan.Layout;
-import io.rowferry.engine.plan.Pairing;
+import io.rowferry.engine.plan.ColumnMapping;
+import io.rowferry.engine.plan.ReadScope;
+import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.plan.RowConverter;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.pump.Operations;
+import io.rowferry.engine.plan.SchemaChanges;
+import io.rowferry.engine.plan.TransferPlan;
+import io.rowferry.engine.pump.OperationColumn;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
-import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.value.Conversion;
 import io.rowferry.engine.value.DirtyValue;
@@ -33,11 +33,11 @@ final class Previewer {
     private final List<String> path = new ArrayList<>();
     private final List<ObjectNode> sample = new ArrayList<>();
     private final Set<Problem> problems = new LinkedHashSet<>();
-    private @Nullable Assignment task;
+    private @Nullable ResolvedTask task;
     private @Nullable String ddl;
 
-    void look(RunRequest request, SourceStore source, TargetStore target, int sampleRows) {
-        Assignment all = Assignment.of(request.spec(), request.admission().slotInstant(), source, target);
+    void look(RunRequest request, TableSource source, TableSink target, int sampleRows) {
+        ResolvedTask all = ResolvedTask.of(request.spec(), request.admission().slotInstant(), source, target);
         this.task = all;
         TablePlan.Start start = TablePlan.Start.of(all, request, source, target);
         TablePlan plan = start.plan(source, target, false).orElse(null);
@@ -45,21 +45,21 @@ final class Previewer {
             path.add("No " + start.strategy().unit() + " is waiting to be loaded.");
             return;
         }
-        Assignment task = plan.task();
-        Survey survey = plan.survey();
-        Layout layout = survey.layout();
+        ResolvedTask task = plan.task();
+        SchemaAnalysis analysis = plan.analysis();
+        SchemaChanges layout = analysis.layout();
         if (layout.creation() != null) {
             ddl = target.ddl(layout.creation());
         }
         layout.added().forEach(pairing -> changes.add("add the column '" + pairing.target() + "'"));
         layout.widened().keySet().forEach(column -> changes.add("widen the column '" + column.name() + "'"));
-        if (!survey.foreseeable()) {
+        if (!analysis.foreseeable()) {
             layout.pairings().forEach(pairing -> columns.add(mapped(task, pairing, null)));
             return;
         }
-        Transfer transfer = survey.foresee(request.admission().concurrency());
-        for (Transfer.Field field : transfer.fields()) {
-            boolean exists = survey.targetTable() != null && !layout.added().contains(field.pairing());
+        TransferPlan transfer = analysis.foresee(request.admission().concurrency());
+        for (TransferPlan.Field field : transfer.fields()) {
+            boolean exists = analysis.targetTable() != null && !layout.added().contains(field.pairing());
             columns.add(mapped(task, field.pairing(), exists ? field : null));
         }
         try (Increment increment = plan.strategy().plan(task, transfer, false)) {
@@ -71,30 +71,30 @@ final class Previewer {
         if (sampleRows > 0) {
             sample(
                     task,
-                    transfer.taking(Intake.of(plan.strategy().expectedRows(task, transfer), Intake.Removal.NONE)),
+                    transfer.taking(ReadScope.of(plan.strategy().expectedRows(task, transfer), ReadScope.Removal.NONE)),
                     source,
                     sampleRows);
         }
     }
 
-    private static Preview.Mapped mapped(Assignment task, Pairing pairing, Transfer.@Nullable Field field) {
+    private static Preview.Mapped mapped(ResolvedTask task, ColumnMapping pairing, TransferPlan.@Nullable Field field) {
         Column from = pairing.source();
         return new Preview.Mapped(
                 from == null
                         ? "'" + pairing.constant() + "'"
-                        : task.extract().expressions().getOrDefault(from.name(), from.name()),
+                        : task.scan().expressions().getOrDefault(from.name(), from.name()),
                 from == null ? "constant" : from.type().declared(),
                 pairing.target(),
                 field == null ? null : field.target().type().declared(),
                 field != null && field.conversion() != Conversion.NONE);
     }
 
-    private void sample(Assignment task, Transfer transfer, SourceStore source, int rows) {
+    private void sample(ResolvedTask task, TransferPlan transfer, TableSource source, int rows) {
         ReadPlan read = transfer.read();
         RowConverter converter = new RowConverter(transfer);
-        Operations operations = new Operations(task.target().operation(), transfer);
+        OperationColumn operations = new OperationColumn(task.target().operation(), transfer);
         source.read(
-                ReadPlan.plain(read.extract(), read.shape(), read.columns(), rows),
+                ReadPlan.plain(read.scan(), read.shape(), read.columns(), rows),
                 RowSink.of(dirty -> foresee(transfer, dirty.column(), dirty.cause()), row -> {
                     try {
                         if (!operations.deletes(row)) {
@@ -106,7 +106,7 @@ final class Previewer {
                 }));
     }
 
-    private void foresee(Transfer transfer, @Nullable String column, String cause) {
+    private void foresee(TransferPlan transfer, @Nullable String column, String cause) {
         if (!transfer.write().has(WritePlan.Option.TOLERANT)) {
             problems.add(new Problem(
                     Reason.DIRTY_ROWS.word(),
@@ -118,7 +118,7 @@ final class Previewer {
     Preview result(List<Problem> more) {
         problems.addAll(more);
         return new Preview(
-                task == null ? null : task.extract().toString(),
+                task == null ? null : task.scan().toString(),
                 task == null ? null : task.targetName().toString(),
                 columns,
                 ddl,

@@ -2,12 +2,12 @@ package io.rowferry.engine.run;
 
 import io.rowferry.api.run.RunReport;
 import io.rowferry.api.spec.DirtyRows;
+import io.rowferry.engine.connector.RunLogEntry;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.increment.Increment;
-import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.pump.Progress;
 import io.rowferry.engine.pump.Pump;
-import io.rowferry.engine.store.RunRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -85,8 +85,8 @@ record Reporter(RunRequest request, Progress progress, Instant started) {
         return Duration.between(started, Instant.now()).toMillis() / 1000.0;
     }
 
-    RunRecord record(Assignment task, RunReport report) {
-        return new RunRecord(RunState.identity(task, request.admission()), task.slot(), started, report);
+    RunLogEntry record(ResolvedTask task, RunReport report) {
+        return new RunLogEntry(RunState.identity(task, request.admission()), task.slot(), started, report);
     }
 
     private RunReport report(

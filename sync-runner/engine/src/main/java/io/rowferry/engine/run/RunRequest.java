@@ -2,7 +2,7 @@ package io.rowferry.engine.run;
 
 import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.RunSpec;
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import java.time.format.DateTimeFormatter;
 
 /**

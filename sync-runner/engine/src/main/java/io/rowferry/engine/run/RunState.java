@@ -9,12 +9,12 @@ import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.Databases;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.History;
-import io.rowferry.engine.proof.Fingerprint;
-import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.SchemaHistory;
+import io.rowferry.engine.verify.Fingerprint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What the target's ledger says about one run, and what that run adds to it. docs/formats.md has the format. */
+/** What the target's state store says about one run, and what that run adds to it. docs/formats.md has the format. */
 final class RunState {
     private static final String MEMORY = "memory";
     /** Only an Append must never be repeated, so only its runs are remembered for good. */
@@ -35,18 +35,18 @@ final class RunState {
      *
      * @param definition the fingerprint of the spec that the last run had
      */
-    record Memory(String definition, History source) {}
+    record Memory(String definition, SchemaHistory source) {}
 
-    private final Assignment task;
+    private final ResolvedTask task;
     private final Admission admission;
-    private final RunRecord.Identity identity;
+    private final RunLogEntry.Identity identity;
     private final String fence;
     private final String runKey;
     private final String scopeKey;
     private final String definition;
-    private final Map<String, Ledger.Entry> entries;
+    private final Map<String, StateStore.Entry> entries;
 
-    RunState(Assignment task, Admission admission, Ledger ledger) {
+    RunState(ResolvedTask task, Admission admission, StateStore ledger) {
         this.task = task;
         this.admission = admission;
         identity = identity(task, admission);
@@ -66,9 +66,9 @@ final class RunState {
     }
 
     /** State belongs to the pair of source and target, under no host or resource name, so that it outlives both. */
-    static RunRecord.Identity identity(Assignment task, Admission admission) {
+    static RunLogEntry.Identity identity(ResolvedTask task, Admission admission) {
         ConnectionSpec source = task.run().source().spec();
-        TableName table = task.extract().table();
+        TableName table = task.scan().table();
         String pair = Fingerprint.of(
                 requireNonNull(source.type()).word(),
                 Databases.isEmbedded(source.type()) ? "" : requireNonNullElse(source.database(), ""),
@@ -76,33 +76,33 @@ final class RunState {
                 table == null ? "" : requireNonNullElse(task.source().path(), table.name()),
                 task.targetName().name(),
                 task.target().sharedOrDefault() ? task.run().task() : "");
-        return new RunRecord.Identity(
+        return new RunLogEntry.Identity(
                 pair,
                 task.run().task(),
                 admission.runId(),
-                task.extract().toString(),
+                task.scan().toString(),
                 task.targetName().toString());
     }
 
     /** What tells the rows that one slot writes from another's. */
-    private static String[] rowsWritten(Assignment task) {
+    private static String[] rowsWritten(ResolvedTask task) {
         return task.mode() == Target.Mode.OVERWRITE
                 ? new String[] {requireNonNullElse(task.scope(), "")}
                 : new String[] {
-                    requireNonNullElse(task.extract().where(), ""),
-                    task.extract().files() != null
-                            ? task.extract().toString()
-                            : requireNonNullElse(task.extract().query(), "")
+                    requireNonNullElse(task.scan().where(), ""),
+                    task.scan().files() != null
+                            ? task.scan().toString()
+                            : requireNonNullElse(task.scan().query(), "")
                 };
     }
 
-    RunRecord.Identity identity() {
+    RunLogEntry.Identity identity() {
         return identity;
     }
 
     /** Why the run has nothing left to do in a table that exists; empty if it has. */
     Optional<String> done() {
-        Ledger.Entry run = entries.get(runKey);
+        StateStore.Entry run = entries.get(runKey);
         if (task.mode() == Target.Mode.APPEND) {
             return Optional.ofNullable(run).map(entry -> "An earlier attempt committed this run.");
         }
@@ -116,40 +116,41 @@ final class RunState {
                 .map(newest -> "The newer slot " + newest + " has written these rows. A backfill would redo this one.");
     }
 
-    History history() {
-        return memory().map(Memory::source).orElse(History.NONE);
+    SchemaHistory history() {
+        return memory().map(Memory::source).orElse(SchemaHistory.NONE);
     }
 
     /** The claim that follows the last one. */
-    Claim nextClaim() {
-        Ledger.Entry entry = entries.get(fence);
-        return new Claim(identity.pair(), fence, entry == null ? 1 : entry.epoch() + 1);
+    FencingToken nextClaim() {
+        StateStore.Entry entry = entries.get(fence);
+        return new FencingToken(identity.pair(), fence, entry == null ? 1 : entry.epoch() + 1);
     }
 
     /** Whether the attempt with this claim is the one that committed the run. */
-    boolean committedBy(Claim claim) {
-        Ledger.Entry run = entries.get(runKey);
+    boolean committedBy(FencingToken claim) {
+        StateStore.Entry run = entries.get(runKey);
         return run != null && run.epoch() == claim.epoch();
     }
 
-    boolean committedAfter(Claim claim) {
-        Ledger.Entry run = entries.get(runKey);
+    boolean committedAfter(FencingToken claim) {
+        StateStore.Entry run = entries.get(runKey);
         return run != null && run.epoch() > claim.epoch();
     }
 
     /** The entries that commit with the rows. */
-    List<Ledger.Entry> commit(Claim claim, History history, Instant now) {
+    List<StateStore.Entry> commit(FencingToken claim, SchemaHistory history, Instant now) {
         boolean append = task.mode() == Target.Mode.APPEND;
         Instant expires = append ? null : now.plus(REMEMBERED);
-        List<Ledger.Entry> written = new ArrayList<>();
-        written.add(new Ledger.Entry(runKey, claim.epoch(), definition, expires));
+        List<StateStore.Entry> written = new ArrayList<>();
+        written.add(new StateStore.Entry(runKey, claim.epoch(), definition, expires));
         Memory memory = new Memory(definition, history);
         if (!memory().equals(Optional.of(memory))) {
-            written.add(new Ledger.Entry(MEMORY, claim.epoch(), Json.write(memory), null));
+            written.add(new StateStore.Entry(MEMORY, claim.epoch(), Json.write(memory), null));
         }
         boolean hasSlot = isSlotRun() || task.spec().schedule() != null;
         if (!append && hasSlot && newestSlot().filter(task.slot()::isBefore).isEmpty()) {
-            written.add(new Ledger.Entry(scopeKey, claim.epoch(), task.slot().toString(), expires));
+            written.add(
+                    new StateStore.Entry(scopeKey, claim.epoch(), task.slot().toString(), expires));
         }
         return written;
     }

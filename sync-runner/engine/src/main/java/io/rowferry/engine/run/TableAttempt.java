@@ -6,12 +6,12 @@ import io.rowferry.api.run.RunReport;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.TaskValidation;
+import io.rowferry.engine.connector.RunLogWriter;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.store.RunLogWriter;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
+import io.rowferry.engine.plan.ResolvedTask;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,8 +23,8 @@ final class TableAttempt {
 
     private final Reporter reporter;
     private final RunRequest request;
-    private volatile @Nullable Assignment task;
-    private @Nullable TargetStore target;
+    private volatile @Nullable ResolvedTask task;
+    private @Nullable TableSink target;
     private @Nullable RunReport report;
     private boolean withholds;
 
@@ -35,7 +35,7 @@ final class TableAttempt {
     }
 
     /** Empty until {@link #resolve} has succeeded. */
-    Optional<Assignment> task() {
+    Optional<ResolvedTask> task() {
         return Optional.ofNullable(task);
     }
 
@@ -62,18 +62,18 @@ final class TableAttempt {
         }
     }
 
-    void resolve(SourceStore source, TargetStore store) {
+    void resolve(TableSource source, TableSink store) {
         target = store;
-        task = Assignment.of(request.spec(), request.admission().slotInstant(), source, store);
+        task = ResolvedTask.of(request.spec(), request.admission().slotInstant(), source, store);
     }
 
     /** Plans the table's run. Empty if there is nothing to do, and then the table has its report. */
-    Optional<TableRun> plan(SourceStore source) {
+    Optional<TableRun> plan(TableSource source) {
         if (report != null) {
             return Optional.empty();
         }
-        Assignment resolved = requireNonNull(task);
-        TargetStore store = requireNonNull(target);
+        ResolvedTask resolved = requireNonNull(task);
+        TableSink store = requireNonNull(target);
         TablePlan.Start start = TablePlan.Start.of(resolved, request, source, store);
         if (start.done().isPresent()) {
             endAsDone(start.done().get());
@@ -82,14 +82,14 @@ final class TableAttempt {
         TablePlan plan = start.plan(source, store, request.refreshes()).orElse(null);
         if (plan == null) {
             RunReport idle = reporter.idle(
-                    "No " + start.strategy().unit() + " of '" + resolved.extract() + "' is waiting to be loaded.");
+                    "No " + start.strategy().unit() + " of '" + resolved.scan() + "' is waiting to be loaded.");
             if (resolved.spec().runLogOrDefault() == TaskSpec.RunLog.TARGET) {
                 store.log(resolved.targetName().schema(), reporter.record(resolved, idle));
             }
             end(idle);
             return Optional.empty();
         }
-        withholds = plan.survey().layout().history().withheld();
+        withholds = plan.analysis().layout().history().withheld();
         return Optional.of(new TableRun(plan, reporter));
     }
 
@@ -107,15 +107,15 @@ final class TableAttempt {
     }
 
     /** A failed run's row of the run log, and any row in the source, cannot be part of the commit. */
-    void logAfterwards(SourceStore source) {
-        Assignment resolved = task;
+    void logAfterwards(TableSource source) {
+        ResolvedTask resolved = task;
         if (resolved == null || report == null || report.result() == RunReport.Result.ALREADY_DONE) {
             return;
         }
         TaskSpec.RunLog where = resolved.spec().runLogOrDefault();
         try {
             if (where == TaskSpec.RunLog.SOURCE && source instanceof RunLogWriter log) {
-                TableName table = resolved.extract().table();
+                TableName table = resolved.scan().table();
                 log.log(table == null ? source.defaultSchema() : table.schema(), reporter.record(resolved, report));
             } else if (where == TaskSpec.RunLog.TARGET && report.result() == RunReport.Result.FAILED) {
                 requireNonNull(target).log(resolved.targetName().schema(), reporter.record(resolved, report));

@@ -1,11 +1,11 @@
 package io.rowferry.engine.run;
 
+import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.increment.IncrementalStrategy;
-import io.rowferry.engine.increment.Past;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
+import io.rowferry.engine.increment.PreviousRunState;
+import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.table.Table;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,18 +14,24 @@ import org.jspecify.annotations.Nullable;
  * What a run would do with one table, given both ends and the stored state as they are now. Making one changes nothing,
  * so a wrong spec is found before it ends a sound attempt or alters a table. {@code plan} shows the same.
  *
- * @param survey of both ends, for the files or records that the strategy has selected
+ * @param analysis of both ends, for the files or records that the strategy has selected
  */
-record TablePlan(RunState state, Past past, IncrementalStrategy strategy, Survey survey) {
+record TablePlan(RunState state, PreviousRunState previousRun, IncrementalStrategy strategy, SchemaAnalysis analysis) {
 
     /** Reads the stored state. It must be read before the table's shape, so that any commit in between has moved the fence. */
-    record Start(Assignment task, RunState state, @Nullable Table table, Past past, IncrementalStrategy strategy) {
-        static Start of(Assignment task, RunRequest request, SourceStore source, TargetStore target) {
-            Ledger ledger = target.ledger(task.targetName().schema());
+    record Start(
+            ResolvedTask task,
+            RunState state,
+            @Nullable Table table,
+            PreviousRunState previousRun,
+            IncrementalStrategy strategy) {
+        static Start of(ResolvedTask task, RunRequest request, TableSource source, TableSink target) {
+            StateStore ledger = target.ledger(task.targetName().schema());
             RunState state = new RunState(task, request.admission(), ledger);
             Table table = target.describe(task.targetName()).orElse(null);
-            Past past = new Past(task, target, ledger, state.identity().pair(), table != null);
-            return new Start(task, state, table, past, IncrementalStrategy.of(task, source, past));
+            PreviousRunState previousRun =
+                    new PreviousRunState(task, target, ledger, state.identity().pair(), table != null);
+            return new Start(task, state, table, previousRun, IncrementalStrategy.of(task, source, previousRun));
         }
 
         /** Why an earlier attempt or a later slot has left this run nothing to do; empty if none has. */
@@ -34,17 +40,17 @@ record TablePlan(RunState state, Past past, IncrementalStrategy strategy, Survey
         }
 
         /** Empty if no file or record is waiting. */
-        Optional<TablePlan> plan(SourceStore source, TargetStore target, boolean refresh) {
+        Optional<TablePlan> plan(TableSource source, TableSink target, boolean refresh) {
             return strategy.select(task, refresh).map(selected -> {
-                Survey survey = Survey.of(selected, strategy, source, target, table, state.history())
-                        .after(state.history(), past, refresh);
-                past.expectColumns(survey.layout().addedColumns(task.readings()));
-                return new TablePlan(state, past, strategy, survey);
+                SchemaAnalysis analysis = SchemaAnalysis.of(selected, strategy, source, target, table, state.history())
+                        .after(state.history(), previousRun, refresh);
+                previousRun.expectColumns(analysis.layout().addedColumns(task.readings()));
+                return new TablePlan(state, previousRun, strategy, analysis);
             });
         }
     }
 
-    Assignment task() {
-        return survey.task();
+    ResolvedTask task() {
+        return analysis.task();
     }
 }

@@ -5,25 +5,25 @@ import static java.util.Objects.requireNonNull;
 import io.rowferry.api.run.Admission;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.TaskSpec;
+import io.rowferry.engine.connector.CreateTablePlan;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.connector.StateChange;
+import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.connector.TableLoad;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.increment.Increment;
 import io.rowferry.engine.increment.TriggerStrategy;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.Intake;
-import io.rowferry.engine.plan.Transfer;
+import io.rowferry.engine.plan.ReadScope;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.pump.Pump;
-import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Creation;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.Published;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
-import io.rowferry.engine.store.SinkTransaction;
-import io.rowferry.engine.store.StateChange;
-import io.rowferry.engine.store.TableLoad;
-import io.rowferry.engine.store.TargetStore;
-import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.table.Column;
-import io.rowferry.engine.table.Names;
+import io.rowferry.engine.table.ColumnNames;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,20 +31,20 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One table's way through an attempt. {@link Copy} takes each of these steps for all its tables before the next. */
+/** One table's way through an attempt. {@link CopyTransaction} takes each of these steps for all its tables before the next. */
 final class TableRun implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TableRun.class);
 
     private final TablePlan plan;
-    private final Assignment task;
+    private final ResolvedTask task;
     private final Reporter reporter;
-    private final Ledger ledger;
-    private final Claim claim;
-    private Survey survey;
+    private final StateStore ledger;
+    private final FencingToken claim;
+    private SchemaAnalysis analysis;
     private @Nullable Increment increment;
     private @Nullable TableLoad load;
-    private @Nullable Transfer transfer;
-    private @Nullable Intake intake;
+    private @Nullable TransferPlan transfer;
+    private @Nullable ReadScope scope;
     private @Nullable Pump pump;
     private Pump.Totals totals = Pump.Totals.NONE;
 
@@ -53,22 +53,22 @@ final class TableRun implements AutoCloseable {
         this.plan = plan;
         this.reporter = reporter;
         task = plan.task();
-        survey = plan.survey();
-        ledger = survey.target().ledger(task.targetName().schema());
+        analysis = plan.analysis();
+        ledger = analysis.target().ledger(task.targetName().schema());
         claim = plan.state().nextClaim();
-        if (survey.foreseeable()) {
-            Transfer foreseen = survey.foresee(admission().concurrency());
-            survey.checkSql(foreseen);
+        if (analysis.foreseeable()) {
+            TransferPlan foreseen = analysis.foresee(admission().concurrency());
+            analysis.checkSql(foreseen);
             increment = plan.strategy().plan(task, foreseen, reporter.request().refreshes());
         }
     }
 
-    Assignment task() {
+    ResolvedTask task() {
         return task;
     }
 
-    TargetStore target() {
-        return survey.target();
+    TableSink target() {
+        return analysis.target();
     }
 
     WritePlan writePlan() {
@@ -101,25 +101,25 @@ final class TableRun implements AutoCloseable {
 
     /** Makes the changes to the table's shape that commit by themselves, before the transaction. */
     void alterTarget(Cancellation cancellation) {
-        TargetStore target = survey.target();
+        TableSink target = analysis.target();
         TableName name = task.targetName();
-        plan.past().announceLoss();
-        Creation creation = survey.layout().creation();
-        if (survey.targetTable() == null && creation != null && creation.shared()) {
+        plan.previousRun().raiseGenerationIfTableIsMissing();
+        CreateTablePlan creation = analysis.layout().creation();
+        if (analysis.targetTable() == null && creation != null && creation.shared()) {
             // Other tasks must see a shared table at once, and one of them may be first to create it, with other
             // columns.
             target.create(creation);
-            survey = survey.withCreated(
+            analysis = analysis.withCreated(
                     target.describe(name).orElse(null), plan.state().history());
         }
-        List<Column> added = survey.layout().addedColumns(task.readings());
+        List<Column> added = analysis.layout().addedColumns(task.readings());
         if (!added.isEmpty()) {
             cancellation.check();
-            plan.past().announceColumns();
+            plan.previousRun().announceColumns();
             target.addColumns(name, added);
-            LOG.info("Added {} to {}", Names.list(Column.names(added)), name);
+            LOG.info("Added {} to {}", ColumnNames.list(Column.names(added)), name);
         }
-        survey.layout().widened().forEach((column, source) -> {
+        analysis.layout().widened().forEach((column, source) -> {
             cancellation.check();
             if (target.widen(name, column, source)) {
                 LOG.info(
@@ -133,9 +133,9 @@ final class TableRun implements AutoCloseable {
 
     /** Joins the transaction, and plans the transfer into the table as it is now. */
     void join(SinkTransaction transaction) {
-        load = transaction.load(task.targetName(), survey.layout().creation(), claim);
-        transfer = survey.transfer(
-                survey.unchangedTable().orElseGet(load::table), admission().concurrency());
+        load = transaction.load(task.targetName(), analysis.layout().creation(), claim);
+        transfer = analysis.transfer(
+                analysis.unchangedTable().orElseGet(load::table), admission().concurrency());
         if (increment == null) {
             increment = plan.strategy().plan(task, transfer, reporter.request().refreshes());
         }
@@ -143,13 +143,13 @@ final class TableRun implements AutoCloseable {
 
     /** Gets the source ready, and returns what the run expects to read. */
     ReadPlan prepareSource() {
-        intake = requireNonNull(increment).prepare();
-        return requireNonNull(transfer).taking(intake).read();
+        scope = requireNonNull(increment).prepare();
+        return requireNonNull(transfer).taking(scope).read();
     }
 
     /** Decides which rows to read, now that the source's moment is fixed. */
     void observe(ReadSession session) {
-        transfer = requireNonNull(transfer).taking(requireNonNull(increment).observe(session, requireNonNull(intake)));
+        transfer = requireNonNull(transfer).taking(requireNonNull(increment).observe(session, requireNonNull(scope)));
     }
 
     void prepareTarget() {
@@ -172,7 +172,7 @@ final class TableRun implements AutoCloseable {
         }
     }
 
-    void finish(Published published) {
+    void finish(PublishResult published) {
         totals = requireNonNull(pump).finish(published);
     }
 
@@ -181,7 +181,7 @@ final class TableRun implements AutoCloseable {
         Increment done = requireNonNull(increment);
         return new StateChange(
                 Stream.concat(
-                                plan.state().commit(claim, survey.layout().history(), Instant.now()).stream(),
+                                plan.state().commit(claim, analysis.layout().history(), Instant.now()).stream(),
                                 done.entries(claim.epoch(), totals.written()))
                         .iterator(),
                 reporter.record(task, reporter.succeeded(totals, done)),
@@ -209,7 +209,7 @@ final class TableRun implements AutoCloseable {
 
     void acknowledge() {
         requireNonNull(increment).acknowledge();
-        TriggerStrategy.removeAbandoned(task, survey.source(), plan.past());
+        TriggerStrategy.removeAbandoned(task, analysis.source(), plan.previousRun());
     }
 
     @Override

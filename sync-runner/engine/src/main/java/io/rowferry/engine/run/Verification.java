@@ -1,21 +1,21 @@
 package io.rowferry.engine.run;
 
 import io.rowferry.api.run.RunReport;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.plan.History;
-import io.rowferry.engine.plan.Intake;
-import io.rowferry.engine.plan.Transfer;
-import io.rowferry.engine.proof.Comparison;
-import io.rowferry.engine.proof.Difference;
-import io.rowferry.engine.pump.Operations;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
+import io.rowferry.engine.plan.ReadScope;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.SchemaHistory;
+import io.rowferry.engine.plan.TransferPlan;
+import io.rowferry.engine.pump.OperationColumn;
 import io.rowferry.engine.table.Table;
+import io.rowferry.engine.verify.Comparison;
+import io.rowferry.engine.verify.Difference;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
@@ -27,14 +27,14 @@ public record Verification(long sourceRows, long targetRows, long missing, long 
 
     /** Reads both ends, one connection each, and passes on each row that differs. Throws a {@link Failure} if it cannot. */
     public static Verification of(Connector connector, RunRequest request, Consumer<Difference> differences) {
-        try (SourceStore source = connector.source(request.source(), 1)) {
-            Assignment task;
-            Transfer transfer;
-            Extract written;
+        try (TableSource source = connector.source(request.source(), 1)) {
+            ResolvedTask task;
+            TransferPlan transfer;
+            Scan written;
             boolean ownsAll;
-            try (TargetStore target = connector.target(request.target(), true)) {
+            try (TableSink target = connector.target(request.target(), true)) {
                 TablePlan.Start start = TablePlan.Start.of(
-                        Assignment.of(request.spec(), request.admission().slotInstant(), source, target),
+                        ResolvedTask.of(request.spec(), request.admission().slotInstant(), source, target),
                         request,
                         source,
                         target);
@@ -47,14 +47,14 @@ public record Verification(long sourceRows, long targetRows, long missing, long 
             Comparison comparison = new Comparison(transfer);
             ReadPlan read = transfer.read();
 
-            try (SourceStore target = connector.source(request.target(), 1)) {
-                ReadPlan from = ReadPlan.plain(read.extract(), read.shape(), read.columns(), 0);
+            try (TableSource target = connector.source(request.target(), 1)) {
+                ReadPlan from = ReadPlan.plain(read.scan(), read.shape(), read.columns(), 0);
                 ReadPlan to = ReadPlan.plain(
                         written, target.describe(written), transfer.write().columns(), 0);
                 comparison.run(
                         rows -> source.read(from, rows),
                         rows -> target.read(to, rows),
-                        new Operations(task.target().operation(), transfer)::deletes,
+                        new OperationColumn(task.target().operation(), transfer)::deletes,
                         difference -> {
                             if (ownsAll || difference.how() != Difference.How.EXTRA) {
                                 counts.merge(difference.how(), 1L, Long::sum);
@@ -74,20 +74,21 @@ public record Verification(long sourceRows, long targetRows, long missing, long 
         }
     }
 
-    private static Transfer transfer(Assignment task, TablePlan.Start start, SourceStore source, TargetStore target) {
+    private static TransferPlan transfer(
+            ResolvedTask task, TablePlan.Start start, TableSource source, TableSink target) {
         Table table = Optional.ofNullable(start.table())
                 .orElseThrow(() -> new Failure(
                         Reason.TARGET_MISSING,
                         "The target table " + task.targetName() + " does not exist. Run the task first."));
-        Survey survey = Survey.of(task, start.strategy(), source, target, table, History.NONE);
-        if (!survey.layout().added().isEmpty()) {
+        SchemaAnalysis analysis = SchemaAnalysis.of(task, start.strategy(), source, target, table, SchemaHistory.NONE);
+        if (!analysis.layout().added().isEmpty()) {
             throw new Failure(
                     Reason.DIFFERENT,
                     task.targetName() + " lacks the column '"
-                            + survey.layout().added().get(0).target() + "'. Run the task to add it.");
+                            + analysis.layout().added().get(0).target() + "'. Run the task to add it.");
         }
-        Transfer whole = survey.transfer(table, 1);
-        return whole.taking(Intake.of(start.strategy().expectedRows(task, whole), Intake.Removal.NONE));
+        TransferPlan whole = analysis.transfer(table, 1);
+        return whole.taking(ReadScope.of(start.strategy().expectedRows(task, whole), ReadScope.Removal.NONE));
     }
 
     public boolean equal() {

@@ -53,7 +53,7 @@ public record Table(
 
     /** The column with exactly this name, else the only one that has it but for case, spaces, hyphens and underscores. */
     public Optional<Column> find(String name) {
-        return Names.find(name, columns, Column::name);
+        return ColumnNames.find(name, columns, Column::name);
     }
 
     /** Whether a constraint keeps this column's values unique, by themselves. */

@@ -49,7 +49,7 @@ final class ArrayValues {
         ColumnType type = requireNonNull(array.element());
         boolean text = type.kind() == Kind.TEXT;
         Conversion exact = text
-                ? Conversions.between(ColumnType.ANY_TEXT, type, Readings.DEFAULT)
+                ? Conversions.between(ColumnType.ANY_TEXT, type, ValueSettings.DEFAULT)
                         .orElseThrow()
                 : Conversions.ofJsonScalar(type);
         return cell -> {

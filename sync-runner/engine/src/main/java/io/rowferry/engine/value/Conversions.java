@@ -16,14 +16,14 @@ public final class Conversions {
     private Conversions() {}
 
     /** Empty where no value of the one type is a value of the other. */
-    public static Optional<Conversion> between(ColumnType from, ColumnType to, Readings readings) {
+    public static Optional<Conversion> between(ColumnType from, ColumnType to, ValueSettings readings) {
         if (from.has(Trait.UNMAPPED)) {
             return between(from.without(Trait.UNMAPPED), to, readings)
-                    .map(rest -> ((Conversion) Texts::requireMapped).then(rest));
+                    .map(rest -> ((Conversion) TextConversions::requireMapped).then(rest));
         }
         if (from.has(Trait.SURROGATES) && !to.has(Trait.SURROGATES) && to.kind() != Kind.BYTES) {
             return between(from.without(Trait.SURROGATES), to, readings)
-                    .map(rest -> ((Conversion) Texts::requireNoSurrogates).then(rest));
+                    .map(rest -> ((Conversion) TextConversions::requireNoSurrogates).then(rest));
         }
         if (from.has(Trait.YEAR) && !to.has(Trait.YEAR)) {
             return between(from.without(Trait.YEAR), to, readings)
@@ -53,7 +53,7 @@ public final class Conversions {
 
     /** For the text of a scalar within a JSON value, where the type is not text. */
     public static Conversion ofJsonScalar(ColumnType to) {
-        Conversion exact = between(ColumnType.of(Kind.TEXT, Trait.NUL, Trait.WRITTEN), to, Readings.DEFAULT)
+        Conversion exact = between(ColumnType.of(Kind.TEXT, Trait.NUL, Trait.WRITTEN), to, ValueSettings.DEFAULT)
                 .orElseThrow();
         boolean floating = to.kind() == Kind.FLOAT || to.kind() == Kind.DOUBLE;
         return cell -> {
@@ -79,19 +79,21 @@ public final class Conversions {
         }
     }
 
-    static @Nullable Conversion of(ColumnType from, ColumnType to, Readings readings) {
+    static @Nullable Conversion of(ColumnType from, ColumnType to, ValueSettings readings) {
         Kind source = from.kind();
         boolean text = source.isText();
         boolean numeric = text || source.isNumber() || source == Kind.BOOLEAN || source == Kind.BITS;
         return switch (to.kind()) {
-            case BOOLEAN, INTEGER, DECIMAL, FLOAT, DOUBLE -> numeric ? Numbers.between(from, to) : null;
-            case BITS -> numeric ? Numbers.toBits(from, to) : null;
-            case DATE, TIMESTAMP, INSTANT -> text || source.hasDate() ? Dates.between(from, to, readings) : null;
-            case TIME, INTERVAL -> text || source == Kind.TIME || source == Kind.INTERVAL ? Times.to(from, to) : null;
-            case TEXT -> Texts.render(from, to).then(Texts.fit(from, to));
-            case ENUM -> Texts.render(from, to).then(Texts.label(to));
-            case BYTES -> text || source == Kind.BYTES || source == Kind.JSON ? Texts.fitBytes(to) : null;
-            case UUID -> text || source == Kind.UUID ? Texts::uuid : null;
+            case BOOLEAN, INTEGER, DECIMAL, FLOAT, DOUBLE -> numeric ? NumberConversions.between(from, to) : null;
+            case BITS -> numeric ? NumberConversions.toBits(from, to) : null;
+            case DATE, TIMESTAMP, INSTANT ->
+                text || source.hasDate() ? DateConversions.between(from, to, readings) : null;
+            case TIME, INTERVAL ->
+                text || source == Kind.TIME || source == Kind.INTERVAL ? TimeConversions.to(from, to) : null;
+            case TEXT -> TextConversions.render(from, to).then(TextConversions.fit(from, to));
+            case ENUM -> TextConversions.render(from, to).then(TextConversions.label(to));
+            case BYTES -> text || source == Kind.BYTES || source == Kind.JSON ? TextConversions.fitBytes(to) : null;
+            case UUID -> text || source == Kind.UUID ? TextConversions::uuid : null;
             case JSON ->
                 text || source == Kind.JSON
                         ? JsonValues.to(from, to)
@@ -102,7 +104,9 @@ public final class Conversions {
                 source == Kind.JSON && to.element() != null
                         ? ArrayValues.fromJson(to)
                         : readsWithoutRounding(from, to)
-                                ? Texts.fit(from, to).then(Texts.fitBytes(to)).then(Times.fitWithin(to))
+                                ? TextConversions.fit(from, to)
+                                        .then(TextConversions.fitBytes(to))
+                                        .then(TimeConversions.fitWithin(to))
                                 : null;
         };
     }

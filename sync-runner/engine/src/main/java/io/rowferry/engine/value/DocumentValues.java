@@ -13,7 +13,7 @@ final class DocumentValues {
     private DocumentValues() {}
 
     /** Null if no value of a document is one of the type. */
-    static @Nullable Conversion into(ColumnType to, Readings readings) {
+    static @Nullable Conversion into(ColumnType to, ValueSettings readings) {
         Conversion first =
                 to.kind() == Kind.JSON ? DocumentValues::quoteString : cell -> cell.storeAs(Cell.Storage.STATIC);
         Conversion text = to.has(Trait.DYNAMIC)
@@ -25,7 +25,7 @@ final class DocumentValues {
         if (!to.kind().isNumber() || to.has(Trait.DYNAMIC)) {
             return first.then(text);
         }
-        Conversion number = Numbers.between(ColumnType.of(Kind.DECIMAL), to);
+        Conversion number = NumberConversions.between(ColumnType.of(Kind.DECIMAL), to);
         return first.then(cell -> (Notation.isPlainNumber(cell, true) ? number : text).apply(cell));
     }
 

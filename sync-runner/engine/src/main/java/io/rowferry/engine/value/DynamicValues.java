@@ -25,7 +25,7 @@ final class DynamicValues {
     private DynamicValues() {}
 
     /** Each value is converted as what it is, not as what its column is declared to be. */
-    static Conversion outOf(ColumnType to, Readings readings) {
+    static Conversion outOf(ColumnType to, ValueSettings readings) {
         Map<Storage, Conversion> byStorage = new EnumMap<>(Storage.class);
         TYPES.forEach((storage, type) -> {
             Conversion conversion = Conversions.of(type, to, readings);
@@ -40,14 +40,14 @@ final class DynamicValues {
                         "it is stored as " + cell.storage() + ", which has no meaning as " + to.declared());
             }
             if (cell.storage() == Storage.TEXT) {
-                Texts.requireUtf8(cell);
+                TextConversions.requireUtf8(cell);
             }
             cell.storeAs(Storage.STATIC);
             conversion.apply(cell);
         };
     }
 
-    static Conversion into(ColumnType from, ColumnType to, Readings readings) {
+    static Conversion into(ColumnType from, ColumnType to, ValueSettings readings) {
         if (from.has(Trait.DYNAMIC)) {
             return from.declared().equalsIgnoreCase(to.declared())
                             && from.traits().equals(to.traits())
@@ -55,13 +55,13 @@ final class DynamicValues {
                     : cell -> store(cell, cell.storage(), to);
         }
         if (to.kind() == Kind.BOOLEAN && from.kind().isNumber()) {
-            return Numbers.between(from, to).then(cell -> store(cell, Storage.INTEGER, to));
+            return NumberConversions.between(from, to).then(cell -> store(cell, Storage.INTEGER, to));
         }
         return switch (from.kind()) {
             case BOOLEAN -> cell -> store(cell, Storage.INTEGER, to);
             case INTEGER, DECIMAL -> cell -> storeExact(cell, from, to);
             case FLOAT, DOUBLE ->
-                Numbers.between(from, ColumnType.of(Kind.DOUBLE, Trait.UNBOUNDED))
+                NumberConversions.between(from, ColumnType.of(Kind.DOUBLE, Trait.UNBOUNDED))
                         .then(cell -> store(cell, Storage.REAL, to));
             case BYTES -> cell -> cell.storeAs(Storage.BLOB);
             case DATE, TIMESTAMP, INSTANT -> date(from, to, readings).then(cell -> cell.storeAs(Storage.TEXT));
@@ -70,19 +70,20 @@ final class DynamicValues {
     }
 
     /** An instant is stored with its offset, unless the column is declared to hold wall times. */
-    private static Conversion date(ColumnType from, ColumnType to, Readings readings) {
+    private static Conversion date(ColumnType from, ColumnType to, ValueSettings readings) {
         if (!to.kind().hasDate()) {
-            return Texts.render(from, to);
+            return TextConversions.render(from, to);
         }
-        return Dates.between(from, to, readings).then(Texts.render(to, to));
+        return DateConversions.between(from, to, readings).then(TextConversions.render(to, to));
     }
 
     private static void storeExact(Cell cell, ColumnType from, ColumnType to) throws DirtyValue {
         boolean numeric = to.has(Trait.NUMERIC_AFFINITY) || to.has(Trait.REAL_AFFINITY);
         if (from.kind() == Kind.INTEGER
-                && (cell.length() < 19 || Numbers.exact(cell).toBigInteger().bitLength() < 64)) {
+                && (cell.length() < 19
+                        || NumberConversions.exact(cell).toBigInteger().bitLength() < 64)) {
             store(cell, Storage.INTEGER, to);
-        } else if (numeric && Numbers.isFinite(cell)) {
+        } else if (numeric && NumberConversions.isFinite(cell)) {
             storeNumber(cell, to);
         } else {
             cell.storeAs(Storage.TEXT);
@@ -95,7 +96,7 @@ final class DynamicValues {
         if (storage == Storage.TEXT
                 && numeric
                 && LOOKS_NUMERIC.matcher(cell.text()).matches()) {
-            if (!Numbers.isNumber(cell.text())) {
+            if (!NumberConversions.isNumber(cell.text())) {
                 throw new DirtyValue("a column declared " + to.declared() + " would turn the text into a number");
             }
             storeNumber(cell, to);
@@ -111,14 +112,14 @@ final class DynamicValues {
     }
 
     private static void storeNumber(Cell cell, ColumnType to) throws DirtyValue {
-        BigDecimal number = Numbers.exact(cell).stripTrailingZeros();
+        BigDecimal number = NumberConversions.exact(cell).stripTrailingZeros();
         if (!to.has(Trait.REAL_AFFINITY)
                 && number.scale() <= 0
                 && number.toBigInteger().bitLength() < 64) {
             cell.set(number.toPlainString());
             cell.storeAs(Storage.INTEGER);
         } else {
-            cell.set(Numbers.shortest(Numbers.floating(number, false)));
+            cell.set(NumberConversions.shortest(NumberConversions.floating(number, false)));
             cell.storeAs(Storage.REAL);
         }
     }

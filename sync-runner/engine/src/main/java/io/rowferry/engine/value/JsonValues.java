@@ -29,7 +29,7 @@ final class JsonValues {
     private JsonValues() {}
 
     static Conversion to(ColumnType from, ColumnType to) {
-        Conversion text = Texts.fit(from, to);
+        Conversion text = TextConversions.fit(from, to);
         return to.has(Trait.PARSED) ? text.then(cell -> check(cell, to.has(Trait.BINARY_NUMBERS))) : text;
     }
 
@@ -39,7 +39,7 @@ final class JsonValues {
                 boolean small = token == JsonToken.VALUE_NUMBER_INT
                         && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
                 if (binaryNumbers && token.isNumeric() && !small) {
-                    Numbers.floating(parser.getDecimalValue(), false);
+                    NumberConversions.floating(parser.getDecimalValue(), false);
                 }
             }
         } catch (IOException e) {

@@ -20,13 +20,13 @@ public final class NormalForms {
         return switch (type.kind()) {
             case INTEGER, DECIMAL -> NormalForms::number;
             // Adding zero makes the two zeros one, as MySQL and SQLite do.
-            case FLOAT -> cell -> cell.set(Numbers.shortest(Float.parseFloat(cell.text()) + 0.0f));
-            case DOUBLE -> cell -> cell.set(Numbers.shortest(Double.parseDouble(cell.text()) + 0.0));
-            case TEXT -> type.has(Trait.FIXED) ? Texts::dropPadding : Conversion.NONE;
+            case FLOAT -> cell -> cell.set(NumberConversions.shortest(Float.parseFloat(cell.text()) + 0.0f));
+            case DOUBLE -> cell -> cell.set(NumberConversions.shortest(Double.parseDouble(cell.text()) + 0.0));
+            case TEXT -> type.has(Trait.FIXED) ? TextConversions::dropPadding : Conversion.NONE;
             case TIMESTAMP, INSTANT -> NormalForms::dropZeros;
             case TIME, INTERVAL ->
                 cell -> {
-                    Duration length = Times.parse(cell.text());
+                    Duration length = TimeConversions.parse(cell.text());
                     if (length != null) {
                         cell.set(length.toString());
                     }
@@ -43,7 +43,7 @@ public final class NormalForms {
         for (int i = 1; plain && i < cell.length(); i++) {
             plain = cell.at(i) >= '0' && cell.at(i) <= '9';
         }
-        if (!plain && Numbers.isFinite(cell)) {
+        if (!plain && NumberConversions.isFinite(cell)) {
             cell.set(new BigDecimal(cell.text()).stripTrailingZeros().toPlainString());
         }
     }
@@ -64,7 +64,7 @@ public final class NormalForms {
         if (storage == Cell.Storage.REAL) {
             double number = Double.parseDouble(cell.text());
             boolean whole = Double.isFinite(number) && Math.rint(number) == number;
-            cell.set(whole ? new BigDecimal(number).toPlainString() : Numbers.shortest(number));
+            cell.set(whole ? new BigDecimal(number).toPlainString() : NumberConversions.shortest(number));
         } else if (storage == Cell.Storage.INTEGER) {
             number(cell);
         } else if (storage == Cell.Storage.TEXT && type.kind() == Kind.TIMESTAMP) {

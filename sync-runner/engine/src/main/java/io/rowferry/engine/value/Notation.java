@@ -62,7 +62,7 @@ public record Notation(
 
     /** Reads text as a value of a type. Null if no text is one. */
     @Nullable
-    Conversion into(ColumnType to, Readings readings) {
+    Conversion into(ColumnType to, ValueSettings readings) {
         Kind kind = to.kind();
         boolean spelled = kind.isNumber() || kind.hasDate() || kind == Kind.BOOLEAN;
         if (to.has(Trait.DYNAMIC)) {
@@ -138,7 +138,7 @@ public record Notation(
     }
 
     private Conversion number(ColumnType to, Conversion text) {
-        Conversion plain = Numbers.between(NUMBER, to);
+        Conversion plain = NumberConversions.between(NUMBER, to);
         boolean fraction = !",".equals(decimalSeparator);
         // Up to 15 digits are the shortest that name their double, so it gives them back.
         int safe = to.kind() == Kind.DOUBLE && to.size() == 0 ? 15 : 0;
@@ -192,7 +192,7 @@ public record Notation(
                     + (parts.group(3) == null ? "" : "." + parts.group(3))
                     + requireNonNullElse(parts.group(4), "");
         }
-        return Numbers.isNumber(plain) ? plain : null;
+        return NumberConversions.isNumber(plain) ? plain : null;
     }
 
     private Conversion date(ColumnType to, Conversion text) {
@@ -239,15 +239,15 @@ public record Notation(
         if (wrong < 0) {
             return false;
         }
-        int year = Moments.digits(cell, 0, 4);
-        int month = Moments.digits(cell, 5, 7);
-        int day = Moments.digits(cell, 8, 10);
+        int year = EpochTimes.digits(cell, 0, 4);
+        int month = EpochTimes.digits(cell, 5, 7);
+        int day = EpochTimes.digits(cell, 8, 10);
         return year > 0
                 && month > 0
                 && month <= 12
                 && day > 0
                 && day <= Month.of(month).length(Year.isLeap(year))
-                && (length == 10 || Moments.digits(cell, 11, 13) < 24);
+                && (length == 10 || EpochTimes.digits(cell, 11, 13) < 24);
     }
 
     /** Rewrites a text that follows {@code dateFormat} in ISO form, and leaves any other as it is. */

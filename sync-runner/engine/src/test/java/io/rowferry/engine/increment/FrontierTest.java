@@ -3,7 +3,7 @@ package io.rowferry.engine.increment;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowferry.engine.store.Activity;
+import io.rowferry.engine.connector.SourceActivity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,9 +25,9 @@ class FrontierTest {
     @CsvSource({"true, true", "true, false", "false, true", "false, false"})
     void everyRowFallsIntoASpanThatIsReadAndTheStateStaysSmall(boolean timed, boolean visible) {
         Random random = new Random(1);
-        Frontier.Rules rules = new Frontier.Rules(timed, Duration.ofHours(1), !visible);
+        Watermark.Rules rules = new Watermark.Rules(timed, Duration.ofHours(1), !visible);
         long start = Instant.parse("2027-01-01T00:00:00Z").getEpochSecond();
-        Frontier frontier = Frontier.from(Span.NONE, Instant.ofEpochSecond(start));
+        Watermark frontier = Watermark.from(Span.NONE, Instant.ofEpochSecond(start));
         List<Row> waiting = new ArrayList<>();
         NavigableSet<Long> committed = new TreeSet<>();
         long id = 0;
@@ -40,7 +40,7 @@ class FrontierTest {
                         : random.nextLong(2 * RUN_EVERY) - RUN_EVERY;
                 waiting.add(new Row(timed ? (now - i) * 1_000_000 : id, "t" + id, now + lasts));
             }
-            Activity activity = new Activity(
+            SourceActivity activity = new SourceActivity(
                     Instant.ofEpochSecond(now),
                     visible
                             ? waiting.stream()
@@ -55,20 +55,20 @@ class FrontierTest {
             waiting.stream().filter(row -> row.commitsAt() <= clock).forEach(row -> committed.add(row.position()));
             waiting.removeIf(row -> row.commitsAt() <= clock
                     && read.stream().anyMatch(span -> span.from() <= row.position() && row.position() < span.before()));
-            long patience = visible ? 0 : Frontier.AUDIT_EVERY.toSeconds() + 2 * RUN_EVERY;
+            long patience = visible ? 0 : Watermark.AUDIT_EVERY.toSeconds() + 2 * RUN_EVERY;
             assertThat(waiting).allMatch(row -> row.commitsAt() + patience > clock);
 
-            Gaps gaps = new Gaps(true, frontier);
+            CursorGaps gaps = new CursorGaps(true, frontier);
             committed.tailSet(frontier.high(), false).descendingSet().forEach(gaps::accept);
             long high = timed ? (committed.isEmpty() ? Span.NONE : committed.last()) : gaps.high(frontier.high());
             frontier = frontier.advance(
                     rules,
                     activity,
-                    Frontier.Mark.of(activity, high),
+                    Watermark.Mark.of(activity, high),
                     timed ? List.of(new Span(Span.NONE, Span.END)) : gaps.watched(high),
                     null,
                     audit);
-            assertThat(frontier.spans()).hasSizeLessThan(2 * Gaps.MOST_SPANS);
+            assertThat(frontier.spans()).hasSizeLessThan(2 * CursorGaps.MAX_SPANS);
             assertThat(frontier.marks()).hasSizeLessThan(50);
         }
         // What is settled is not read for ever.

@@ -16,9 +16,9 @@ class ThrottleTest {
         AtomicLong clock = new AtomicLong();
         Throttle throttle = new Throttle(new RateLimit(rows, bytes), clock::get);
         long[] awake = new long[4];
-        for (int parcel = 0; parcel < 1000; parcel++) {
-            clock.set(Math.max(clock.get(), awake[parcel % 4]));
-            awake[parcel % 4] = clock.get() + throttle.book(10, 1000);
+        for (int writeBatch = 0; writeBatch < 1000; writeBatch++) {
+            clock.set(Math.max(clock.get(), awake[writeBatch % 4]));
+            awake[writeBatch % 4] = clock.get() + throttle.book(10, 1000);
         }
         assertThat(Duration.ofNanos(awake[3])).isCloseTo(Duration.ofSeconds(seconds), Duration.ofMillis(1));
     }

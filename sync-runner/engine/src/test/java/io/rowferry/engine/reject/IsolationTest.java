@@ -26,7 +26,7 @@ class IsolationTest {
             int hints = random.nextInt(3);
             List<Long> written = new ArrayList<>();
             List<Long> refused = new ArrayList<>();
-            new Isolation(Runnable::run)
+            new RejectIsolator(Runnable::run)
                     .write(
                             count,
                             (from, to) -> {
@@ -71,7 +71,7 @@ class IsolationTest {
                     throw refusal;
                 }
             };
-            new Isolation(undoable)
+            new RejectIsolator(undoable)
                     .write(
                             count,
                             (from, to) -> {

@@ -20,7 +20,7 @@ class DocumentValuesTest {
         Cell cell = new Cell();
         cell.set(text);
         cell.storeAs(storage);
-        Conversions.between(from, to, Readings.DEFAULT).orElseThrow().apply(cell);
+        Conversions.between(from, to, ValueSettings.DEFAULT).orElseThrow().apply(cell);
         assertThat(cell.storage()).isEqualTo(Cell.Storage.STATIC);
         return cell.text();
     }

@@ -22,7 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CSV. Only a field without quotes can be NULL. */
-final class CsvDecoder extends Grid {
+final class CsvDecoder extends TabularText {
     /** The second half of a surrogate pair, with which no field starts. */
     private static final char NO_QUOTE = '\uDC00';
 
@@ -55,8 +55,8 @@ final class CsvDecoder extends Grid {
 
     @Override
     Rows open() throws IOException {
-        if (PlainRows.suits(input.format())) {
-            PlainRows rows = new PlainRows(input.bytes(), input.format(), PLAIN_ROW, this::rest);
+        if (CsvFastPath.suits(input.format())) {
+            CsvFastPath rows = new CsvFastPath(input.bytes(), input.format(), PLAIN_ROW, this::rest);
             boolean begun = false;
             try {
                 begun = rows.begin();
@@ -89,9 +89,9 @@ final class CsvDecoder extends Grid {
 
     private final class Fields extends CsvCallbackHandler<Boolean> implements Rows {
         private final char[] nothing = input.format().nullValueOrDefault().toCharArray();
-        private final Line bytes = new Line();
+        private final LineBuffer bytes = new LineBuffer();
         private final List<Cell> cells = new ArrayList<>();
-        private final int[] ends = new int[Input.MOST_COLUMNS];
+        private final int[] ends = new int[Input.MAX_COLUMNS];
         private final CsvReader<Boolean> reader;
         private final Iterator<Boolean> records;
         private final long before;

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.Format;
+import io.rowferry.engine.connector.StoredFile;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.StoredFile;
 import io.rowferry.engine.table.Column;
 import io.rowferry.files.store.Root;
 import java.io.BufferedInputStream;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Input(
         Root root, StoredFile file, Format format, @Nullable List<Column> own, LongConsumer atEnd) {
-    static final int MOST_COLUMNS = 10_000;
+    static final int MAX_COLUMNS = 10_000;
     private static final int BUFFER = 64 * 1024;
 
     @FunctionalInterface

@@ -46,9 +46,9 @@ final class JsonDecoder implements Decoder {
                     } else {
                         value.finishToken();
                     }
-                    if (nested.size() > Input.MOST_COLUMNS) {
+                    if (nested.size() > Input.MAX_COLUMNS) {
                         throw input.bad(
-                                "has more than " + Input.MOST_COLUMNS + " different keys, and each would be a column.");
+                                "has more than " + Input.MAX_COLUMNS + " different keys, and each would be a column.");
                     }
                 },
                 () -> {});

@@ -8,7 +8,7 @@ import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.files.store.Seeking;
+import io.rowferry.files.store.SeekableInput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -201,7 +201,8 @@ final class ParquetDecoder implements Decoder, InputFile {
 
     @Override
     public SeekableInputStream newStream() {
-        Seeking bytes = new Seeking(offset -> input.root().read(input.file().path(), offset), getLength());
+        SeekableInput bytes =
+                new SeekableInput(offset -> input.root().read(input.file().path(), offset), getLength());
         return new DelegatingSeekableInputStream(bytes) {
             @Override
             public long getPos() {

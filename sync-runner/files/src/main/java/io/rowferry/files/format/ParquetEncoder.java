@@ -8,7 +8,7 @@ import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
-import io.rowferry.engine.value.Moments;
+import io.rowferry.engine.value.EpochTimes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -122,19 +122,19 @@ final class ParquetEncoder implements Encoder {
                         name,
                         PrimitiveTypeName.INT32,
                         LogicalTypeAnnotation.dateType(),
-                        (cell, out) -> out.addInteger(Moments.epochDay(cell)));
+                        (cell, out) -> out.addInteger(EpochTimes.epochDay(cell)));
             case TIME ->
                 slot(
                         name,
                         PrimitiveTypeName.INT64,
                         LogicalTypeAnnotation.timeType(false, TimeUnit.MICROS),
-                        (cell, out) -> out.addLong(Moments.microsOfDay(cell, 0)));
+                        (cell, out) -> out.addLong(EpochTimes.microsOfDay(cell, 0)));
             case TIMESTAMP, INSTANT ->
                 slot(
                         name,
                         PrimitiveTypeName.INT64,
                         LogicalTypeAnnotation.timestampType(type.kind() == Kind.INSTANT, TimeUnit.MICROS),
-                        (cell, out) -> out.addLong(Moments.epochMicros(cell)));
+                        (cell, out) -> out.addLong(EpochTimes.epochMicros(cell)));
             case UUID ->
                 new Slot(
                         Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
@@ -267,7 +267,7 @@ final class ParquetEncoder implements Encoder {
     private record Sink(OutputStream out) implements OutputFile {
         @Override
         public PositionOutputStream create(long blockSize) {
-            Counted counted = new Counted(out);
+            CountingStreams counted = new CountingStreams(out);
             return new DelegatingPositionOutputStream(counted) {
                 @Override
                 public long getPos() {

@@ -9,7 +9,7 @@ import io.rowferry.api.run.Json;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
-import io.rowferry.engine.value.Moments;
+import io.rowferry.engine.value.EpochTimes;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -54,16 +54,16 @@ record ParquetValues(
             long perSecond = BigInteger.TEN.pow(digits).longValue();
             return new ParquetValues(
                     ColumnType.of(time.isAdjustedToUTC() ? Kind.INSTANT : Kind.TIMESTAMP, 0, digits),
-                    n -> Moments.timestamp(n, perSecond),
+                    n -> EpochTimes.timestamp(n, perSecond),
                     null);
         }
         if (meaning instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation time) {
             long perSecond = BigInteger.TEN.pow(digits(time.getUnit())).longValue();
             return new ParquetValues(
-                    ColumnType.of(Kind.TIME, 0, digits(time.getUnit())), n -> Moments.time(n, perSecond), null);
+                    ColumnType.of(Kind.TIME, 0, digits(time.getUnit())), n -> EpochTimes.time(n, perSecond), null);
         }
         if (meaning instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation) {
-            return new ParquetValues(ColumnType.of(Kind.DATE), Moments::date, null);
+            return new ParquetValues(ColumnType.of(Kind.DATE), EpochTimes::date, null);
         }
         if (meaning instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer && !integer.isSigned()) {
             return new ParquetValues(
@@ -98,8 +98,8 @@ record ParquetValues(
             case INT96 ->
                 new ParquetValues(ColumnType.of(Kind.TIMESTAMP, 0, 9), Long::toString, b -> {
                     ByteBuffer parts = littleEndian(b);
-                    String time = Moments.time(parts.getLong(), 1_000_000_000);
-                    return Moments.date(parts.getInt() - JULIAN_1970) + " " + time;
+                    String time = EpochTimes.time(parts.getLong(), 1_000_000_000);
+                    return EpochTimes.date(parts.getInt() - JULIAN_1970) + " " + time;
                 });
             case BINARY, FIXED_LEN_BYTE_ARRAY ->
                 plain(
@@ -155,7 +155,7 @@ record ParquetValues(
         long days = Integer.toUnsignedLong(parts.getInt());
         return (months == 0 ? "" : months + (months == 1 ? " mon " : " mons "))
                 + (days == 0 ? "" : days + (days == 1 ? " day " : " days "))
-                + Moments.time(Integer.toUnsignedLong(parts.getInt()), 1000);
+                + EpochTimes.time(Integer.toUnsignedLong(parts.getInt()), 1000);
     }
 
     private static ParquetValues plain(ColumnType type) {

@@ -28,10 +28,10 @@ abstract class TextEncoder implements Encoder {
     private static final byte[] UTC = "+00:00".getBytes(UTF_8);
     private static final int FULL = 128 * 1024;
 
-    final Line line = new Line();
+    final LineBuffer line = new LineBuffer();
     final Kind[] kinds;
     private final Cell spelled = new Cell();
-    private final Line scratch = new Line();
+    private final LineBuffer scratch = new LineBuffer();
     private final Format format;
     private final OutputStream out;
     private final @Nullable Writer recoded;

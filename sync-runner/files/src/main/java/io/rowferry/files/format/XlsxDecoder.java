@@ -7,8 +7,8 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import io.rowferry.engine.failure.DiskFull;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.TemporaryFile;
-import io.rowferry.engine.table.Names;
-import io.rowferry.engine.value.Moments;
+import io.rowferry.engine.table.ColumnNames;
+import io.rowferry.engine.value.EpochTimes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -36,7 +36,7 @@ import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a sheet as text: numbers in full, dates in ISO form, and formulas as they were last computed. */
-final class XlsxDecoder extends Grid {
+final class XlsxDecoder extends TabularText {
     private static final long DAY = 86_400_000;
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
@@ -134,10 +134,10 @@ final class XlsxDecoder extends Grid {
 
     private Sheet sheet(ReadableWorkbook book) throws IOException {
         List<Sheet> all = book.getSheets().toList();
-        String names = Names.list(all.stream().map(Sheet::getName).toList());
+        String names = ColumnNames.list(all.stream().map(Sheet::getName).toList());
         String wanted = input.format().sheet();
         if (wanted != null) {
-            return Names.find(wanted, all, Sheet::getName)
+            return ColumnNames.find(wanted, all, Sheet::getName)
                     .orElseThrow(() -> input.bad(
                             "has no sheet '" + wanted + "'. Set source.format.sheet to one of " + names + "."));
         }
@@ -227,11 +227,11 @@ final class XlsxDecoder extends Grid {
             long millis = Math.round(number.doubleValue() * DAY);
             if (date || (time && millis >= 0)) {
                 if (!date) {
-                    return Moments.time(millis, 1000);
+                    return EpochTimes.time(millis, 1000);
                 }
                 // Excel counts a 29 February 1900, which there never was.
                 long since = millis - DAY * (book.isDate1904() ? 24_107 : millis < 60 * DAY ? 25_568 : 25_569);
-                return time || since % DAY != 0 ? Moments.timestamp(since, 1000) : Moments.date(since / DAY);
+                return time || since % DAY != 0 ? EpochTimes.timestamp(since, 1000) : EpochTimes.date(since / DAY);
             }
             String digits = (number.scale() == 0
                             ? number

@@ -5,24 +5,24 @@ import static java.util.Objects.requireNonNull;
 import io.rowferry.api.spec.FilePaths;
 import io.rowferry.api.spec.Target;
 import io.rowferry.api.variables.FilePlace;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.engine.connector.RowWriter;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.engine.connector.SingleTableLoad;
+import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.connector.StateChange;
+import io.rowferry.engine.connector.StoredFile;
+import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.DirtyRow;
+import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.row.Slice;
-import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Published;
-import io.rowferry.engine.store.RowWriter;
-import io.rowferry.engine.store.RunRecord;
-import io.rowferry.engine.store.SingleTableLoad;
-import io.rowferry.engine.store.SinkTransaction;
-import io.rowferry.engine.store.StateChange;
-import io.rowferry.engine.store.StoredFile;
-import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
-import io.rowferry.engine.value.Readings;
+import io.rowferry.engine.value.ValueSettings;
 import io.rowferry.files.manifest.FileIndex;
 import io.rowferry.files.manifest.Journal;
 import io.rowferry.files.manifest.Manifest;
@@ -51,8 +51,8 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
     private final FilePlace place;
     private final Target spec;
     private final Table table;
-    private final Claim claim;
-    private final Staging staging;
+    private final FencingToken claim;
+    private final StagedFiles staging;
     private final Spool<List<Optional<String>>> spool = new Spool<>();
     private final Rejects rejects = new Rejects();
     private @Nullable WritePlan plan;
@@ -60,14 +60,14 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
 
     private boolean committing;
 
-    FilesLoad(Root root, Journal journal, FilePlace place, Target spec, Table table, Claim claim) {
+    FilesLoad(Root root, Journal journal, FilePlace place, Target spec, Table table, FencingToken claim) {
         this.root = root;
         this.journal = journal;
         this.place = place;
         this.spec = spec;
         this.table = table;
         this.claim = claim;
-        staging = new Staging(root, journal.folder(), claim);
+        staging = new StagedFiles(root, journal.folder(), claim);
     }
 
     @Override
@@ -95,13 +95,13 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
     }
 
     @Override
-    public void write(Iterator<Slice> rows) {
+    public void write(Iterator<RowRange> rows) {
         Partitioning parts = partitioning();
         List<Column> columns = parts.storedColumns();
         Cell[] row = Cell.row(plan().columns().size());
         Cell[] stored = parts.storedCells(row);
         while (rows.hasNext()) {
-            Slice slice = rows.next();
+            RowRange slice = rows.next();
             for (int i = slice.from(); i < slice.to(); i++) {
                 slice.batch().read(i, row, false);
                 if (!parts.isSorted()) {
@@ -117,11 +117,11 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
     }
 
     @Override
-    public void keep(RunRecord.Identity run, List<DirtyRow> rows) {
+    public void keep(RunLogEntry.Identity run, List<DirtyRow> rows) {
         rejects.add(run, rows);
     }
 
-    private List<Staging.Staged> finish() {
+    private List<StagedFiles.Staged> finish() {
         List<Column> columns = partitioning().storedColumns();
         Cell[] row = Cell.row(columns.size());
         try {
@@ -135,7 +135,7 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
             return staging.finish();
         } catch (Failure failure) {
             // A later attempt sweeps this one's files.
-            throw failure.reason().curable() && !journal.holds(claim) ? Claim.superseded() : failure;
+            throw failure.reason().curable() && !journal.holds(claim) ? FencingToken.superseded() : failure;
         }
     }
 
@@ -148,14 +148,14 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
 
     @Override
     public void readBack(RowSink rows) {
-        for (Staging.Staged file : finish()) {
+        for (StagedFiles.Staged file : finish()) {
             StoredFile stored = new StoredFile(journal.folder() + "/" + file.name(), file.size(), Instant.EPOCH);
             SourceFile.own(
                             root,
                             stored,
                             layout(plan().columns()),
                             partitioning().constants(file.partition()))
-                    .read(plan().columns(), Readings.DEFAULT, rows, null);
+                    .read(plan().columns(), ValueSettings.DEFAULT, rows, null);
         }
     }
 
@@ -172,9 +172,9 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
     }
 
     @Override
-    public Published publish(SinkTransaction.Written rows) {
+    public PublishResult publish(SinkTransaction.Written rows) {
         long written = rows.rows();
-        long staged = finish().stream().mapToLong(Staging.Staged::rows).sum();
+        long staged = finish().stream().mapToLong(StagedFiles.Staged::rows).sum();
         if (staged != written) {
             throw new Failure(
                     Reason.CHECK_FAILED,
@@ -184,13 +184,13 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
         if (written == 0 && replaces() && partitioning().isNone()) {
             staging.turnTo(List.of(), place.format(), plan().columns());
         }
-        return new Published(0, 0, replaces() ? Math.max(0, before - written) : 0);
+        return new PublishResult(0, 0, replaces() ? Math.max(0, before - written) : 0);
     }
 
     @Override
     public void commit(StateChange state) {
-        RunRecord log = state.logged() ? state.run() : null;
-        List<Staging.Staged> staged = finish();
+        RunLogEntry log = state.logged() ? state.run() : null;
+        List<StagedFiles.Staged> staged = finish();
         if (!rejects.isEmpty()) {
             rejects.store(root, journal.folder() + "/" + staging.name(REJECTS));
         }
@@ -203,7 +203,7 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
             throw failure;
         }
         try {
-            journal.settle();
+            journal.completeLastCommit();
             staging.sweep(claim.epoch());
         } catch (Failure failure) {
             throw new Failure(
@@ -213,7 +213,8 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
         }
     }
 
-    private Journal.Change change(FileIndex before, long number, List<Staging.Staged> staged, @Nullable RunRecord log) {
+    private Journal.Change change(
+            FileIndex before, long number, List<StagedFiles.Staged> staged, @Nullable RunLogEntry log) {
         List<Manifest.Layout> layouts =
                 new ArrayList<>(replaces() ? List.of() : before.manifest().layouts());
         List<Manifest.File> files = new ArrayList<>();
@@ -221,9 +222,10 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
         if (layouts.isEmpty() || !layouts.get(layouts.size() - 1).equals(layout)) {
             layouts.add(layout);
         }
-        Naming naming = new Naming(root, place, requireNonNull(spec.mode()), replaces(), before, staging::ignoresCase);
+        FileNaming naming =
+                new FileNaming(root, place, requireNonNull(spec.mode()), replaces(), before, staging::ignoresCase);
         List<Journal.Move> moves = new ArrayList<>();
-        for (Staging.Staged file : staged) {
+        for (StagedFiles.Staged file : staged) {
             String path = naming.take(partitioning().path(file.partition(), place.fileName()));
             files.add(new Manifest.File(
                     path,

@@ -11,8 +11,8 @@ import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.engine.table.Names;
 import io.rowferry.files.format.BinaryDecoder;
 import io.rowferry.files.manifest.HiveFolder;
 import io.rowferry.files.manifest.Manifest;
@@ -40,9 +40,9 @@ final class Partitioning {
         binary = format.type() == Format.Type.BINARY;
         for (String entry : binary ? List.of(BinaryDecoder.FILE) : spec.partitionByOrDefault()) {
             Partition partition = Partition.parse(entry);
-            Column column = Names.find(partition.column(), columns, Column::name)
+            Column column = ColumnNames.find(partition.column(), columns, Column::name)
                     .orElseThrow(() -> refuse("names '" + partition.column() + "', which is not written. Choose among "
-                            + Names.list(Column.names(columns))));
+                            + ColumnNames.list(Column.names(columns))));
             String unit = partition.unit();
             Kind kind = column.type().kind();
             if (unit == null

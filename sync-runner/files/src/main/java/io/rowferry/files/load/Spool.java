@@ -2,9 +2,9 @@ package io.rowferry.files.load;
 
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.row.Batch;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.row.Scratch;
+import io.rowferry.engine.row.RowBatch;
+import io.rowferry.engine.row.SpillBuffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts rows into groups through a temporary file, so that one file is written at a time however many there are. */
 public final class Spool<K> implements AutoCloseable {
-    private static final int MOST_GROUPS = 10_000;
-    private static final long MOST_HELD = 16 << 20;
+    private static final int MAX_GROUPS = 10_000;
+    private static final long MAX_HELD = 16 << 20;
 
     private record Extent(long position, int rows, int bytes) {}
 
@@ -24,37 +24,37 @@ public final class Spool<K> implements AutoCloseable {
         final List<Extent> extents = new ArrayList<>();
 
         @Nullable
-        Batch held;
+        RowBatch held;
     }
 
     private final Map<K, Group> groups = new LinkedHashMap<>();
-    private final Scratch file = new Scratch();
+    private final SpillBuffer file = new SpillBuffer();
     private long held;
 
     public void add(K key, Cell[] row) {
         Group group = groups.computeIfAbsent(key, absent -> new Group());
-        if (groups.size() > MOST_GROUPS) {
+        if (groups.size() > MAX_GROUPS) {
             throw new Failure(
                     Reason.INVALID_SPEC,
-                    "target.partitionBy makes more than " + MOST_GROUPS
+                    "target.partitionBy makes more than " + MAX_GROUPS
                             + " partitions in one run. Choose a coarser one.");
         }
         if (group.held == null) {
-            group.held = Batch.small();
+            group.held = RowBatch.small();
         }
         held -= group.held.size();
         group.held.add(row);
         held += group.held.size();
-        if (group.held.size() >= Batch.FULL) {
+        if (group.held.size() >= RowBatch.FULL) {
             spill(group);
         }
-        if (held > MOST_HELD) {
+        if (held > MAX_HELD) {
             groups.values().forEach(this::spill);
         }
     }
 
     private void spill(Group group) {
-        Batch batch = group.held;
+        RowBatch batch = group.held;
         if (batch == null) {
             return;
         }
@@ -69,8 +69,8 @@ public final class Spool<K> implements AutoCloseable {
     }
 
     /** Passes on each group's rows, one group after another. */
-    public void drain(BiConsumer<K, Batch> rows) {
-        Batch batch = new Batch();
+    public void drain(BiConsumer<K, RowBatch> rows) {
+        RowBatch batch = new RowBatch();
         for (Map.Entry<K, Group> group : groups.entrySet()) {
             for (Extent extent : group.getValue().extents) {
                 int start = 4 * extent.rows();

@@ -1,9 +1,9 @@
 package io.rowferry.files.manifest;
 
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.files.state.Page;
 import io.rowferry.files.state.PageStore;
 import io.rowferry.files.state.StateFiles;
+import io.rowferry.files.state.StatePage;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -52,7 +52,7 @@ public final class FileIndex {
     /** The manifest of a commit that adds files. It lists those itself, and may move older ones to pages. */
     public Manifest adding(long commit, List<Manifest.Layout> layouts, List<Manifest.File> added) {
         Map<String, Manifest.File> kept = new LinkedHashMap<>(recent);
-        List<Page> next = pages.spill(manifest.pages(), kept, Instant.now());
+        List<StatePage> next = pages.spill(manifest.pages(), kept, Instant.now());
         long keptRows = kept.values().stream().mapToLong(Manifest.File::rows).sum();
         return new Manifest(
                 Manifest.VERSION,

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.FilePaths;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.engine.connector.StateStore;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Ledger;
-import io.rowferry.engine.store.RunRecord;
 import io.rowferry.files.state.Entries;
 import io.rowferry.files.state.EntryStore;
 import io.rowferry.files.state.StoredEntry;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * The state of one series of files. Each change is a new numbered file, which only one attempt can create. A commit
  * lists the moves and removals that follow from it, so whoever comes next finishes one that was cut short.
  */
-public final class Journal implements Ledger {
+public final class Journal implements StateStore {
     /** Old states stay a while, so that an attempt which was paused finds its number taken. */
     private static final int KEPT = 6;
 
@@ -62,7 +62,9 @@ public final class Journal implements Ledger {
     /** A later state may have retired the part. */
     private Failure unreadable(String part) {
         JournalState read = requireNonNull(state);
-        return load().number() == read.number() ? Manifest.damaged(folder + "/" + part, null) : Claim.superseded();
+        return load().number() == read.number()
+                ? Manifest.damaged(folder + "/" + part, null)
+                : FencingToken.superseded();
     }
 
     public String folder() {
@@ -96,7 +98,7 @@ public final class Journal implements Ledger {
             state = latest == 0
                     ? JournalState.NONE
                     : Manifest.read(root, path(latest), JournalState.class, JournalState::upgrade)
-                            .orElseThrow(Claim::superseded);
+                            .orElseThrow(FencingToken::superseded);
         }
         return state;
     }
@@ -120,14 +122,14 @@ public final class Journal implements Ledger {
         return pair + "/" + key;
     }
 
-    private long epoch(JournalState now, Claim claim) {
+    private long epoch(JournalState now, FencingToken claim) {
         return entryStore
                 .find(now.ledger(), key(claim.pair(), claim.fence()))
                 .map(StoredEntry::epoch)
                 .orElse(0L);
     }
 
-    private static Map<String, StoredEntry> fence(Claim claim) {
+    private static Map<String, StoredEntry> fence(FencingToken claim) {
         return Map.of(key(claim.pair(), claim.fence()), new StoredEntry(claim.epoch(), "", null, null));
     }
 
@@ -149,7 +151,7 @@ public final class Journal implements Ledger {
     public void prepare(boolean runLog, boolean rejects) {}
 
     @Override
-    public boolean claim(Claim claim) {
+    public boolean claim(FencingToken claim) {
         parts.writeAs(claim);
         while (true) {
             JournalState now = settled();
@@ -163,12 +165,12 @@ public final class Journal implements Ledger {
         }
     }
 
-    public boolean holds(Claim claim) {
+    public boolean holds(FencingToken claim) {
         return epoch(load(), claim) == claim.epoch();
     }
 
     /** After a commit that the store refused: removes what it wrote. False if it may have gone through after all. */
-    public boolean abandon(Claim claim) {
+    public boolean abandon(FencingToken claim) {
         boolean uncommitted = holds(claim);
         if (uncommitted) {
             parts.sweep(claim.next(), requireNonNull(state).parts());
@@ -177,7 +179,7 @@ public final class Journal implements Ledger {
     }
 
     /** Commits, if the claim holds. The change is made from the latest manifest's files and the commit's number. */
-    public void commit(Claim claim, Iterator<Entry> entries, BiFunction<FileIndex, Long, Change> change) {
+    public void commit(FencingToken claim, Iterator<Entry> entries, BiFunction<FileIndex, Long, Change> change) {
         parts.writeAs(claim);
         Map<String, StoredEntry> changes = new HashMap<>(fence(claim.next()));
         entries.forEachRemaining(
@@ -185,7 +187,7 @@ public final class Journal implements Ledger {
         while (true) {
             JournalState now = settled();
             if (epoch(now, claim) != claim.epoch()) {
-                throw Claim.superseded();
+                throw FencingToken.superseded();
             }
             if (advance(now, changes, change.apply(files(), now.number() + 1))) {
                 return;
@@ -194,7 +196,7 @@ public final class Journal implements Ledger {
     }
 
     /** Carries the last commit out, unless that is done. Every step may be repeated. The manifest comes last. */
-    public void settle() {
+    public void completeLastCommit() {
         var unused = settled();
     }
 
@@ -230,7 +232,7 @@ public final class Journal implements Ledger {
         return now;
     }
 
-    public void log(RunRecord record) {
+    public void log(RunLogEntry record) {
         RunLog.add(root, folder, RunLog.line(record));
     }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.files.state.Entries;
-import io.rowferry.files.state.Page;
+import io.rowferry.files.state.StatePage;
 import io.rowferry.files.state.StoredEntry;
 import java.time.Instant;
 import java.util.List;
@@ -22,7 +22,7 @@ record JournalState(
         int version,
         long number,
         Map<String, StoredEntry> entries,
-        List<Page> pages,
+        List<StatePage> pages,
         Journal.Change last,
         List<String> retired) {
     static final JournalState NONE =
@@ -56,7 +56,7 @@ record JournalState(
     }
 
     private static Set<String> parts(Entries ledger, Journal.Change change) {
-        return Stream.concat(ledger.files(), change.manifest().pages().stream().map(Page::file))
+        return Stream.concat(ledger.files(), change.manifest().pages().stream().map(StatePage::file))
                 .collect(toSet());
     }
 

@@ -10,13 +10,13 @@ import io.rowferry.api.spec.FilePaths;
 import io.rowferry.api.spec.Format;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.proof.Fingerprint;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.table.Trait;
-import io.rowferry.files.state.Page;
+import io.rowferry.engine.verify.Fingerprint;
+import io.rowferry.files.state.StatePage;
 import io.rowferry.files.store.Root;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -44,7 +44,7 @@ public record Manifest(
         List<File> files,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        List<Page> pages,
+        List<StatePage> pages,
 
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long pagedRows,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean complete) {

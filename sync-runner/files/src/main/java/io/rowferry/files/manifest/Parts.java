@@ -2,8 +2,8 @@ package io.rowferry.files.manifest;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rowferry.engine.proof.Fingerprint;
-import io.rowferry.engine.store.Claim;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.verify.Fingerprint;
 import io.rowferry.files.state.StateFiles;
 import io.rowferry.files.store.FileStore;
 import io.rowferry.files.store.Root;
@@ -19,7 +19,7 @@ final class Parts implements StateFiles {
 
     private final Root root;
     private final String series;
-    private @Nullable Claim writer;
+    private @Nullable FencingToken writer;
 
     /** {@code series} is the series' own folder, at which the names start. */
     Parts(Root root, String series) {
@@ -28,17 +28,17 @@ final class Parts implements StateFiles {
     }
 
     /** Names the files that are written from now on. */
-    void writeAs(Claim claim) {
+    void writeAs(FencingToken claim) {
         writer = claim;
     }
 
-    private static String prefix(Claim claim) {
+    private static String prefix(FencingToken claim) {
         return Fingerprint.of(claim.pair(), claim.fence()).substring(0, 12) + "-";
     }
 
     @Override
     public String write(String text, String extension) {
-        Claim claim = requireNonNull(writer);
+        FencingToken claim = requireNonNull(writer);
         String name = FOLDER + "/" + prefix(claim) + claim.epoch() + "-" + UUID.randomUUID() + extension;
         root.write(series + "/" + name, text);
         return name;
@@ -54,7 +54,7 @@ final class Parts implements StateFiles {
     }
 
     /** Deletes the unused files of the attempts that this claim has ended. */
-    void sweep(Claim claim, Set<String> used) {
+    void sweep(FencingToken claim, Set<String> used) {
         String named = prefix(claim) + "\\d{1,18}-.*";
         delete(root.list(series + "/" + FOLDER).stream()
                 .map(FileStore.Entry::name)

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.run.Json;
+import io.rowferry.engine.connector.RunLogEntry;
 import io.rowferry.engine.row.DirtyRow;
-import io.rowferry.engine.row.Scratch;
-import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.row.SpillBuffer;
 import io.rowferry.files.store.Root;
 import java.io.OutputStream;
 import java.util.List;
@@ -15,13 +15,13 @@ import java.util.List;
 public final class Rejects implements AutoCloseable {
     private static final int STEP = 1 << 20;
 
-    private final Scratch file = new Scratch();
+    private final SpillBuffer file = new SpillBuffer();
 
-    public void add(RunRecord.Identity run, List<DirtyRow> rows) {
+    public void add(RunLogEntry.Identity run, List<DirtyRow> rows) {
         file.append(UTF_8.encode(rows.stream().map(row -> line(run, row) + "\n").collect(joining())));
     }
 
-    private static String line(RunRecord.Identity run, DirtyRow row) {
+    private static String line(RunLogEntry.Identity run, DirtyRow row) {
         return Json.write(Json.MAPPER
                 .createObjectNode()
                 .put("version", Manifest.LINE_VERSION)

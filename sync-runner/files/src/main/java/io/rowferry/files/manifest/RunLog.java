@@ -2,7 +2,7 @@ package io.rowferry.files.manifest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.run.Json;
-import io.rowferry.engine.store.RunRecord;
+import io.rowferry.engine.connector.RunLogEntry;
 import io.rowferry.files.store.Root;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ public final class RunLog {
 
     private RunLog() {}
 
-    public static String line(RunRecord record) {
+    public static String line(RunLogEntry record) {
         return Json.write(Json.MAPPER
                 .<ObjectNode>valueToTree(record.report())
                 .put("version", Manifest.LINE_VERSION)

@@ -7,31 +7,31 @@ import static java.util.stream.Collectors.joining;
 import io.rowferry.api.spec.FilePaths;
 import io.rowferry.api.spec.Format;
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.FileSet;
+import io.rowferry.engine.connector.FileSource;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.SplitSource;
+import io.rowferry.engine.connector.StoredFile;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.increment.FilesStrategy;
 import io.rowferry.engine.increment.IncrementalSource;
 import io.rowferry.engine.increment.IncrementalStrategy;
-import io.rowferry.engine.increment.Past;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.proof.Fingerprint;
+import io.rowferry.engine.increment.PreviousRunState;
+import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.FileSet;
-import io.rowferry.engine.store.FileSource;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.StoredFile;
 import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.engine.table.Names;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.table.Trait;
 import io.rowferry.engine.value.Notation;
-import io.rowferry.engine.value.Readings;
+import io.rowferry.engine.value.ValueSettings;
+import io.rowferry.engine.verify.Fingerprint;
 import io.rowferry.files.format.Decoder;
 import io.rowferry.files.format.WholeFile;
 import io.rowferry.files.manifest.Provenance;
@@ -116,8 +116,8 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
         }
     }
 
-    private List<SourceFile> files(Extract extract) {
-        FileSet set = requireNonNull(extract.files());
+    private List<SourceFile> files(Scan scan) {
+        FileSet set = requireNonNull(scan.files());
         List<StoredFile> listed = set.listed() == null ? list(set.glob()) : set.listed();
         if (listed.isEmpty() && set.listed() == null) {
             throw set.missing(endpoint);
@@ -127,7 +127,7 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
             SourceFile file = opened.computeIfAbsent(
                     List.of(stored, set.glob(), set.format(), set.asFound()),
                     absent -> open(stored, set).sharing(columnLists));
-            for (Map.Entry<String, String> expression : extract.expressions().entrySet()) {
+            for (Map.Entry<String, String> expression : scan.expressions().entrySet()) {
                 file = file.with(
                         Column.of(expression.getKey(), NAME, true),
                         set.naming().apply(expression.getValue(), FilePaths.name(stored.path())));
@@ -148,15 +148,15 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
     }
 
     @Override
-    public Table describe(Extract extract) {
-        List<SourceFile> files = files(extract);
+    public Table describe(Scan scan) {
+        List<SourceFile> files = files(scan);
         List<Column> columns = new ArrayList<>();
         for (SourceFile file : files) {
             List<Column> before = List.copyOf(columns);
             if (!file.stored().isEmpty()
                     && !before.isEmpty()
                     && file.stored().stream()
-                            .allMatch(column -> Names.find(column.name(), before, Column::name)
+                            .allMatch(column -> ColumnNames.find(column.name(), before, Column::name)
                                     .isEmpty())) {
                 throw new Failure(
                         Reason.BAD_FILE,
@@ -165,7 +165,7 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
             }
             List<Column> mine = file.stored().isEmpty() ? List.of() : file.columns();
             for (Column column : mine) {
-                Names.find(column.name(), before, Column::name)
+                ColumnNames.find(column.name(), before, Column::name)
                         .filter(known -> known.name().equals(column.name())
                                 || !Column.names(mine).contains(known.name()))
                         .ifPresentOrElse(
@@ -178,7 +178,7 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
         if (columns.isEmpty() && !files.isEmpty()) {
             throw new Failure(
                     Reason.EMPTY_SOURCE,
-                    "'" + extract + "' is empty, and has not even the names of its columns. Nothing was changed.");
+                    "'" + scan + "' is empty, and has not even the names of its columns. Nothing was changed.");
         }
         return Table.derived(columns);
     }
@@ -196,7 +196,7 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
     }
 
     @Override
-    public Table infer(Extract extract, Table shape, boolean newTable) {
+    public Table infer(Scan scan, Table shape, boolean newTable) {
         List<Column> open = shape.columns().stream()
                 .filter(column ->
                         column.type().has(Trait.WRITTEN) && column.type().kind() == Kind.TEXT)
@@ -204,10 +204,11 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
         if (open.isEmpty() || !newTable) {
             return shape;
         }
-        Readings readings = readings(extract);
-        List<Guess> guesses =
-                open.stream().map(column -> new Guess(readings.notation())).toList();
-        Where where = Where.of(extract, shape, open, readings);
+        ValueSettings readings = readings(scan);
+        List<TypeInference> guesses = open.stream()
+                .map(column -> new TypeInference(readings.notation()))
+                .toList();
+        RunnerFilter where = RunnerFilter.of(scan, shape, open, readings);
         // The run itself will meet a dirty row again.
         RowSink seen = RowSink.of(dirty -> {}, row -> {
             for (int i = 0; i < guesses.size(); i++) {
@@ -220,8 +221,7 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
                 seen.accept(row);
             }
         };
-        files(extract)
-                .forEach(file -> file.read(where.columns(), readings, seen, extract.where() == null ? null : asides));
+        files(scan).forEach(file -> file.read(where.columns(), readings, seen, scan.where() == null ? null : asides));
         for (int i = 0; i < open.size(); i++) {
             guesses.get(i)
                     .remark(open.get(i))
@@ -231,27 +231,27 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
         return shape.withColumns(shape.columns().stream()
                 .map(column -> open.contains(column)
                         ? Column.of(
-                                column.name(), guesses.get(open.indexOf(column)).type(extract, column), true)
+                                column.name(), guesses.get(open.indexOf(column)).type(scan, column), true)
                         : column)
                 .toList());
     }
 
-    private Readings readings(Extract extract) {
+    private ValueSettings readings(Scan scan) {
         ZoneId zone = endpoint.spec().timeZoneOrDefault();
-        return new Readings(
-                zone, zone, false, Notation.of(requireNonNull(extract.files()).format()));
+        return new ValueSettings(
+                zone, zone, false, Notation.of(requireNonNull(scan.files()).format()));
     }
 
     @Override
     public String explain(ReadPlan plan) {
-        try (Snapshot snapshot = scan(plan)) {
+        try (SplitSource snapshot = scan(plan)) {
             return "Reads " + snapshot.splits().size() + " file(s), " + snapshot.readers() + " at a time."
                     + remarks.stream().map(remark -> " " + remark).collect(joining());
         }
     }
 
     @Override
-    public IncrementalStrategy strategy(Assignment task, Past past) {
+    public IncrementalStrategy strategy(ResolvedTask task, PreviousRunState past) {
         return new FilesStrategy(this, past);
     }
 
@@ -261,7 +261,7 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
         return this::scan;
     }
 
-    private Snapshot scan(ReadPlan plan) {
-        return new FilesSnapshot(root, files(plan.extract()), plan, readings(plan.extract()));
+    private SplitSource scan(ReadPlan plan) {
+        return new FileSplits(root, files(plan.scan()), plan, readings(plan.scan()));
     }
 }

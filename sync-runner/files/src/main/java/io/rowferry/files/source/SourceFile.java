@@ -2,23 +2,23 @@ package io.rowferry.files.source;
 
 import io.rowferry.api.spec.FilePaths;
 import io.rowferry.api.spec.Format;
+import io.rowferry.engine.connector.FileSet;
+import io.rowferry.engine.connector.StoredFile;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.FileSet;
-import io.rowferry.engine.store.StoredFile;
 import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.engine.table.Names;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.table.Trait;
 import io.rowferry.engine.value.Conversion;
 import io.rowferry.engine.value.Conversions;
 import io.rowferry.engine.value.DirtyValue;
-import io.rowferry.engine.value.Readings;
+import io.rowferry.engine.value.ValueSettings;
 import io.rowferry.files.format.BinaryDecoder;
 import io.rowferry.files.format.Decoder;
 import io.rowferry.files.format.Input;
@@ -88,7 +88,8 @@ public record SourceFile(
         for (String folder : FilePaths.folder(below).split("/", -1)) {
             HiveFolder.parse(folder)
                     .filter(value -> !stored.isEmpty()
-                            && Names.find(value.column(), stored, Column::name).isEmpty())
+                            && ColumnNames.find(value.column(), stored, Column::name)
+                                    .isEmpty())
                     .ifPresent(value -> constants.put(
                             Column.of(value.column(), Decoder.TEXT, true), Optional.ofNullable(value.value())));
         }
@@ -134,7 +135,7 @@ public record SourceFile(
      *
      * @param asides takes the rows that look like no data; if it is null, they are refused
      */
-    public void read(List<Column> columns, Readings readings, RowSink sink, @Nullable RowSink asides) {
+    public void read(List<Column> columns, ValueSettings readings, RowSink sink, @Nullable RowSink asides) {
         if (stored.isEmpty()) {
             return;
         }
@@ -144,7 +145,7 @@ public record SourceFile(
             known.requireChecksum(WholeFile.checksum(input.root(), input.file()));
         }
         Projection rows = new Projection(columns, readings, sink);
-        Asides picker = new Asides(rows, (cells, what) -> {
+        NonDataRows picker = new NonDataRows(rows, (cells, what) -> {
             if (asides == null) {
                 sink.refuse(DirtyRow.of(
                         null,
@@ -177,7 +178,7 @@ public record SourceFile(
         private final Cell[] row;
         private long count;
 
-        Projection(List<Column> columns, Readings readings, RowSink sink) {
+        Projection(List<Column> columns, ValueSettings readings, RowSink sink) {
             this.columns = columns;
             this.sink = sink;
             places = new int[columns.size()];
@@ -190,7 +191,7 @@ public record SourceFile(
                 String name = names.get(i);
                 ColumnType wanted = columns.get(i).type();
                 // Of two columns that differ in case alone, a file may have just one.
-                Column mine = Names.find(name, all, Column::name)
+                Column mine = ColumnNames.find(name, all, Column::name)
                         .filter(found -> found.name().equals(name) || !names.contains(found.name()))
                         .orElse(null);
                 places[i] = -1;
@@ -234,7 +235,7 @@ public record SourceFile(
         }
     }
 
-    private Conversion conversion(Column mine, ColumnType wanted, Readings readings) {
+    private Conversion conversion(Column mine, ColumnType wanted, ValueSettings readings) {
         Decoder.requireReadable(mine);
         boolean spelled = input.own() != null
                 && !constants.containsKey(mine)
@@ -253,8 +254,10 @@ public record SourceFile(
                                         + input.file().path() + "', and " + wanted.declared()
                                         + " elsewhere. Narrow source.path."));
         if (spelled) {
-            return OwnValues.fromText(mine.type(), input.format()).then(change);
+            return WrittenValueDecoder.fromText(mine.type(), input.format()).then(change);
         }
-        return input.own() == null ? change : OwnValues.fromParquet(mine.type()).then(change);
+        return input.own() == null
+                ? change
+                : WrittenValueDecoder.fromParquet(mine.type()).then(change);
     }
 }

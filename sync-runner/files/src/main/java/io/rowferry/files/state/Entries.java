@@ -4,12 +4,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** All the entries of a stored ledger. A recent one hides a page's entry with the same key. */
-public record Entries(Map<String, StoredEntry> recent, List<Page> pages) {
+/** All the entries of a stored state store. A recent one hides a page's entry with the same key. */
+public record Entries(Map<String, StoredEntry> recent, List<StatePage> pages) {
     /** The files that they need. No page refers to a file, so this reads none. */
     public Stream<String> files() {
         return Stream.concat(
                 recent.values().stream().flatMap(entry -> Stream.ofNullable(entry.file())),
-                pages.stream().map(Page::file));
+                pages.stream().map(StatePage::file));
     }
 }

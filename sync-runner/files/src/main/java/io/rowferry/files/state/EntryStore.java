@@ -1,7 +1,7 @@
 package io.rowferry.files.state;
 
+import io.rowferry.engine.connector.StateStore;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.store.Ledger;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** Keeps a ledger's entries in files, so that neither the heap nor the cost of a commit grows with them. */
+/** Keeps a state store's entries in files, so that neither the heap nor the cost of a commit grows with them. */
 public final class EntryStore {
     private static final int MAX_INLINE_LENGTH = 16 << 10;
 
@@ -35,7 +35,7 @@ public final class EntryStore {
     }
 
     /** Gets an entry ready for a commit. A long text is written now, so that only one is in memory at a time. */
-    public StoredEntry prepare(Ledger.Entry entry, long epoch) {
+    public StoredEntry prepare(StateStore.Entry entry, long epoch) {
         return withShortText(new StoredEntry(
                 epoch,
                 entry.value(),
@@ -61,7 +61,7 @@ public final class EntryStore {
         Map<String, StoredEntry> movable = new HashMap<>(recent);
         movable.values().removeIf(entry -> entry.file() != null);
         recent.values().removeIf(entry -> entry.file() == null);
-        List<Page> next = pages.spill(before.pages(), movable, now);
+        List<StatePage> next = pages.spill(before.pages(), movable, now);
         recent.putAll(movable);
         return new Entries(recent, next);
     }

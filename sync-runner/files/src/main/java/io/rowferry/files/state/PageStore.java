@@ -51,16 +51,16 @@ public final class PageStore<V> {
         pageType = Json.MAPPER.getTypeFactory().constructMapType(TreeMap.class, String.class, type);
     }
 
-    public Optional<V> find(List<Page> pages, String key) {
+    public Optional<V> find(List<StatePage> pages, String key) {
         return Optional.ofNullable(pageOf(pages, key).get(key));
     }
 
     /** The greatest key that does not sort after this one. */
-    public Optional<String> floorKey(List<Page> pages, String key) {
+    public Optional<String> floorKey(List<StatePage> pages, String key) {
         return Optional.ofNullable(pageOf(pages, key).floorKey(key));
     }
 
-    public Stream<V> values(List<Page> pages) {
+    public Stream<V> values(List<StatePage> pages) {
         return pages.stream().flatMap(page -> read(page).values().stream());
     }
 
@@ -69,15 +69,15 @@ public final class PageStore<V> {
      *
      * @return the pages afterwards
      */
-    public List<Page> spill(List<Page> pages, Map<String, V> recent, Instant now) {
-        List<Page> live = pages.stream()
+    public List<StatePage> spill(List<StatePage> pages, Map<String, V> recent, Instant now) {
+        List<StatePage> live = pages.stream()
                 .filter(page -> page.expires() == null || page.expires() >= now.getEpochSecond())
                 .toList();
         List<Map.Entry<Integer, List<String>>> fullestFirst = new ArrayList<>(recent.keySet().stream()
                 .collect(groupingBy(key -> indexOf(live, key)))
                 .entrySet());
         fullestFirst.sort(Comparator.comparing(group -> -group.getValue().size()));
-        Map<Integer, List<Page>> rewritten = new TreeMap<>();
+        Map<Integer, List<StatePage>> rewritten = new TreeMap<>();
         for (Map.Entry<Integer, List<String>> group : fullestFirst) {
             if (recent.size() <= MAX_RECENT) {
                 break;
@@ -87,7 +87,7 @@ public final class PageStore<V> {
             entries.values().removeIf(value -> expiry.applyAsLong(value) < now.getEpochSecond());
             rewritten.put(group.getKey(), write(entries));
         }
-        List<Page> next = new ArrayList<>(live.isEmpty() ? rewritten.getOrDefault(0, List.of()) : List.of());
+        List<StatePage> next = new ArrayList<>(live.isEmpty() ? rewritten.getOrDefault(0, List.of()) : List.of());
         for (int i = 0; i < live.size(); i++) {
             next.addAll(rewritten.getOrDefault(i, List.of(live.get(i))));
         }
@@ -95,16 +95,16 @@ public final class PageStore<V> {
     }
 
     /** Writes sorted entries as pages of about equal size. */
-    private List<Page> write(Map<String, V> sorted) {
+    private List<StatePage> write(Map<String, V> sorted) {
         List<Map.Entry<String, V>> entries = List.copyOf(sorted.entrySet());
         long count = ((long) entries.size() + MAX_PER_PAGE - 1) / MAX_PER_PAGE;
-        List<Page> pages = new ArrayList<>();
+        List<StatePage> pages = new ArrayList<>();
         for (long i = 0; i < count; i++) {
             NavigableMap<String, V> page = new TreeMap<>();
             entries.subList((int) (i * entries.size() / count), (int) ((i + 1) * entries.size() / count))
                     .forEach(entry -> page.put(entry.getKey(), entry.getValue()));
             long expires = page.values().stream().mapToLong(expiry).max().orElseThrow();
-            pages.add(new Page(
+            pages.add(new StatePage(
                     page.firstKey(),
                     files.write(Json.write(page), ".json"),
                     expires == NEVER ? null : Long.valueOf(expires)));
@@ -113,16 +113,17 @@ public final class PageStore<V> {
     }
 
     /** A key that sorts before all others belongs to the first page. */
-    private static int indexOf(List<Page> pages, String key) {
-        int found = Collections.binarySearch(pages, new Page(key, "", null), Comparator.comparing(Page::first));
+    private static int indexOf(List<StatePage> pages, String key) {
+        int found =
+                Collections.binarySearch(pages, new StatePage(key, "", null), Comparator.comparing(StatePage::first));
         return found >= 0 ? found : Math.max(0, -found - 2);
     }
 
-    private NavigableMap<String, V> pageOf(List<Page> pages, String key) {
+    private NavigableMap<String, V> pageOf(List<StatePage> pages, String key) {
         return pages.isEmpty() ? Collections.emptyNavigableMap() : read(pages.get(indexOf(pages, key)));
     }
 
-    private NavigableMap<String, V> read(Page page) {
+    private NavigableMap<String, V> read(StatePage page) {
         NavigableMap<String, V> entries = cache.computeIfAbsent(page.file(), this::parse);
         if (cache.size() > MAX_CACHED) {
             cache.remove(cache.keySet().iterator().next());

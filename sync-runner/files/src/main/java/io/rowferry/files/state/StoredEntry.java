@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ledger's entry as it is stored.
+ * A state store's entry as it is stored.
  *
  * @param file holds a long text in place of {@code text}, so that later commits need not write it again
  * @param expires in seconds since 1970; 0 marks a removed entry that a page may still have

@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.FilePaths;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TlsTrust;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Trust;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -52,7 +52,7 @@ final class Bucket {
         String[] root = FilePaths.clean(requireNonNull(spec.root())).split("/", 2);
         name = root[0];
         prefix = root.length == 1 ? "" : root[1] + "/";
-        TrustManager[] trust = Trust.managers(endpoint);
+        TrustManager[] trust = TlsTrust.managers(endpoint);
         S3ClientBuilder builder = S3Client.builder()
                 .httpClientBuilder(UrlConnectionHttpClient.builder()
                         .tlsTrustManagersProvider(() -> trust)
@@ -109,7 +109,7 @@ final class Bucket {
         } catch (SdkException | UncheckedIOException e) {
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
                 if (cause instanceof SSLHandshakeException) {
-                    throw Trust.refused(endpoint, cause.getMessage());
+                    throw TlsTrust.refused(endpoint, cause.getMessage());
                 }
             }
             throw new IOException(e.getMessage(), e);

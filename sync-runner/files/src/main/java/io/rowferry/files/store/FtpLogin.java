@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.Tls;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TlsTrust;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Trust;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens a connection to an FTP server: passive, binary, and unless it is turned off with explicit TLS throughout. */
 final class FtpLogin {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration NETWORK_TIMEOUT = Duration.ofMinutes(2);
 
     private FtpLogin() {}
 
@@ -31,15 +31,15 @@ final class FtpLogin {
         ConnectionSpec spec = endpoint.spec();
         FTPClient ftp = spec.tlsModeOrDefault() == Tls.Mode.DISABLE
                 ? new FTPClient()
-                : new Secure(Trust.context(endpoint), spec);
+                : new Secure(TlsTrust.context(endpoint), spec);
         // By default, a line of a listing that the library cannot parse is dropped. No name means "ask the server".
         FTPClientConfig listings = new FTPClientConfig("");
         listings.setUnparseableEntries(true);
         ftp.configure(listings);
         ftp.setControlEncoding("UTF-8");
         ftp.setConnectTimeout(30_000);
-        ftp.setDefaultTimeout((int) PATIENCE.toMillis());
-        ftp.setDataTimeout(PATIENCE);
+        ftp.setDefaultTimeout((int) NETWORK_TIMEOUT.toMillis());
+        ftp.setDataTimeout(NETWORK_TIMEOUT);
         try {
             ftp.connect(spec.host(), spec.portOrDefault());
             if (!FTPReply.isPositiveCompletion(ftp.getReplyCode())) {
@@ -66,7 +66,7 @@ final class FtpLogin {
         } catch (IOException | RuntimeException e) {
             ftp.disconnect();
             throw e instanceof SSLException
-                    ? Trust.refused(endpoint, e.getMessage())
+                    ? TlsTrust.refused(endpoint, e.getMessage())
                     : e instanceof Failure failure ? failure : Root.unreachable(endpoint, e);
         }
     }

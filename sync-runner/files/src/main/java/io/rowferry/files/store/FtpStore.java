@@ -3,7 +3,7 @@ package io.rowferry.files.store;
 import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.FilePaths;
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.FilterInputStream;

@@ -2,8 +2,8 @@ package io.rowferry.files.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.engine.failure.DiskFull;
-import io.rowferry.engine.store.Endpoint;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -105,7 +105,7 @@ final class LocalStore implements FileStore {
 
     @Override
     public OutputStream write(String path) throws IOException {
-        return new BufferedOutputStream(new Durable(FileChannel.open(
+        return new BufferedOutputStream(new SyncedFileOutput(FileChannel.open(
                 place(path),
                 StandardOpenOption.CREATE,
                 StandardOpenOption.WRITE,

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.api.spec.FilePaths;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.StoredFile;
 import io.rowferry.engine.failure.DiskFull;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -26,7 +26,7 @@ import java.util.TreeMap;
 
 /** A connection's store, for callers: it keeps every path below the root, and words what goes wrong. */
 public final class Root implements AutoCloseable {
-    private static final int MOST_FILES = 200_000;
+    private static final int MAX_FILES = 200_000;
     private static final int LONGEST_NAME = 255;
     /** Stands in a listing for bytes that are not UTF-8. Such a name leads nowhere. */
     private static final String UNDECODED = "\uFFFD";
@@ -303,10 +303,10 @@ public final class Root implements AutoCloseable {
             if (entry.folder()) {
                 find(path, any ? parts : rest, listed, found);
             } else if (found.put(path, new StoredFile(path, entry.size(), entry.modified())) == null
-                    && found.size() > MOST_FILES) {
+                    && found.size() > MAX_FILES) {
                 throw new Failure(
                         Reason.INVALID_SPEC,
-                        "More than " + MOST_FILES + " files match in " + endpoint
+                        "More than " + MAX_FILES + " files match in " + endpoint
                                 + ". Narrow the glob, or move the old files away.");
             }
         }

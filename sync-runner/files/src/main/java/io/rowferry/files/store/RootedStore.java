@@ -1,10 +1,10 @@
 package io.rowferry.files.store;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.store.Store;
+import io.rowferry.engine.connector.DataStore;
 
 /** What a source and a target of files have in common. */
-public abstract class RootedStore implements Store {
+public abstract class RootedStore implements DataStore {
     protected final Root root;
 
     protected RootedStore(Root root) {

@@ -3,7 +3,7 @@ package io.rowferry.files.store;
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.api.spec.FilePaths;
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.FilePaths;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.engine.failure.DiskFull;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Endpoint;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,7 +50,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An SFTP server, over one connection. It reads no file of the user's own SSH setup. */
 final class SftpStore implements FileStore {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration NETWORK_TIMEOUT = Duration.ofSeconds(30);
 
     private final SshClient client;
     private final SftpClient sftp;
@@ -85,19 +85,19 @@ final class SftpStore implements FileStore {
             stranger.set(keys.contains(PublicKeyEntry.toString(key)) ? null : KeyUtils.getFingerPrint(key));
             return stranger.get() == null;
         });
-        CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, PATIENCE);
+        CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, NETWORK_TIMEOUT);
         CoreModuleProperties.HEARTBEAT_NO_REPLY_MAX.set(client, 4);
         client.start();
         try {
             ClientSession session = client.connect(endpoint.username(), spec.host(), spec.portOrDefault())
-                    .verify(PATIENCE)
+                    .verify(NETWORK_TIMEOUT)
                     .getSession();
             if (requireNonNull(spec.credentials()).privateKeyKey() == null) {
                 session.addPasswordIdentity(endpoint.password());
             } else {
                 session.addPublicKeyIdentity(privateKey(endpoint));
             }
-            session.auth().verify(PATIENCE);
+            session.auth().verify(NETWORK_TIMEOUT);
             return new SftpStore(
                     client, SftpClientFactory.instance().createSftpClient(session), requireNonNull(spec.root()));
         } catch (IOException | RuntimeException e) {

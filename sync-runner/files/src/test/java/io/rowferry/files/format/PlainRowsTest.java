@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.Format;
+import io.rowferry.engine.connector.StoredFile;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.store.StoredFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -94,7 +94,7 @@ class PlainRowsTest {
         CsvDecoder decoder =
                 new CsvDecoder(new Input(null, new StoredFile("t", 0, Instant.EPOCH), format, null, crc32c -> {}));
         InputStream in = new ByteArrayInputStream(file);
-        List<String> fast = all(new PlainRows(in, format, size, (rest, lines) -> {
+        List<String> fast = all(new CsvFastPath(in, format, size, (rest, lines) -> {
             handedOver.incrementAndGet();
             return decoder.rest(rest, lines);
         }));
@@ -108,7 +108,7 @@ class PlainRowsTest {
         }
     }
 
-    private static List<String> all(Grid.Rows rows) throws IOException {
+    private static List<String> all(TabularText.Rows rows) throws IOException {
         List<String> found = new ArrayList<>();
         try {
             for (List<Cell> row = rows.next(); row != null; row = rows.next()) {

@@ -3,9 +3,9 @@ package io.rowferry.files.state;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowferry.engine.connector.StateStore;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -37,7 +37,7 @@ class EntryStoreTest {
     private Entries entries = new Entries(Map.of(), List.of());
 
     /** Commits, and deletes every file that the new entries do not name. */
-    private void commit(Instant now, Map<String, Ledger.Entry> changes) {
+    private void commit(Instant now, Map<String, StateStore.Entry> changes) {
         Map<String, StoredEntry> prepared = new HashMap<>();
         changes.forEach((key, entry) -> prepared.put(key, store.prepare(entry, 1)));
         entries = store.apply(entries, prepared, now);
@@ -53,11 +53,13 @@ class EntryStoreTest {
         Random random = new Random(Long.getLong("seed", 1));
         Map<String, String> expected = new HashMap<>();
         for (int round = 0; round < 150; round++) {
-            Map<String, Ledger.Entry> changes = new HashMap<>();
+            Map<String, StateStore.Entry> changes = new HashMap<>();
             for (int left = random.nextInt(round % 30 == 7 ? 3000 : 40); left > 0; left--) {
                 String key = "k" + random.nextInt(6000);
                 String text = random.nextInt(3) == 0 ? null : ("v" + round).repeat(random.nextInt(200) == 0 ? 9000 : 1);
-                changes.put(key, text == null ? Ledger.Entry.removal(key, 1) : new Ledger.Entry(key, 1, text, null));
+                changes.put(
+                        key,
+                        text == null ? StateStore.Entry.removal(key, 1) : new StateStore.Entry(key, 1, text, null));
                 expected.put(key, text);
             }
             commit(START, changes);
@@ -73,10 +75,10 @@ class EntryStoreTest {
     void pagesGoOnceTheirEntriesHaveExpired() {
         for (int day = 0; day < 100; day++) {
             Instant now = START.plus(Duration.ofDays(day));
-            Map<String, Ledger.Entry> runs = new HashMap<>();
+            Map<String, StateStore.Entry> runs = new HashMap<>();
             for (int run = 0; run < 288; run++) {
                 String key = "run:" + now.plusSeconds(300L * run);
-                runs.put(key, new Ledger.Entry(key, 1, "", now.plus(Duration.ofDays(7))));
+                runs.put(key, new StateStore.Entry(key, 1, "", now.plus(Duration.ofDays(7))));
             }
             commit(now, runs);
         }

@@ -1,8 +1,8 @@
 package io.rowferry.jdbc.dialect;
 
+import io.rowferry.engine.connector.TlsTrust;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Trust;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ public record AuthorityFiles(Path pem, Path jks) {
     }
 
     private static AuthorityFiles write(String pem) {
-        KeyStore store = Trust.authorities(pem);
+        KeyStore store = TlsTrust.authorities(pem);
         try {
             Path text = Files.writeString(Files.createTempFile("rowferry-ca", ".pem"), pem);
             Path jks = Files.createTempFile("rowferry-ca", ".jks");

@@ -2,10 +2,10 @@ package io.rowferry.jdbc.dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.store.Endpoint;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
@@ -53,8 +53,8 @@ public final class Errors {
                 : failure;
     }
 
-    public static Failure connecting(Endpoint endpoint, Wire wire, SQLException error) {
-        Failure failure = wire.explain(error);
+    public static Failure connecting(Endpoint endpoint, ConnectionFactory connectionFactory, SQLException error) {
+        Failure failure = connectionFactory.explain(error);
         if (failure.reason() != Reason.CONNECTION_LOST && failure.reason() != Reason.SERVER_ERROR) {
             return failure.during(endpoint.toString());
         }

@@ -2,16 +2,16 @@ package io.rowferry.jdbc.dialect;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.variables.Variables;
+import io.rowferry.engine.connector.DataStore;
+import io.rowferry.engine.connector.LockWait;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.store.LockWait;
-import io.rowferry.engine.store.Store;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a database does as a source and as a target alike. */
-public abstract class JdbcStore implements Store {
+public abstract class JdbcStore implements DataStore {
     protected final Pool pool;
     protected final Dialect dialect;
     private @Nullable String defaultSchema;
@@ -31,12 +31,12 @@ public abstract class JdbcStore implements Store {
 
     @Override
     public Variables.Escape escape(boolean wordsAreText) {
-        return Splicing.values(dialect.syntax(), wordsAreText);
+        return SqlInterpolation.values(dialect.syntax(), wordsAreText);
     }
 
     @Override
     public void admitSql(String field) {
-        dialect.wire().admitSql(pool, field);
+        dialect.connectionFactory().admitSql(pool, field);
     }
 
     @Override

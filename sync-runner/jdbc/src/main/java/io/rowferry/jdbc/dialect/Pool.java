@@ -2,10 +2,10 @@ package io.rowferry.jdbc.dialect;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.LockWait;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.LockWait;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
@@ -27,13 +27,13 @@ public final class Pool implements AutoCloseable {
     private final Dialect dialect;
     private final Endpoint endpoint;
     private final Role role;
-    private final Dialer dialer;
+    private final PoolDataSource dialer;
     private final HikariDataSource connections;
     private final Set<Session> open = ConcurrentHashMap.newKeySet();
     private final @Nullable Watchdog watchdog;
     private volatile boolean aborted;
     private @Nullable Session main;
-    private @Nullable Spares keeper;
+    private @Nullable PoolCache keeper;
 
     /** How long a server may show no sign of life before its session is broken off. */
     public static final Duration SILENCE_TIMEOUT = Duration.ofMinutes(5);
@@ -47,21 +47,21 @@ public final class Pool implements AutoCloseable {
         this.dialect = dialect;
         this.endpoint = endpoint;
         this.role = role;
-        dialer = new Dialer(dialect.wire(), role);
+        dialer = new PoolDataSource(dialect.connectionFactory(), role);
         HikariConfig config = new HikariConfig();
         config.setDataSource(dialer);
         config.setPoolName(endpoint.name());
         config.setMaximumPoolSize(size);
-        config.setReadOnly(dialect.wire().isReadOnly(role));
+        config.setReadOnly(dialect.connectionFactory().isReadOnly(role));
         config.setMinimumIdle(0);
         config.setMaxLifetime(0);
         config.setKeepaliveTime(0);
         config.setInitializationFailTimeout(-1);
         config.setConnectionTimeout(250);
         connections = new HikariDataSource(config);
-        watchdog = dialect.wire()
+        watchdog = dialect.connectionFactory()
                 .monitor()
-                .map(monitor -> new Watchdog(dialect.wire(), monitor, role, silenceTimeout, open))
+                .map(monitor -> new Watchdog(dialect.connectionFactory(), monitor, role, silenceTimeout, open))
                 .orElse(null);
         try {
             main();
@@ -72,7 +72,7 @@ public final class Pool implements AutoCloseable {
     }
 
     /** Closing it then hands it to the keeper, if it can serve another task. */
-    Pool keptBy(Spares spares) {
+    Pool keptBy(PoolCache spares) {
         keeper = spares;
         return this;
     }
@@ -85,7 +85,7 @@ public final class Pool implements AutoCloseable {
         try {
             return main != null
                     && open.equals(Set.of(main))
-                    && main.call(connection -> dialect.wire().reset(connection, role));
+                    && main.call(connection -> dialect.connectionFactory().reset(connection, role));
         } catch (Failure failure) {
             return false;
         }
@@ -125,7 +125,7 @@ public final class Pool implements AutoCloseable {
                         || !(e instanceof SQLTransientException)
                         || Instant.now().isAfter(deadline)) {
                     throw Errors.connecting(
-                            endpoint, dialect.wire(), refusal instanceof SQLException cause ? cause : e);
+                            endpoint, dialect.connectionFactory(), refusal instanceof SQLException cause ? cause : e);
                 }
             }
         }
@@ -137,7 +137,7 @@ public final class Pool implements AutoCloseable {
         open.add(session);
         try {
             requireNotAborted();
-            dialect.wire().monitor().ifPresent(session::identify);
+            dialect.connectionFactory().monitor().ifPresent(session::identify);
             return session;
         } catch (Failure failure) {
             session.abort();
@@ -151,7 +151,7 @@ public final class Pool implements AutoCloseable {
         }
     }
 
-    /** See {@link io.rowferry.engine.store.Store#resume}. */
+    /** See {@link io.rowferry.engine.connector.DataStore#resume}. */
     public void resume() {
         aborted = false;
     }
@@ -178,7 +178,7 @@ public final class Pool implements AutoCloseable {
         try {
             Connection raw = connection.unwrap(Connection.class);
             try {
-                dialect.wire().interrupt(raw);
+                dialect.connectionFactory().interrupt(raw);
             } finally {
                 raw.abort(Runnable::run);
             }
@@ -195,7 +195,7 @@ public final class Pool implements AutoCloseable {
 
     @Override
     public void close() {
-        Spares spares = keeper;
+        PoolCache spares = keeper;
         keeper = null;
         if (spares != null && reset() && spares.keep(this, role)) {
             return;

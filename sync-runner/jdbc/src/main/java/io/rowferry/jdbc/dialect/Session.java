@@ -64,7 +64,7 @@ public final class Session implements AutoCloseable {
         } catch (SQLException e) {
             Failure failure = broken
                     ? requireNonNullElse(brokenBy, Errors.lost(e))
-                    : dialect().wire().explain(e);
+                    : dialect().connectionFactory().explain(e);
             if (failure.reason() == Reason.CONNECTION_LOST) {
                 abort();
             }
@@ -297,7 +297,7 @@ public final class Session implements AutoCloseable {
     }
 
     public void rollBack() {
-        rollBack(Transactions.Ending.PLAIN.rollback());
+        rollBack(TransactionDialect.Ending.PLAIN.rollback());
     }
 
     /** Ends the transaction for certain: if the statements fail, by breaking the connection. */

@@ -1,6 +1,6 @@
 package io.rowferry.jdbc.dialect;
 
-import io.rowferry.engine.store.LockWait;
+import io.rowferry.engine.connector.LockWait;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.OptionalLong;

@@ -2,9 +2,9 @@ package io.rowferry.jdbc.dialect;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.rowferry.engine.row.Batch;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.row.Slice;
+import io.rowferry.engine.row.RowBatch;
+import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
 import java.io.InputStream;
@@ -30,10 +30,10 @@ public final class TabSeparated extends InputStream {
         ESCAPES[0] = '0';
     }
 
-    private final Iterator<Slice> slices;
+    private final Iterator<RowRange> slices;
     private final boolean[] hex;
     private final Cell[] cells;
-    private Slice slice = new Batch().all();
+    private RowRange slice = new RowBatch().all();
     private int row;
     private int column;
     private long rows;
@@ -41,7 +41,7 @@ public final class TabSeparated extends InputStream {
     private int done = -1;
 
     /** {@code hexBytes} writes binary values as PostgreSQL's bytea takes them. */
-    public TabSeparated(Iterator<Slice> slices, List<Column> columns, boolean hexBytes) {
+    public TabSeparated(Iterator<RowRange> slices, List<Column> columns, boolean hexBytes) {
         this.slices = slices;
         cells = Cell.row(columns.size());
         column = cells.length;

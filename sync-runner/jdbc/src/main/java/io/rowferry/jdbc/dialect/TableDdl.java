@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.CreateTablePlan;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Creation;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.table.Trait;
@@ -19,7 +19,7 @@ public final class TableDdl {
     private TableDdl() {}
 
     /** CREATE TABLE for the design. Where others may be at it too, it succeeds if they were first. */
-    public static String create(Session session, Creation creation, boolean withKey) {
+    public static String create(Session session, CreateTablePlan creation, boolean withKey) {
         Syntax syntax = session.syntax();
         Table design = creation.design();
         requireShort(session, creation.name().schema());
@@ -55,7 +55,7 @@ public final class TableDdl {
                                 .toList());
     }
 
-    public static String addKey(Syntax syntax, Creation creation) {
+    public static String addKey(Syntax syntax, CreateTablePlan creation) {
         return "ALTER TABLE " + syntax.name(creation.name()) + " ADD " + primaryKey(syntax, creation.design());
     }
 

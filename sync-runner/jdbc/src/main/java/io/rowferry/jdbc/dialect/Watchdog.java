@@ -1,8 +1,8 @@
 package io.rowferry.jdbc.dialect;
 
+import io.rowferry.engine.connector.LockWait;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.LockWait;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,7 +34,7 @@ final class Watchdog implements AutoCloseable {
     /** A session's pulse, and the time since which the session has had that pulse and no other sign of life. */
     private record Quiet(long pulse, long sinceNanos) {}
 
-    private final Wire wire;
+    private final ConnectionFactory connectionFactory;
     private final SessionMonitor monitor;
     private final Role role;
     private final Duration limit;
@@ -43,8 +43,13 @@ final class Watchdog implements AutoCloseable {
     private final Timer timer = new Timer("watchdog", true);
     private volatile @Nullable LockWait lockWait;
 
-    Watchdog(Wire wire, SessionMonitor monitor, Role role, Duration limit, Set<Session> sessions) {
-        this.wire = wire;
+    Watchdog(
+            ConnectionFactory connectionFactory,
+            SessionMonitor monitor,
+            Role role,
+            Duration limit,
+            Set<Session> sessions) {
+        this.connectionFactory = connectionFactory;
         this.monitor = monitor;
         this.role = role;
         this.limit = limit;
@@ -115,10 +120,11 @@ final class Watchdog implements AutoCloseable {
 
     /** Any answer is a sign of life, even that there are too many connections. */
     private SessionMonitor.Observation observe(Session session) {
-        try (Connection probe = wire.connect(role)) {
+        try (Connection probe = connectionFactory.connect(role)) {
             return monitor.observe(probe, session.id(), role);
         } catch (SQLException e) {
-            return new SessionMonitor.Observation(wire.explain(e).reason() != Reason.CONNECTION_LOST, null);
+            return new SessionMonitor.Observation(
+                    connectionFactory.explain(e).reason() != Reason.CONNECTION_LOST, null);
         }
     }
 

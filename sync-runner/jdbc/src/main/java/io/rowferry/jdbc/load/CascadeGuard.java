@@ -3,12 +3,12 @@ package io.rowferry.jdbc.load;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
-import io.rowferry.engine.table.Names;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
@@ -73,7 +73,7 @@ final class CascadeGuard {
             if (!key.selfReferring()) {
                 refuseChildren(key, values(key, key.parentColumns(), from), "that the source no longer has");
             } else if (hasSurvivingChildren(key, from, childValues(key, from))) {
-                throw Guards.deletedWithParents(plan);
+                throw LoadGuards.deletedWithParents(plan);
             }
         }
     }
@@ -116,7 +116,7 @@ final class CascadeGuard {
                 refuseChildren(
                         key,
                         values(key, key.parentColumns(), from),
-                        "whose " + Names.list(Column.names(columns)) + " would change");
+                        "whose " + ColumnNames.list(Column.names(columns)) + " would change");
             }
         }
     }

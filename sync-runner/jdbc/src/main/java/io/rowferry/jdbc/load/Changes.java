@@ -1,12 +1,12 @@
 package io.rowferry.jdbc.load;
 
 import io.rowferry.api.spec.Target;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
-import io.rowferry.jdbc.dialect.Definitions;
+import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.List;
 
@@ -18,11 +18,11 @@ import java.util.List;
  * @param all both
  * @param cleared the rows that were deleted to make keys unique
  */
-record Changes(Rows staged, Rows added, Rows changed, Rows all, long cleared) {
+record Changes(StagedRows staged, StagedRows added, StagedRows changed, StagedRows all, long cleared) {
     private static final String NEW = "rowferry_new";
 
     static Changes of(
-            Session session, WritePlan plan, Statements sql, CascadeGuard cascades, Rows staged, boolean empty) {
+            Session session, WritePlan plan, Statements sql, CascadeGuard cascades, StagedRows staged, boolean empty) {
         boolean append = plan.mode() == Target.Mode.APPEND;
         boolean matched = !plan.key().isEmpty() && (append ? !plan.keyIsConstraint() : !empty);
         if (!matched && plan.table().links().isEmpty()) {
@@ -34,7 +34,7 @@ record Changes(Rows staged, Rows added, Rows changed, Rows all, long cleared) {
         String query = !matched
                 ? "SELECT " + sql.renaming("s.", plan.columns()) + ", 1 AS " + NEW + " FROM " + staged.table() + " AS s"
                 : append ? firstOfEachNewKey(session, plan, sql, staged) : difference(session, plan, sql, staged);
-        String table = sql.temporary("changes", query, sql.renamed(plan.key()), Definitions.Uniqueness.NONE);
+        String table = sql.temporary("changes", query, sql.renamed(plan.key()), DdlDialect.Uniqueness.NONE);
         long[] counts = session.query("SELECT count(*), sum(" + NEW + ") FROM " + table, row ->
                         new long[] {row.getLong(1), row.getLong(2)})
                 .get(0);
@@ -46,7 +46,7 @@ record Changes(Rows staged, Rows added, Rows changed, Rows all, long cleared) {
                     -1,
                     (staged.count() - counts[0]) + " rows repeat a key");
         }
-        Rows all = new Rows(table, true, Rows.ALL, counts[0]);
+        StagedRows all = new StagedRows(table, true, StagedRows.ALL, counts[0]);
         return new Changes(
                 staged,
                 all.where("s." + NEW + " = 1", counts[1]),
@@ -55,14 +55,14 @@ record Changes(Rows staged, Rows added, Rows changed, Rows all, long cleared) {
                 cleared);
     }
 
-    private static String difference(Session session, WritePlan plan, Statements sql, Rows staged) {
+    private static String difference(Session session, WritePlan plan, Statements sql, StagedRows staged) {
         String absent = sql.values("t.", plan.key()).get(0) + " IS NULL";
         return "SELECT " + sql.renaming("s.", plan.columns()) + ", CASE WHEN " + absent + " THEN 1 ELSE 0 END AS " + NEW
                 + joined(session, plan, sql, staged) + " WHERE " + absent
                 + (sql.updatable().isEmpty() ? "" : " OR " + sql.differs(staged, sql.updatable()));
     }
 
-    private static String firstOfEachNewKey(Session session, WritePlan plan, Statements sql, Rows staged) {
+    private static String firstOfEachNewKey(Session session, WritePlan plan, Statements sql, StagedRows staged) {
         List<String> key = sql.values(staged, plan.key());
         return "SELECT " + String.join(", ", sql.values("", sql.renamed(plan.columns()))) + ", 1 AS " + NEW
                 + " FROM (SELECT " + sql.renaming("s.", plan.columns())
@@ -73,7 +73,7 @@ record Changes(Rows staged, Rows added, Rows changed, Rows all, long cleared) {
     }
 
     /** Where the target has no index for the join, an indexed copy of the rows that match stands in for it. */
-    private static String joined(Session session, WritePlan plan, Statements sql, Rows staged) {
+    private static String joined(Session session, WritePlan plan, Statements sql, StagedRows staged) {
         String old = sql.ownRows();
         if (session.dialect().writing().joinsNeedIndex()
                 && plan.table().keys().stream().noneMatch(Column.names(plan.key())::containsAll)) {
@@ -82,7 +82,7 @@ record Changes(Rows staged, Rows added, Rows changed, Rows all, long cleared) {
                     "SELECT " + String.join(", ", sql.values("t.", plan.columns())) + " FROM " + old + " AS t JOIN "
                             + staged.table() + " AS s ON " + sql.matches(staged),
                     plan.key(),
-                    Definitions.Uniqueness.NONE);
+                    DdlDialect.Uniqueness.NONE);
         }
         return " FROM " + staged.table() + " AS s LEFT JOIN " + old + " AS t ON " + sql.matches(staged);
     }
@@ -91,11 +91,11 @@ record Changes(Rows staged, Rows added, Rows changed, Rows all, long cleared) {
     private static long deleteRepeated(Session session, WritePlan plan, Statements sql, CascadeGuard cascades) {
         String query = "SELECT " + sql.renaming("t.", plan.key()) + " FROM " + sql.ownRows() + " AS t GROUP BY "
                 + sql.grouping(sql.values("t.", plan.key())) + " HAVING count(*) > 1";
-        String repeated = sql.temporary("repeated", query, sql.renamed(plan.key()), Definitions.Uniqueness.NONE);
+        String repeated = sql.temporary("repeated", query, sql.renamed(plan.key()), DdlDialect.Uniqueness.NONE);
         if (!session.hasRows(repeated)) {
             return 0;
         }
         cascades.beforeDelete(cascades.matching(repeated));
-        return sql.delete(new Rows(repeated, true, Rows.ALL, 1), Rows.ALL);
+        return sql.delete(new StagedRows(repeated, true, StagedRows.ALL, 1), StagedRows.ALL);
     }
 }

@@ -6,7 +6,7 @@ import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Writing;
+import io.rowferry.jdbc.dialect.WriteDialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CyclePublish {
     private final Session session;
-    private final Writing writing;
+    private final WriteDialect writing;
     private final List<CycleTable> tables;
 
     CyclePublish(Session session, List<LinkedPublish.Member> members) {
@@ -72,7 +72,7 @@ final class CyclePublish {
                         table.sql().updateSql(table.changed(), List.of()).ifPresent(statements::add));
                 inserting.forEach(table -> statements.add(table.sql().insertSql(table.added(), List.of())));
                 List<Long> all = statements.isEmpty() ? List.of() : writing.runAsOne(session, statements);
-                if (writing.cycles() != Writing.Cycles.CHECKED_AT_END) {
+                if (writing.cycles() != WriteDialect.Cycles.CHECKED_AT_END) {
                     tables.forEach(CycleTable::requireKeysHold);
                 }
                 return all.subList(all.size() - inserting.size(), all.size());
@@ -139,7 +139,7 @@ final class CyclePublish {
                         "Rows of " + key.child() + " that stay refer to rows of " + key.parent()
                                 + " that the source no longer has. Nothing was changed. Sync the deletes of "
                                 + key.child() + " too"
-                                + (key.actsOnDelete() && writing.cycles() != Writing.Cycles.IGNORED
+                                + (key.actsOnDelete() && writing.cycles() != WriteDialect.Cycles.IGNORED
                                         ? ", or allow its foreign key's action with target.cascade: true."
                                         : "."));
             }));

@@ -3,16 +3,16 @@ package io.rowferry.jdbc.load;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.reject.Isolation;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
+import io.rowferry.engine.reject.RejectIsolator;
 import io.rowferry.engine.table.Column;
-import io.rowferry.jdbc.dialect.Definitions;
+import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Writing;
+import io.rowferry.jdbc.dialect.WriteDialect;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ final class CycleTable {
     private final WritePlan plan;
 
     /** The rows to update, and those to insert. They are numbered once single rows must be told apart. */
-    private final Rows[] rows;
+    private final StagedRows[] rows;
 
     /** The highest number in each of the two; -1 until they are numbered. */
     private final long[] last = {-1, -1};
@@ -48,7 +48,7 @@ final class CycleTable {
         publish = (Publish) member.publisher();
         sql = publish.sql();
         plan = sql.plan();
-        rows = new Rows[] {publish.changes().changed(), publish.changes().added()};
+        rows = new StagedRows[] {publish.changes().changed(), publish.changes().added()};
     }
 
     LinkedPublish.Member member() {
@@ -63,11 +63,11 @@ final class CycleTable {
         return sql;
     }
 
-    Rows changed() {
+    StagedRows changed() {
         return rows[CHANGED];
     }
 
-    Rows added() {
+    StagedRows added() {
         return rows[ADDED];
     }
 
@@ -79,10 +79,10 @@ final class CycleTable {
         return plan.has(Option.TOLERANT);
     }
 
-    private Rows numbered(int which) {
+    private StagedRows numbered(int which) {
         if (last[which] < 0) {
             last[which] = rows[which].count();
-            rows[which] = publish.sieve().number(rows[which]);
+            rows[which] = publish.isolator().number(rows[which]);
         }
         return rows[which];
     }
@@ -123,11 +123,11 @@ final class CycleTable {
             session.undoable(() -> {
                 parking.forEach(statement -> tryIgnoringKeys(statement, false));
                 for (int which : List.of(CHANGED, ADDED)) {
-                    Isolation.wary(session::undoable)
+                    RejectIsolator.wary(session::undoable)
                             .write(
                                     last[which],
                                     (from, to) -> {
-                                        Rows some = Sieve.range(rows[which], from, to);
+                                        StagedRows some = ViolationIsolator.range(rows[which], from, to);
                                         (which == ADDED
                                                         ? Optional.of(sql.insertSql(some, List.of()))
                                                         : sql.updateSql(some, List.of()))
@@ -136,11 +136,11 @@ final class CycleTable {
                                     (index, refusal) -> {
                                         refused.get(which).put(index, refusal);
                                         if (refused.get(which).size() >= limit) {
-                                            throw Sieve.UNDO;
+                                            throw ViolationIsolator.UNDO;
                                         }
                                     });
                 }
-                throw Sieve.UNDO;
+                throw ViolationIsolator.UNDO;
             });
         } catch (RowsRefused undone) {
             // That is how the tries are undone.
@@ -159,10 +159,10 @@ final class CycleTable {
     }
 
     private void setAside(int which, long index, RowsRefused refusal) {
-        Rows all = rows[which];
-        publish.sieve().report(all, index, refusal);
-        session.execute("DELETE FROM " + all.table() + " WHERE " + Sieve.ROW + " = " + (index + 1));
-        rows[which] = new Rows(all.table(), true, Rows.ALL, all.count() - 1);
+        StagedRows all = rows[which];
+        publish.isolator().report(all, index, refusal);
+        session.execute("DELETE FROM " + all.table() + " WHERE " + ViolationIsolator.ROW + " = " + (index + 1));
+        rows[which] = new StagedRows(all.table(), true, StagedRows.ALL, all.count() - 1);
     }
 
     boolean hasOrphans(Function<TableName, Optional<CycleTable>> cycle) {
@@ -191,14 +191,15 @@ final class CycleTable {
         if (rows[which].count() == 0 || columns.isEmpty()) {
             return List.of();
         }
-        Rows some = numbered(which);
+        StagedRows some = numbered(which);
         List<String> values = sql.values(some, columns.get());
         String coming = cycle.apply(key.parent()).stream()
                 .flatMap(parent -> parent.comingValues(key.parentColumns()).stream())
                 .map(table -> " AND NOT " + exists(table, aliases(values.size()), values))
                 .collect(joining());
         return session.query(
-                "SELECT s." + Sieve.ROW + " - 1 FROM " + some.from() + " AND " + lacksParent(key, values) + coming,
+                "SELECT s." + ViolationIsolator.ROW + " - 1 FROM " + some.from() + " AND " + lacksParent(key, values)
+                        + coming,
                 row -> row.getLong(1));
     }
 
@@ -220,7 +221,7 @@ final class CycleTable {
                                     "coming",
                                     "SELECT " + items + " FROM " + some.from(),
                                     renamed,
-                                    Definitions.Uniqueness.NONE);
+                                    DdlDialect.Uniqueness.NONE);
                         }))
                 .toList();
     }
@@ -288,9 +289,9 @@ final class CycleTable {
     /** Locks the rows that will be deleted, and finds a key by which a row that stays refers to one of them. */
     Optional<ForeignKey> findSurvivingChildren(Function<TableName, Optional<CycleTable>> cycle) {
         String from = publish.deletions().from();
-        Writing writing = session.dialect().writing();
+        WriteDialect writing = session.dialect().writing();
         writing.lockRows(session, from);
-        boolean actionsMayRun = plan.has(Option.CASCADE) && writing.cycles() != Writing.Cycles.IGNORED;
+        boolean actionsMayRun = plan.has(Option.CASCADE) && writing.cycles() != WriteDialect.Cycles.IGNORED;
         return session.dialect().catalog().referringKeys(session, plan.name()).stream()
                 .filter(key -> !(actionsMayRun && key.actsOnDelete()))
                 .filter(key -> publish.cascades()

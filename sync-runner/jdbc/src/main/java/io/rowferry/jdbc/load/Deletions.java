@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
-import io.rowferry.jdbc.dialect.Definitions;
+import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Syntax;
@@ -23,7 +23,7 @@ final class Deletions {
     private final Statements sql;
     private final Staging staging;
     private final CascadeGuard cascades;
-    private final Rows staged;
+    private final StagedRows staged;
     private boolean needed;
     private boolean parked;
 
@@ -81,7 +81,7 @@ final class Deletions {
         try {
             return run();
         } catch (RowsRefused refusal) {
-            throw Guards.stillReferenced(plan, refusal);
+            throw LoadGuards.stillReferenced(plan, refusal);
         }
     }
 
@@ -108,7 +108,8 @@ final class Deletions {
 
     String statement() {
         return plan.has(Option.DELETE_BY_KEY)
-                ? sql.deleteSql(new Rows(staging(staging.keys()), true, Rows.ALL, 1), "NOT " + isStaged("t."))
+                ? sql.deleteSql(
+                        new StagedRows(staging(staging.keys()), true, StagedRows.ALL, 1), "NOT " + isStaged("t."))
                 : "DELETE FROM " + sql.table() + " WHERE " + condition();
     }
 
@@ -130,14 +131,14 @@ final class Deletions {
         String free = keysOf("free", "", from() + childless);
         cascades.beforeDelete(cascades.matching(free));
         try {
-            return sql.delete(new Rows(free, true, Rows.ALL, 1), Rows.ALL);
+            return sql.delete(new StagedRows(free, true, StagedRows.ALL, 1), StagedRows.ALL);
         } catch (RowsRefused refusal) {
-            throw Guards.stillReferenced(plan, refusal);
+            throw LoadGuards.stillReferenced(plan, refusal);
         }
     }
 
     /** Moves the unique values of rows that will go out of the way, where one of the new rows has them. */
-    void park(Updates updates, Rows newRows) {
+    void park(Updates updates, StagedRows newRows) {
         if (!needed || plan.key().isEmpty() || plan.table().keys().size() < 2) {
             return;
         }
@@ -145,13 +146,16 @@ final class Deletions {
             String taken = " AND EXISTS (SELECT 1 FROM " + newRows.from() + " AND "
                     + Statements.pairs(sql.values(newRows, key), " = ", sql.values(sql.target() + ".", key), " AND ")
                     + ")";
-            Rows rows = new Rows(
-                    keysOf("parked", ", row_number() OVER () AS " + Sieve.ROW, from() + taken), true, Rows.ALL, 1);
+            StagedRows rows = new StagedRows(
+                    keysOf("parked", ", row_number() OVER () AS " + ViolationIsolator.ROW, from() + taken),
+                    true,
+                    StagedRows.ALL,
+                    1);
             try {
                 parked |= session.undoable(() -> sql.set(
                                 rows,
                                 Map.of(session.syntax().name(column.name()), updates.spareValue(newRows, column, true)),
-                                Rows.ALL))
+                                StagedRows.ALL))
                         > 0;
             } catch (RowsRefused refusal) {
                 // A constraint forbids the spare value. The new row is then refused as a duplicate, and says so.
@@ -164,7 +168,7 @@ final class Deletions {
                 purpose,
                 "SELECT " + sql.renaming(sql.target() + ".", plan.key()) + moreItems + " FROM " + from,
                 sql.renamed(plan.key()),
-                Definitions.Uniqueness.NONE);
+                DdlDialect.Uniqueness.NONE);
     }
 
     /** Makes the rows that will go refer to no others, so that they can go in any order. */

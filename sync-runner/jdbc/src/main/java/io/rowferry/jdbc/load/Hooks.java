@@ -1,11 +1,11 @@
 package io.rowferry.jdbc.load;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.WritePlan;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Splicing;
+import io.rowferry.jdbc.dialect.SqlInterpolation;
 import io.rowferry.jdbc.dialect.SqlText;
 import io.rowferry.jdbc.dialect.Syntax;
 import java.util.List;
@@ -108,11 +108,11 @@ final class Hooks {
                     full ? syntax.name(table) : variable.group(2).equals("tbl_nm") ? table.name() : table.schema();
             boolean goesOn = variable.end() < script.length()
                     && Character.isUnicodeIdentifierPart(script.charAt(variable.end()));
-            sql.append(Splicing.splice(
+            sql.append(SqlInterpolation.splice(
                     syntax,
                     sql.toString(),
                     value,
-                    joined -> full ? value : joined || goesOn ? Splicing.word(value) : syntax.name(value)));
+                    joined -> full ? value : joined || goesOn ? SqlInterpolation.word(value) : syntax.name(value)));
         }
         return sql.append(script, done, script.length()).toString();
     }

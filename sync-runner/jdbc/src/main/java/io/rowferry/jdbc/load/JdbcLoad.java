@@ -4,26 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.engine.connector.RowWriter;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.connector.StateChange;
+import io.rowferry.engine.connector.TableLoad;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Published;
-import io.rowferry.engine.store.RowWriter;
-import io.rowferry.engine.store.RunRecord;
-import io.rowferry.engine.store.SinkTransaction;
-import io.rowferry.engine.store.StateChange;
-import io.rowferry.engine.store.TableLoad;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Table;
-import io.rowferry.jdbc.books.Bookkeeping;
-import io.rowferry.jdbc.books.JdbcLedger;
-import io.rowferry.jdbc.books.StagedBooks;
-import io.rowferry.jdbc.dialect.Definitions;
+import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Pool;
-import io.rowferry.jdbc.dialect.Portable;
+import io.rowferry.jdbc.dialect.PortableDialect;
 import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.metadata.JdbcStateStore;
+import io.rowferry.jdbc.metadata.MetadataTables;
+import io.rowferry.jdbc.metadata.StagedMetadata;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -39,12 +39,12 @@ final class JdbcLoad implements TableLoad {
     private final JdbcTransaction transaction;
     private final Pool pool;
     private final Session session;
-    private final @Nullable Portable portable;
-    private final Bookkeeping books;
-    private final JdbcLedger ledger;
+    private final @Nullable PortableDialect portable;
+    private final MetadataTables books;
+    private final JdbcStateStore ledger;
     private final TableName name;
     private final @Nullable NewTable newTable;
-    private final Claim claim;
+    private final FencingToken claim;
     private final int number;
     private final int writers;
     private final Instant begun = Instant.now();
@@ -55,7 +55,7 @@ final class JdbcLoad implements TableLoad {
     private @Nullable ReadBack readBack;
 
     /** Present where the commit may change each table only once. */
-    private @Nullable StagedBooks stagedBooks;
+    private @Nullable StagedMetadata stagedBooks;
 
     /** Where rejects wait while the database may not be locked. */
     private @Nullable String heldRejects;
@@ -75,10 +75,10 @@ final class JdbcLoad implements TableLoad {
     JdbcLoad(
             JdbcTransaction transaction,
             Pool pool,
-            Bookkeeping books,
+            MetadataTables books,
             TableName name,
             @Nullable NewTable newTable,
-            Claim claim,
+            FencingToken claim,
             int number,
             int writers) {
         this.transaction = transaction;
@@ -91,7 +91,7 @@ final class JdbcLoad implements TableLoad {
         this.writers = writers;
         session = pool.main();
         portable = pool.dialect().writing().portable().orElse(null);
-        ledger = new JdbcLedger(pool, books);
+        ledger = new JdbcStateStore(pool, books);
     }
 
     TableName name() {
@@ -124,7 +124,7 @@ final class JdbcLoad implements TableLoad {
 
     @Override
     public Table table() {
-        Table table = Guards.existing(session, name);
+        Table table = LoadGuards.existing(session, name);
         return newTable == null ? table : newTable.finished(table);
     }
 
@@ -138,14 +138,14 @@ final class JdbcLoad implements TableLoad {
         boolean staged = chooseRoute().staged();
         PortableStaging tables = new PortableStaging(session, portable, sql, claim);
         staging = tables;
-        if (portable.isWary()) {
+        if (portable.hasWeakTransactions()) {
             new PortableProbe(session, tables).require(plan);
         }
         if (staged) {
             tables.create();
         }
-        if (Route.changesOnce(portable, plan)) {
-            stagedBooks = new StagedBooks(
+        if (LoadRoute.changesOnce(portable, plan)) {
+            stagedBooks = new StagedMetadata(
                     session,
                     portable,
                     books,
@@ -155,14 +155,14 @@ final class JdbcLoad implements TableLoad {
         }
     }
 
-    private Route chooseRoute() {
+    private LoadRoute chooseRoute() {
         empty = !sql().targetHasRows();
         // In a transaction, that query has locked the table's shape.
         if (newTable == null) {
-            Guards.requireUnchanged(session, plan());
+            LoadGuards.requireUnchanged(session, plan());
         }
         triggers = TargetTriggers.of(session, plan(), newTable != null && newTable.isPlain());
-        Route route = Route.of(session, plan(), triggers, empty, transaction.isLinked(name), writers);
+        LoadRoute route = LoadRoute.of(session, plan(), triggers, empty, transaction.isLinked(name), writers);
         direct = !route.staged();
         return route;
     }
@@ -191,12 +191,12 @@ final class JdbcLoad implements TableLoad {
                                 "rejects",
                                 "SELECT * FROM " + books.rejects().orElseThrow() + " WHERE 1 = 0",
                                 List.of(),
-                                Definitions.Uniqueness.NONE);
+                                DdlDialect.Uniqueness.NONE);
             }
             transaction.beginWriting();
         }
         if (direct && !empty && plan.mode() == Target.Mode.OVERWRITE) {
-            cleared = session.execute("DELETE FROM " + sql().table() + " WHERE " + Rows.ALL);
+            cleared = session.execute("DELETE FROM " + sql().table() + " WHERE " + StagedRows.ALL);
         }
         return new JdbcRowWriter(pool, session, sql(), staged(), empty, writers);
     }
@@ -212,7 +212,7 @@ final class JdbcLoad implements TableLoad {
     }
 
     @Override
-    public void keep(RunRecord.Identity run, List<DirtyRow> rows) {
+    public void keep(RunLogEntry.Identity run, List<DirtyRow> rows) {
         if (stagedBooks != null) {
             stagedBooks.keep(run, rows);
         } else {
@@ -267,11 +267,12 @@ final class JdbcLoad implements TableLoad {
         }
     }
 
-    Published finishPublish() {
+    PublishResult finishPublish() {
         if (stagedBooks != null) {
             return oneChange().foresee();
         }
-        Published published = publisher == null ? new Published(0, 0, cleared, cleared - written) : publisher.finish();
+        PublishResult published =
+                publisher == null ? new PublishResult(0, 0, cleared, cleared - written) : publisher.finish();
         if (readBack != null && (publisher == null || publisher.changedTarget() || transaction.isLinked(name))) {
             readBack.check(written, published);
         }

@@ -1,16 +1,16 @@
 package io.rowferry.jdbc.load;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.row.Batch;
-import io.rowferry.engine.row.Slice;
-import io.rowferry.engine.store.RowWriter;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
-import io.rowferry.jdbc.dialect.Definitions;
+import io.rowferry.engine.connector.RowWriter;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
+import io.rowferry.engine.row.RowBatch;
+import io.rowferry.engine.row.RowRange;
+import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Pool;
-import io.rowferry.jdbc.dialect.Portable;
+import io.rowferry.jdbc.dialect.PortableDialect;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Writing;
+import io.rowferry.jdbc.dialect.WriteDialect;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +21,11 @@ final class JdbcRowWriter implements RowWriter {
     private final Session session;
     private final Statements sql;
     private final WritePlan plan;
-    private final @Nullable Portable portable;
+    private final @Nullable PortableDialect portable;
     private final @Nullable Staging staging;
     private final boolean intoEmptyTable;
     private final int streams;
-    private final Writing.Bulk bulk;
+    private final WriteDialect.Bulk bulk;
 
     /** A temporary table with the rows' types and no constraint, in which the server turns binary rows into text. */
     private @Nullable TableName decoding;
@@ -39,21 +39,21 @@ final class JdbcRowWriter implements RowWriter {
         plan = sql.plan();
         portable = pool.dialect().writing().portable().orElse(null);
         intoEmptyTable = staging != null || targetIsEmpty;
-        streams = Streams.count(plan, writers);
+        streams = ParallelWrites.count(plan, writers);
         bulk = bulk(session);
     }
 
-    private Writing.Bulk bulk(Session on) {
+    private WriteDialect.Bulk bulk(Session on) {
         return pool.dialect()
                 .writing()
                 .bulk(on, staging == null ? plan.name() : staging.rows(), plan.columns(), plan.has(Option.BINARY));
     }
 
     @Override
-    public void write(Iterator<Slice> rows) {
-        Guards.writeAll(plan, intoEmptyTable, rows, counted -> {
+    public void write(Iterator<RowRange> rows) {
+        LoadGuards.writeAll(plan, intoEmptyTable, rows, counted -> {
             if (streams > 1) {
-                return new Streams(pool, session, streams, (on, some) -> bulk(on).write(some)).write(counted);
+                return new ParallelWrites(pool, session, streams, (on, some) -> bulk(on).write(some)).write(counted);
             }
             return portable == null || staging != null
                     ? bulk.write(counted)
@@ -63,7 +63,7 @@ final class JdbcRowWriter implements RowWriter {
 
     /** Without staging the table was empty, so there is nothing to delete or to spare. */
     @Override
-    public void writeKeys(Iterator<Slice> keys) {
+    public void writeKeys(Iterator<RowRange> keys) {
         if (staging != null) {
             staging.countKeys(pool.dialect()
                     .writing()
@@ -82,25 +82,25 @@ final class JdbcRowWriter implements RowWriter {
     }
 
     @Override
-    public List<Long> suspects(Iterator<Slice> rows) {
+    public List<Long> suspects(Iterator<RowRange> rows) {
         return portable == null ? bulk.suspects(rows) : List.of();
     }
 
     @Override
-    public Batch toText(Batch rows) {
+    public RowBatch toText(RowBatch rows) {
         if (decoding == null) {
             decoding = sql.blank(
                     "rowferry_decoding",
                     session.syntax().list("", plan.columns()),
                     List.of(),
-                    Definitions.Uniqueness.NONE);
+                    DdlDialect.Uniqueness.NONE);
         }
         String table = session.syntax().name(decoding);
         pool.dialect()
                 .writing()
                 .bulk(session, decoding, plan.columns(), true)
                 .write(List.of(rows.all()).iterator());
-        Batch text = new Batch();
+        RowBatch text = new RowBatch();
         sql.read(sql.values("", plan.columns()), table, text::add);
         session.execute("TRUNCATE " + table);
         return text;

@@ -4,19 +4,19 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.CreateTablePlan;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.connector.StateChange;
+import io.rowferry.engine.connector.TableLoad;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Creation;
-import io.rowferry.engine.store.Published;
-import io.rowferry.engine.store.SinkTransaction;
-import io.rowferry.engine.store.StateChange;
-import io.rowferry.engine.store.TableLoad;
-import io.rowferry.jdbc.books.Bookkeeping;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Pool;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Transactions;
+import io.rowferry.jdbc.dialect.TransactionDialect;
+import io.rowferry.jdbc.metadata.MetadataTables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,13 +42,13 @@ final class JdbcTransaction implements SinkTransaction {
 
     private final Pool pool;
     private final Session session;
-    private final Transactions transactions;
-    private final Function<String, Bookkeeping> books;
+    private final TransactionDialect transactions;
+    private final Function<String, MetadataTables> books;
     private final int writers;
     private final List<JdbcLoad> loads = new ArrayList<>();
 
     /** The statements that end the server's transaction; null while none is open. */
-    private Transactions.@Nullable Ending ending;
+    private TransactionDialect.@Nullable Ending ending;
 
     /** The foreign keys among the transaction's tables; null until they are first needed. */
     private @Nullable List<ForeignKey> links;
@@ -56,7 +56,7 @@ final class JdbcTransaction implements SinkTransaction {
     private final Set<TableName> linked = new HashSet<>();
     private boolean committed;
 
-    JdbcTransaction(Pool pool, Function<String, Bookkeeping> books, int writers) {
+    JdbcTransaction(Pool pool, Function<String, MetadataTables> books, int writers) {
         this.pool = pool;
         this.books = books;
         this.writers = writers;
@@ -65,7 +65,7 @@ final class JdbcTransaction implements SinkTransaction {
     }
 
     @Override
-    public TableLoad load(TableName table, @Nullable Creation creation, Claim claim) {
+    public TableLoad load(TableName table, @Nullable CreateTablePlan creation, FencingToken claim) {
         NewTable newTable = creation == null ? null : new NewTable(session, creation);
         JdbcLoad load =
                 new JdbcLoad(this, pool, books.apply(table.schema()), table, newTable, claim, loads.size(), writers);
@@ -135,7 +135,7 @@ final class JdbcTransaction implements SinkTransaction {
         if (transactions.locksDatabase()) {
             if (ending == null) {
                 session.execute("BEGIN");
-                ending = Transactions.Ending.PLAIN;
+                ending = TransactionDialect.Ending.PLAIN;
             }
         } else if (ending == null && !changesEachTableOnce()) {
             requireOneProtocol();
@@ -157,7 +157,7 @@ final class JdbcTransaction implements SinkTransaction {
     }
 
     @Override
-    public List<Published> publish(List<Written> written) {
+    public List<PublishResult> publish(List<Written> written) {
         beginPublishing();
         Set<TableName> tables = tables();
         List<LinkedPublish.Member> members = new ArrayList<>();
@@ -178,7 +178,7 @@ final class JdbcTransaction implements SinkTransaction {
                                 .toList(),
                         links())
                 .run();
-        List<Published> published = new ArrayList<>();
+        List<PublishResult> published = new ArrayList<>();
         each(written, load -> published.add(load.finishPublish()));
         each(written, JdbcLoad::runPostSql);
         return published;

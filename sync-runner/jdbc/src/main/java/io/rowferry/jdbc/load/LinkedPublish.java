@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.SinkTransaction;
 import io.rowferry.engine.plan.DependencyOrder;
-import io.rowferry.engine.store.SinkTransaction;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.rowferry.jdbc.load;
 
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.LinkedHashMap;
@@ -18,7 +18,7 @@ final class Merge {
     private final Session session;
     private final WritePlan plan;
     private final Statements sql;
-    private final Sieve sieve;
+    private final ViolationIsolator isolator;
     private final CascadeGuard cascades;
     private final Changes changes;
     private final Deletions deletions;
@@ -27,7 +27,7 @@ final class Merge {
             Session session,
             WritePlan plan,
             Statements sql,
-            Sieve sieve,
+            ViolationIsolator isolator,
             CascadeGuard cascades,
             Changes changes,
             Deletions deletions) {
@@ -35,7 +35,7 @@ final class Merge {
         this.session = session;
         this.plan = plan;
         this.sql = sql;
-        this.sieve = sieve;
+        this.isolator = isolator;
         this.changes = changes;
         this.deletions = deletions;
     }
@@ -50,8 +50,8 @@ final class Merge {
     /** Old rows make way first, since a new one may take over a unique value. */
     private Result unrelated() {
         long deleted = deletions.runOrFail();
-        new Updates(session, plan, sql, sieve).run(changes.changed());
-        return new Result(sieve.run(changes.added(), rows -> sql.insert(rows, List.of())), deleted);
+        new Updates(session, plan, sql, isolator).run(changes.changed());
+        return new Result(isolator.run(changes.added(), rows -> sql.insert(rows, List.of())), deleted);
     }
 
     /** Where rows refer to each other, a parent comes before its children and goes after them. */
@@ -69,8 +69,8 @@ final class Merge {
             result = attempt(() -> relinked(links));
         }
         return result.orElseGet(() -> {
-            long inserted = sieve.runUntilSettled(changes.added(), rows -> sql.insert(rows, List.of()));
-            new Updates(session, plan, sql, sieve).run(changes.changed());
+            long inserted = isolator.runUntilSettled(changes.added(), rows -> sql.insert(rows, List.of()));
+            new Updates(session, plan, sql, isolator).run(changes.changed());
             return new Result(inserted, deletions.runOrFail());
         });
     }
@@ -79,7 +79,7 @@ final class Merge {
     private Result relinked(List<Column> links) {
         Map<String, String> nulls = new LinkedHashMap<>();
         sql.values("", links).forEach(link -> nulls.put(link, "NULL"));
-        sql.set(changes.changed(), nulls, Rows.ALL);
+        sql.set(changes.changed(), nulls, StagedRows.ALL);
         deletions.unlink(links);
         long deleted = deletions.run();
         sql.update(changes.changed(), links);

@@ -1,8 +1,8 @@
 package io.rowferry.jdbc.load;
 
+import io.rowferry.engine.connector.CreateTablePlan;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Creation;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.dialect.Pool;
 import io.rowferry.jdbc.dialect.Session;
@@ -13,11 +13,11 @@ import java.util.List;
 /** A target table that is missing, and how it comes to be. */
 final class NewTable {
     private final Session session;
-    private final Creation creation;
+    private final CreateTablePlan creation;
     private boolean keyIsOwed;
     private boolean committed;
 
-    NewTable(Session session, Creation creation) {
+    NewTable(Session session, CreateTablePlan creation) {
         this.session = session;
         this.creation = creation;
     }

@@ -2,22 +2,22 @@ package io.rowferry.jdbc.load;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
+import io.rowferry.engine.connector.CreateTablePlan;
+import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Creation;
-import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Table;
-import io.rowferry.jdbc.dialect.Portable;
+import io.rowferry.jdbc.dialect.PortableDialect;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.TableDdl;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Makes a {@linkplain Portable#isWary wary} database show, on two tables of the attempt's own, that it can undo a load. */
+/** Makes a {@linkplain PortableDialect#hasWeakTransactions wary} database show, on two tables of the attempt's own, that it can undo a load. */
 final class PortableProbe {
     private static final Table DESIGN =
             Table.keyed(Table.Form.TABLE, List.of(Column.of("n", ColumnType.of(Kind.INTEGER, 32, 0), true)), List.of());
@@ -50,7 +50,7 @@ final class PortableProbe {
     private String create(TableName table) {
         session.script(
                 "Creating " + table,
-                TableDdl.create(session, new Creation(table, DESIGN, Map.of(), null, false, false), false));
+                TableDdl.create(session, new CreateTablePlan(table, DESIGN, Map.of(), null, false, false), false));
         return session.syntax().name(table);
     }
 

@@ -4,15 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.store.Published;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.dialect.ForeignKey;
-import io.rowferry.jdbc.dialect.Portable;
+import io.rowferry.jdbc.dialect.PortableDialect;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.List;
 import java.util.Set;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /** Brings the target to its new rows from staging, with the DELETE, UPDATE and INSERT that every database has. */
 final class PortablePublish implements Publisher {
     private final Session session;
-    private final Portable portable;
+    private final PortableDialect portable;
     private final WritePlan plan;
     private final Statements sql;
     private final Staging staging;
@@ -37,7 +37,12 @@ final class PortablePublish implements Publisher {
     private boolean deletesAreDone;
 
     PortablePublish(
-            Session session, Portable portable, Statements sql, Staging staging, long written, Set<TableName> peers) {
+            Session session,
+            PortableDialect portable,
+            Statements sql,
+            Staging staging,
+            long written,
+            Set<TableName> peers) {
         this.written = written;
         this.staging = staging;
         this.session = session;
@@ -97,20 +102,20 @@ final class PortablePublish implements Publisher {
     }
 
     @Override
-    public Published finish() {
+    public PublishResult finish() {
         long inserted = written - known;
         if (plan.scope() != null && sql.countOwnRows() != before + inserted - deleted) {
             throw plan.outsideScope();
         }
         if (plan.mode() == Target.Mode.OVERWRITE && !plan.table().links().isEmpty() && sql.countOwnRows() < written) {
-            throw Guards.deletedWithParents(plan);
+            throw LoadGuards.deletedWithParents(plan);
         }
-        return new Published(0, append ? known : 0, deleted, deleted - inserted);
+        return new PublishResult(0, append ? known : 0, deleted, deleted - inserted);
     }
 
     /** For an Append, or an Upsert that deletes nothing: says what {@link #changeOnce} will do. */
-    Published foresee() {
-        return new Published(0, append ? countKnown() : 0, 0);
+    PublishResult foresee() {
+        return new PublishResult(0, append ? countKnown() : 0, 0);
     }
 
     /** Changes the table with one statement at most, and reads nothing afterwards. */
@@ -124,7 +129,7 @@ final class PortablePublish implements Publisher {
     }
 
     private void check() {
-        Guards.requireCount(plan, session.number("SELECT count(*) FROM " + rows), written);
+        LoadGuards.requireCount(plan, session.number("SELECT count(*) FROM " + rows), written);
         if (!plan.key().isEmpty()) {
             checkKeys();
         }
@@ -135,7 +140,7 @@ final class PortablePublish implements Publisher {
         long count =
                 plan.key().isEmpty() ? 0 : session.number("SELECT count(*) FROM " + rows + " s WHERE " + inTarget());
         if (count > 0 && append && !plan.has(Option.SKIP_CONFLICTS)) {
-            throw Guards.duplicate("a row repeats a key that the table has");
+            throw LoadGuards.duplicate("a row repeats a key that the table has");
         }
         return count;
     }
@@ -145,7 +150,7 @@ final class PortablePublish implements Publisher {
             String insert = "INSERT INTO " + target + " (" + session.syntax().list("", plan.columns()) + ") SELECT "
                     + session.syntax().list("s.", plan.columns()) + " FROM " + rows + " s"
                     + (onlyNew ? " WHERE NOT " + inTarget() : "");
-            Guards.requireCount(
+            LoadGuards.requireCount(
                     plan,
                     portable.withIdentity(session, plan.name(), plan.columns(), () -> session.execute(insert)),
                     count);
@@ -165,7 +170,7 @@ final class PortablePublish implements Publisher {
         if (plan.has(Option.BY_OPERATION)
                 && plan.has(Option.DELETE_BY_KEY)
                 && session.hasRows(rows + " s, " + keys + " k WHERE " + same("s", "k"))) {
-            throw Guards.duplicate(
+            throw LoadGuards.duplicate(
                     "one key is both written and deleted, and no incremental.cursor says which came last");
         }
         List<Column> texts = plan.key().stream()
@@ -224,7 +229,7 @@ final class PortablePublish implements Publisher {
         try {
             return session.execute("DELETE FROM " + target + " WHERE " + condition);
         } catch (RowsRefused refusal) {
-            throw Guards.stillReferenced(plan, refusal);
+            throw LoadGuards.stillReferenced(plan, refusal);
         }
     }
 

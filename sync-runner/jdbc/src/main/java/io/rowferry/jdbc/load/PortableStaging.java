@@ -1,33 +1,33 @@
 package io.rowferry.jdbc.load;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.proof.Fingerprint;
-import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.SinkTransaction;
-import io.rowferry.engine.store.WritePlan;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.table.Column;
-import io.rowferry.jdbc.books.Bookkeeping;
+import io.rowferry.engine.verify.Fingerprint;
 import io.rowferry.jdbc.dialect.Pool;
-import io.rowferry.jdbc.dialect.Portable;
+import io.rowferry.jdbc.dialect.PortableDialect;
 import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.metadata.MetadataTables;
 import java.util.List;
 import java.util.Set;
 
 /** Staging in ordinary tables. They are named after the attempt's claim, so that a later attempt can sweep them. */
 final class PortableStaging extends Staging {
     private final Session session;
-    private final Portable portable;
+    private final PortableDialect portable;
     private final Statements sql;
     private final String schema;
     private final String prefix;
     private final long epoch;
 
-    PortableStaging(Session session, Portable portable, Statements sql, Claim claim) {
+    PortableStaging(Session session, PortableDialect portable, Statements sql, FencingToken claim) {
         this.session = session;
         this.portable = portable;
         this.sql = sql;
         schema = sql.plan().name().schema();
-        prefix = Bookkeeping.STAGING_PREFIX
+        prefix = MetadataTables.STAGING_PREFIX
                 + Fingerprint.of(claim.pair(), claim.fence()).substring(0, 8) + "_";
         epoch = claim.epoch();
     }

@@ -2,10 +2,10 @@ package io.rowferry.jdbc.load;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
-import io.rowferry.engine.store.Published;
-import io.rowferry.engine.store.SinkTransaction;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
@@ -21,7 +21,7 @@ final class Publish implements Publisher {
     private final long written;
     private final boolean checkedScope;
     private final long before;
-    private final Sieve sieve;
+    private final ViolationIsolator isolator;
     private final CascadeGuard cascades;
     private final Changes changes;
     private final Deletions deletions;
@@ -37,11 +37,11 @@ final class Publish implements Publisher {
         plan = sql.plan();
         written = rows.rows();
         rejectedEarlier = rows.rejected() > 0;
-        Rows staged = new Rows(session.syntax().name(staging.rows()), false, Rows.ALL, written);
+        StagedRows staged = new StagedRows(session.syntax().name(staging.rows()), false, StagedRows.ALL, written);
         checkedScope = plan.scope() == null || checkScopeInStaging(session, sql, staged);
         before = checkedScope ? 0 : sql.countOwnRows();
         boolean empty = !sql.targetHasRows();
-        sieve = new Sieve(
+        isolator = new ViolationIsolator(
                 session, plan, sql, rows.dirty(), plan.mode() != Target.Mode.APPEND || (empty && plan.keyIsProven()));
         if (!plan.key().isEmpty() && (!empty || plan.has(Option.DELETE_BY_KEY))) {
             session.dialect().writing().analyze(session, staging.rows(), plan.key());
@@ -49,12 +49,12 @@ final class Publish implements Publisher {
         cascades = new CascadeGuard(session, plan, sql, peers);
         changes = Changes.of(session, plan, sql, cascades, staged, empty);
         deletions = new Deletions(session, plan, sql, staging, cascades, changes, empty);
-        updates = new Updates(session, plan, sql, sieve);
+        updates = new Updates(session, plan, sql, isolator);
         deleted = changes.cleared();
     }
 
     /** False if the condition may name a column that the target fills itself, so that only the result can tell. */
-    private static boolean checkScopeInStaging(Session session, Statements sql, Rows staged) {
+    private static boolean checkScopeInStaging(Session session, Statements sql, StagedRows staged) {
         WritePlan plan = sql.plan();
         String scope = sql.scope();
         String words = scope.toLowerCase(Locale.ROOT);
@@ -74,8 +74,8 @@ final class Publish implements Publisher {
         return sql;
     }
 
-    Sieve sieve() {
-        return sieve;
+    ViolationIsolator isolator() {
+        return isolator;
     }
 
     Changes changes() {
@@ -96,7 +96,7 @@ final class Publish implements Publisher {
 
     /** Whether an update changes any of these columns in some row. */
     boolean mayChange(List<String> names) {
-        Rows changed = changes.changed();
+        StagedRows changed = changes.changed();
         List<Column> columns = sql.updatable().stream()
                 .filter(column -> names.contains(column.name()))
                 .toList();
@@ -108,7 +108,7 @@ final class Publish implements Publisher {
 
     /** Whether the table may keep the older version of a dirty row. */
     boolean keepsOlderRows() {
-        return sieve.refused() > 0 || rejectedEarlier;
+        return isolator.refused() > 0 || rejectedEarlier;
     }
 
     void count(long moreInserted, long moreDeleted) {
@@ -119,7 +119,7 @@ final class Publish implements Publisher {
     @Override
     public void publishAlone() {
         guardUpdates();
-        Merge.Result result = new Merge(session, plan, sql, sieve, cascades, changes, deletions).run();
+        Merge.Result result = new Merge(session, plan, sql, isolator, cascades, changes, deletions).run();
         count(result.inserted(), result.deleted());
     }
 
@@ -151,7 +151,7 @@ final class Publish implements Publisher {
     public void write() {
         makeRoom();
         updates.run(changes.changed());
-        inserted += sieve.run(changes.added(), rows -> sql.insert(rows, List.of()));
+        inserted += isolator.run(changes.added(), rows -> sql.insert(rows, List.of()));
     }
 
     @Override
@@ -168,17 +168,17 @@ final class Publish implements Publisher {
     }
 
     @Override
-    public Published finish() {
-        long skipped = plan.mode() == Target.Mode.APPEND ? written - inserted - sieve.refused() : 0;
+    public PublishResult finish() {
+        long skipped = plan.mode() == Target.Mode.APPEND ? written - inserted - isolator.refused() : 0;
         if (!checkedScope && sql.countOwnRows() != before + inserted - deleted) {
             throw plan.outsideScope();
         }
         if (plan.mode() == Target.Mode.OVERWRITE
                 && !plan.table().links().isEmpty()
-                && sql.countOwnRows() < written - sieve.refused()) {
-            throw Guards.deletedWithParents(plan);
+                && sql.countOwnRows() < written - isolator.refused()) {
+            throw LoadGuards.deletedWithParents(plan);
         }
-        return new Published(sieve.refused(), skipped, deleted, deleted - inserted);
+        return new PublishResult(isolator.refused(), skipped, deleted, deleted - inserted);
     }
 
     @Override

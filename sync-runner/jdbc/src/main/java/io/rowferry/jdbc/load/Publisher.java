@@ -1,6 +1,6 @@
 package io.rowferry.jdbc.load;
 
-import io.rowferry.engine.store.Published;
+import io.rowferry.engine.connector.PublishResult;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import java.util.List;
 
@@ -21,7 +21,7 @@ interface Publisher {
     void deleteRest();
 
     /** Checks the result, and says what was done. */
-    Published finish();
+    PublishResult finish();
 
     /** False if the publish is known to have found no difference. */
     default boolean changedTarget() {

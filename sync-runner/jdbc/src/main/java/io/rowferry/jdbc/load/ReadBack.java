@@ -1,15 +1,15 @@
 package io.rowferry.jdbc.load;
 
 import io.rowferry.api.spec.Target;
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.proof.MissingRows;
-import io.rowferry.engine.store.Published;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.engine.table.Names;
+import io.rowferry.engine.verify.MissingRows;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.List;
 import java.util.stream.Stream;
@@ -38,8 +38,8 @@ final class ReadBack {
         columns = Stream.concat(plan.key().stream(), plan.columns().stream())
                 .distinct()
                 .toList();
-        newRows = plan.key().isEmpty() && plan.mode() == Target.Mode.APPEND ? aboveHighestId() : Rows.ALL;
-        missingBefore = plan.has(Option.SKIP_CONFLICTS) ? countMissing(columns.size(), Rows.ALL) : -1;
+        newRows = plan.key().isEmpty() && plan.mode() == Target.Mode.APPEND ? aboveHighestId() : StagedRows.ALL;
+        missingBefore = plan.has(Option.SKIP_CONFLICTS) ? countMissing(columns.size(), StagedRows.ALL) : -1;
     }
 
     /** A table that numbers its rows itself need not be read whole. */
@@ -52,17 +52,17 @@ final class ReadBack {
                 .map(column -> session.syntax().name(column.name()))
                 .findFirst()
                 .map(id -> id + " > " + session.number("SELECT max(" + id + ") FROM " + sql.table()))
-                .orElse(Rows.ALL);
+                .orElse(StagedRows.ALL);
     }
 
     /** Rows that the table refused, or that were skipped, are not expected there. */
-    void check(long staged, Published published) {
+    void check(long staged, PublishResult published) {
         long inserted = staged - published.refused() - published.skipped();
         long allowed = missingBefore < 0 ? published.refused() : Math.max(0, missingBefore - inserted);
-        if (!newRows.equals(Rows.ALL) && countMissing(columns.size(), newRows) <= allowed) {
+        if (!newRows.equals(StagedRows.ALL) && countMissing(columns.size(), newRows) <= allowed) {
             return;
         }
-        long changed = countMissing(columns.size(), Rows.ALL) - allowed;
+        long changed = countMissing(columns.size(), StagedRows.ALL) - allowed;
         if (changed > 0) {
             throw new Failure(
                     Reason.CHECK_FAILED,
@@ -70,7 +70,7 @@ final class ReadBack {
                             + firstChanged(allowed).name() + "' differs. Nothing was changed. "
                             + (triggers.names().isEmpty()
                                     ? "Look for a trigger on the target that changes values."
-                                    : "The table has the triggers " + Names.list(triggers.names())
+                                    : "The table has the triggers " + ColumnNames.list(triggers.names())
                                             + ". Make them leave Rowferry's rows alone, exclude that column, or accept what they do with target.triggers: Trust."));
         }
     }
@@ -81,7 +81,7 @@ final class ReadBack {
         int high = columns.size();
         while (low < high) {
             int middle = (low + high) / 2;
-            if (countMissing(middle, Rows.ALL) > allowed) {
+            if (countMissing(middle, StagedRows.ALL) > allowed) {
                 high = middle;
             } else {
                 low = middle + 1;

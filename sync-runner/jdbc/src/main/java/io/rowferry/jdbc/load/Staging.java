@@ -1,7 +1,7 @@
 package io.rowferry.jdbc.load;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.store.SinkTransaction;
+import io.rowferry.engine.connector.SinkTransaction;
 import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.dialect.Pool;
 import io.rowferry.jdbc.dialect.Session;
@@ -39,7 +39,7 @@ abstract class Staging {
         List<String> key = sql.values("", sql.plan().key());
         if (session.hasRows(session.syntax().name(rows()) + " WHERE " + String.join(" IS NOT NULL AND ", key)
                 + " IS NOT NULL GROUP BY " + sql.grouping(key) + " HAVING count(*) > 1")) {
-            throw Guards.duplicate("two rows have one key, as the target compares keys");
+            throw LoadGuards.duplicate("two rows have one key, as the target compares keys");
         }
     }
 }

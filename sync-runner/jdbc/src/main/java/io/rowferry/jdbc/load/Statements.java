@@ -3,17 +3,17 @@ package io.rowferry.jdbc.load;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.jdbc.dialect.Definitions;
-import io.rowferry.jdbc.dialect.Reading;
+import io.rowferry.jdbc.dialect.DdlDialect;
+import io.rowferry.jdbc.dialect.ReadDialect;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.SqlText;
 import io.rowferry.jdbc.dialect.Syntax;
-import io.rowferry.jdbc.dialect.Writing;
+import io.rowferry.jdbc.dialect.WriteDialect;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Statements {
     private final Session session;
     private final Syntax syntax;
-    private final Writing writing;
+    private final WriteDialect writing;
     private final WritePlan plan;
     private final String suffix;
     private @Nullable String table;
@@ -42,7 +42,7 @@ final class Statements {
 
     static String scope(Syntax syntax, @Nullable String scope) {
         return scope == null || scope.equals("true")
-                ? Rows.ALL
+                ? StagedRows.ALL
                 : new SqlText(syntax, scope).enclosed("target.overwriteWhere");
     }
 
@@ -79,7 +79,7 @@ final class Statements {
     String subquery(String purpose, String query, List<Column> key) {
         return syntax.has(Syntax.Feature.PORTABLE)
                 ? "(" + query + ")"
-                : temporary(purpose, query, key, Definitions.Uniqueness.NONE);
+                : temporary(purpose, query, key, DdlDialect.Uniqueness.NONE);
     }
 
     /** The task's rows, as something to select from. */
@@ -121,7 +121,7 @@ final class Statements {
         return columns.stream().map(name -> prefix + syntax.name(name)).toList();
     }
 
-    List<String> values(Rows rows, List<Column> columns) {
+    List<String> values(StagedRows rows, List<Column> columns) {
         return values("s.", rows.renamed() ? renamed(columns) : columns);
     }
 
@@ -137,11 +137,11 @@ final class Statements {
                 + (plan.has(Option.STRICT_KEY) ? " AND NOT (" + writing.differs(plan.key(), one, other) + ")" : "");
     }
 
-    String matches(Rows rows) {
+    String matches(StagedRows rows) {
         return sameKey(values("t.", plan.key()), values(rows, plan.key()));
     }
 
-    String differs(Rows rows, List<Column> columns) {
+    String differs(StagedRows rows, List<Column> columns) {
         return writing.differs(columns, values("t.", columns), values(rows, columns));
     }
 
@@ -156,7 +156,7 @@ final class Statements {
     }
 
     /** Creates an empty temporary table with these items of the target's, and none of its constraints. */
-    TableName blank(String name, String items, List<Column> key, Definitions.Uniqueness uniqueness) {
+    TableName blank(String name, String items, List<Column> key, DdlDialect.Uniqueness uniqueness) {
         return session.dialect()
                 .definitions()
                 .createTemporary(
@@ -169,7 +169,7 @@ final class Statements {
     }
 
     /** Creates a temporary table from a query, and returns its quoted name. */
-    String temporary(String purpose, String query, List<Column> key, Definitions.Uniqueness uniqueness) {
+    String temporary(String purpose, String query, List<Column> key, DdlDialect.Uniqueness uniqueness) {
         TableName table = session.dialect()
                 .definitions()
                 .createTemporary(
@@ -186,11 +186,11 @@ final class Statements {
     }
 
     /** Inserts the rows, with NULL in the columns that are left out, and returns how many the table took. */
-    long insert(Rows rows, List<Column> without) {
+    long insert(StagedRows rows, List<Column> without) {
         return inserted(rows, session.execute(insertSql(rows, without)));
     }
 
-    String insertSql(Rows rows, List<Column> without) {
+    String insertSql(StagedRows rows, List<Column> without) {
         String items = plan.columns().stream()
                 .map(column -> value(rows, column, without))
                 .collect(joining(", "));
@@ -202,20 +202,20 @@ final class Statements {
     }
 
     /** Returns an INSERT's count, and fails unless it took every row that it may not skip. */
-    long inserted(Rows rows, long count) {
+    long inserted(StagedRows rows, long count) {
         if (!plan.has(Option.SKIP_CONFLICTS)) {
-            Guards.requireCount(plan, count, rows.count());
+            LoadGuards.requireCount(plan, count, rows.count());
         }
         return count;
     }
 
     /** Gives the matching rows these rows' values, with NULL in the columns that are left out. */
-    long update(Rows rows, List<Column> without) {
+    long update(StagedRows rows, List<Column> without) {
         return updateSql(rows, without).map(session::execute).orElse(0L);
     }
 
     /** Empty if there is nothing to update. */
-    Optional<String> updateSql(Rows rows, List<Column> without) {
+    Optional<String> updateSql(StagedRows rows, List<Column> without) {
         Map<String, String> values = new LinkedHashMap<>();
         // A column that is GENERATED ALWAYS AS IDENTITY may not be named, even with the value that it has.
         updatable().stream()
@@ -224,15 +224,15 @@ final class Statements {
                                 && session.hasRows(ownRows() + " AS t, " + rows.from() + " AND " + matches(rows)
                                         + " AND " + differs(rows, List.of(column)))))
                 .forEach(column -> values.put(syntax.name(column.name()), value(rows, column, without)));
-        return setSql(rows, values, Rows.ALL);
+        return setSql(rows, values, StagedRows.ALL);
     }
 
     /** The rows must be renamed. */
-    long set(Rows rows, Map<String, String> values, String condition) {
+    long set(StagedRows rows, Map<String, String> values, String condition) {
         return setSql(rows, values, condition).map(session::execute).orElse(0L);
     }
 
-    Optional<String> setSql(Rows rows, Map<String, String> values, String condition) {
+    Optional<String> setSql(StagedRows rows, Map<String, String> values, String condition) {
         return rows.count() == 0 || values.isEmpty()
                 ? Optional.empty()
                 : Optional.of(writing.update(
@@ -244,11 +244,11 @@ final class Statements {
     }
 
     /** Deletes the rows that match these, which must be renamed. */
-    long delete(Rows rows, String condition) {
+    long delete(StagedRows rows, String condition) {
         return session.execute(deleteSql(rows, condition));
     }
 
-    String deleteSql(Rows rows, String condition) {
+    String deleteSql(StagedRows rows, String condition) {
         return writing.delete(
                 table(),
                 values("t.", plan.key()),
@@ -257,7 +257,7 @@ final class Statements {
                 matches(rows) + " AND " + rows.condition() + " AND " + scope() + " AND " + condition);
     }
 
-    private String value(Rows rows, Column column, List<Column> without) {
+    private String value(StagedRows rows, Column column, List<Column> without) {
         return without.contains(column) ? "NULL" : values(rows, List.of(column)).get(0);
     }
 
@@ -267,7 +267,7 @@ final class Statements {
     }
 
     void read(List<Column> columns, List<String> values, String from, RowSink sink) {
-        Reading reading = session.dialect().reading();
+        ReadDialect reading = session.dialect().reading();
         String items = IntStream.range(0, values.size())
                 .mapToObj(i -> reading.select(values.get(i), columns.get(i).type(), false))
                 .collect(joining(", "));

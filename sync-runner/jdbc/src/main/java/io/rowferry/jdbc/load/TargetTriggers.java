@@ -1,9 +1,9 @@
 package io.rowferry.jdbc.load;
 
 import io.rowferry.api.run.TriggerFootprint;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
-import io.rowferry.engine.table.Names;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.List;
 
@@ -29,7 +29,7 @@ record TargetTriggers(List<String> names, boolean checked) {
     String explain() {
         return names.isEmpty()
                 ? ""
-                : " The target's triggers fire: " + Names.list(names)
+                : " The target's triggers fire: " + ColumnNames.list(names)
                         + (checked ? ". The rows are read back before the commit." : ". What they do is accepted.");
     }
 }

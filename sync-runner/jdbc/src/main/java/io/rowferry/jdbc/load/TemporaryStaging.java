@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.Target;
-import io.rowferry.engine.store.SinkTransaction;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
+import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.table.Column;
-import io.rowferry.jdbc.dialect.Definitions;
+import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.List;
 import java.util.Set;
@@ -32,14 +32,14 @@ final class TemporaryStaging extends Staging {
                 session.syntax().list("", plan.columns()),
                 key,
                 append || key.isEmpty()
-                        ? Definitions.Uniqueness.NONE
-                        : plan.has(Option.EXACT_KEY) ? Definitions.Uniqueness.KNOWN : Definitions.Uniqueness.ENFORCED);
+                        ? DdlDialect.Uniqueness.NONE
+                        : plan.has(Option.EXACT_KEY) ? DdlDialect.Uniqueness.KNOWN : DdlDialect.Uniqueness.ENFORCED);
         keys = plan.takesKeys()
                 ? sql.blank(
                         "rowferry_keys",
                         sql.renaming("", plan.key()),
                         sql.renamed(plan.key()),
-                        Definitions.Uniqueness.NONE)
+                        DdlDialect.Uniqueness.NONE)
                 : null;
     }
 

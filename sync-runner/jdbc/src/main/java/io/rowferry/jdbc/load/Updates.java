@@ -1,14 +1,14 @@
 package io.rowferry.jdbc.load;
 
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.jdbc.dialect.Definitions;
+import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Syntax;
-import io.rowferry.jdbc.dialect.Writing;
+import io.rowferry.jdbc.dialect.WriteDialect;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,16 +23,16 @@ final class Updates {
     private final Session session;
     private final WritePlan plan;
     private final Statements sql;
-    private final Sieve sieve;
+    private final ViolationIsolator isolator;
 
-    Updates(Session session, WritePlan plan, Statements sql, Sieve sieve) {
+    Updates(Session session, WritePlan plan, Statements sql, ViolationIsolator isolator) {
         this.session = session;
         this.plan = plan;
         this.sql = sql;
-        this.sieve = sieve;
+        this.isolator = isolator;
     }
 
-    void run(Rows changed) {
+    void run(StagedRows changed) {
         RowsRefused refusal = changed.count() == 0 ? null : refusal(() -> update(changed));
         if (refusal == null) {
             return;
@@ -42,14 +42,14 @@ final class Updates {
             throw refusal;
         }
         Set<String> referenced = session.dialect().catalog().referenced(session, plan.name());
-        Rows rows = sieve.number(changed);
+        StagedRows rows = isolator.number(changed);
         Map<List<Column>, Column> spots = parkingSpots(referenced);
         boolean parks = !spots.isEmpty()
                 && refusal(() -> {
                             park(rows, spots);
-                            throw Sieve.UNDO;
+                            throw ViolationIsolator.UNDO;
                         })
-                        == Sieve.UNDO;
+                        == ViolationIsolator.UNDO;
         if (parks
                 && refusal(() -> {
                             park(rows, spots);
@@ -64,10 +64,10 @@ final class Updates {
         if (!tolerant) {
             throw refusal.asDirty();
         }
-        sieve.runAfter(rows, () -> park(rows, parks ? spots : Map.of()), this::update);
+        isolator.runAfter(rows, () -> park(rows, parks ? spots : Map.of()), this::update);
     }
 
-    private long update(Rows rows) {
+    private long update(StagedRows rows) {
         return sql.update(rows, List.of());
     }
 
@@ -104,12 +104,12 @@ final class Updates {
     }
 
     /** Moves the unique values that will change out of the way: to NULL, or to numbers that no row has. */
-    private void park(Rows rows, Map<List<Column>, Column> spots) {
+    private void park(StagedRows rows, Map<List<Column>, Column> spots) {
         parkingStatements(rows, spots).forEach(session::execute);
     }
 
     /** The rows must be numbered. */
-    List<String> parkingStatements(Rows rows, Map<List<Column>, Column> spots) {
+    List<String> parkingStatements(StagedRows rows, Map<List<Column>, Column> spots) {
         return spots.entrySet().stream()
                 .flatMap(spot -> sql
                         .setSql(
@@ -126,15 +126,15 @@ final class Updates {
      * A value for a numbered row, alias {@code s}, that neither the table nor the new rows have. Rows that will be deleted count
      * downwards in a text, so that they meet none of the rows that are parked for an update.
      */
-    String spareValue(Rows newRows, Column column, boolean willBeDeleted) {
+    String spareValue(StagedRows newRows, Column column, boolean willBeDeleted) {
         return column.nullable()
                 ? "NULL"
                 : base(newRows, column)
                         + (willBeDeleted && column.type().kind() == Kind.TEXT ? " - s." : " + s.")
-                        + Sieve.ROW;
+                        + ViolationIsolator.ROW;
     }
 
-    private long base(Rows rows, Column column) {
+    private long base(StagedRows rows, Column column) {
         long size = column.type().size();
         if (column.type().kind() == Kind.TEXT) {
             return size == 0 || size >= 15 ? TEXT_BASE : TEXT_BASE / (long) Math.pow(10, 15.0 - size);
@@ -145,7 +145,7 @@ final class Updates {
     }
 
     /** Deletes the rows and inserts them again, with the values of the columns that only the target has. */
-    private void reinsert(Rows rows) {
+    private void reinsert(StagedRows rows) {
         Syntax syntax = session.syntax();
         List<Column> own = plan.table().columns().stream()
                 .filter(column -> !plan.columns().contains(column) && column.filling() != Column.Filling.GENERATED)
@@ -159,9 +159,9 @@ final class Updates {
                 "SELECT " + Statements.pairs(values, " AS ", names, ", ") + " FROM " + rows.table() + " AS s JOIN "
                         + sql.table() + " AS t ON " + sql.matches(rows) + " WHERE " + sql.scope(),
                 List.of(),
-                Definitions.Uniqueness.NONE);
-        Writing writing = session.dialect().writing();
-        writing.withoutCascades(session, () -> sql.delete(rows, Rows.ALL));
+                DdlDialect.Uniqueness.NONE);
+        WriteDialect writing = session.dialect().writing();
+        writing.withoutCascades(session, () -> sql.delete(rows, StagedRows.ALL));
         session.execute(
                 writing.insert(sql.target(), names, "SELECT " + String.join(", ", names) + " FROM " + moved, false));
     }

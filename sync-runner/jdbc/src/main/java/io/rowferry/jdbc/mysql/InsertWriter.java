@@ -6,17 +6,17 @@ import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.row.Slice;
+import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Writing;
+import io.rowferry.jdbc.dialect.WriteDialect;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 
 /** Writes by multi-row INSERT, where LOAD DATA LOCAL is forbidden. */
-final class InsertWriter implements Writing.Bulk {
+final class InsertWriter implements WriteDialect.Bulk {
     private static final int STATEMENT_CHARACTERS = 256 * 1024;
 
     private final Session session;
@@ -34,12 +34,12 @@ final class InsertWriter implements Writing.Bulk {
     }
 
     @Override
-    public long write(Iterator<Slice> rows) {
+    public long write(Iterator<RowRange> rows) {
         Cell[] cells = Cell.row(columns.size());
         long written = 0;
         sql.setLength(0);
         while (rows.hasNext()) {
-            Slice slice = rows.next();
+            RowRange slice = rows.next();
             for (int row = slice.from(); row < slice.to(); row++) {
                 slice.batch().read(row, cells, false);
                 sql.append(sql.isEmpty() ? start : ",");

@@ -9,12 +9,12 @@ import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.JdbcStatement;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.row.Slice;
+import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.TabSeparated;
-import io.rowferry.jdbc.dialect.Writing;
+import io.rowferry.jdbc.dialect.WriteDialect;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -22,7 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes by LOAD DATA LOCAL, from a stream. That statement turns errors into warnings, so each warning is a refusal. */
-final class LoadDataWriter implements Writing.Bulk {
+final class LoadDataWriter implements WriteDialect.Bulk {
     private final Session session;
     private final List<Column> columns;
     private final TableName table;
@@ -59,7 +59,7 @@ final class LoadDataWriter implements Writing.Bulk {
     }
 
     @Override
-    public long write(Iterator<Slice> rows) {
+    public long write(Iterator<RowRange> rows) {
         TabSeparated lines = new TabSeparated(rows, columns, false);
         long count = session.call(connection -> {
             JdbcConnection driver = connection.unwrap(JdbcConnection.class);

@@ -6,19 +6,19 @@ import static java.util.stream.Collectors.joining;
 import com.mysql.cj.MysqlType;
 import com.mysql.cj.result.Field;
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.proof.Fingerprint;
-import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Table;
-import io.rowferry.jdbc.dialect.Catalog;
+import io.rowferry.engine.verify.Fingerprint;
+import io.rowferry.jdbc.dialect.DatabaseCatalog;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Shape;
 import io.rowferry.jdbc.dialect.Syntax;
+import io.rowferry.jdbc.dialect.TableBuilder;
 import java.sql.ResultSetMetaData;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads information_schema. */
-final class MysqlCatalog implements Catalog {
+final class MysqlCatalog implements DatabaseCatalog {
     private static final String TABLE = " WHERE table_schema = ? AND table_name = ?";
 
     private final String database;
@@ -50,14 +50,14 @@ final class MysqlCatalog implements Catalog {
     }
 
     @Override
-    public List<SourceStore.Listed> tables(Session session) {
+    public List<TableSource.Listed> tables(Session session) {
         return session.query(
                 """
                 SELECT table_schema, table_name, table_type <> 'VIEW' FROM information_schema.tables
                 WHERE table_type IN ('BASE TABLE', 'SYSTEM VERSIONED', 'VIEW')
                   AND table_schema NOT IN ('mysql', 'information_schema', 'performance_schema', 'sys')
                 ORDER BY 1, 2""",
-                row -> new SourceStore.Listed(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)));
+                row -> new TableSource.Listed(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)));
     }
 
     @Override
@@ -151,14 +151,14 @@ final class MysqlCatalog implements Catalog {
                 .filter(row -> !periodEnds.contains(row.get(2)))
                 .forEach(row -> grouped.computeIfAbsent(row.subList(0, 2), name -> new ArrayList<>())
                         .add(row.get(2)));
-        List<Shape.Fact> facts = new ArrayList<>();
+        List<TableBuilder.Fact> facts = new ArrayList<>();
         grouped.forEach((name, parts) -> {
             boolean onColumns = Column.names(columns).containsAll(parts);
             if (onColumns || name.get(1).isEmpty()) {
-                facts.add(new Shape.Fact(Shape.Sort.valueOf(name.get(0)), onColumns ? parts : List.of()));
+                facts.add(new TableBuilder.Fact(TableBuilder.Sort.valueOf(name.get(0)), onColumns ? parts : List.of()));
             }
         });
-        return Optional.of(Shape.of(columns, facts));
+        return Optional.of(TableBuilder.of(columns, facts));
     }
 
     /** A result's fields have the connection's character set, so the server is asked for their own. */

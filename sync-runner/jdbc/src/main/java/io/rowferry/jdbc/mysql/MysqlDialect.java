@@ -2,7 +2,7 @@ package io.rowferry.jdbc.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.jdbc.dialect.Dialect;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Syntax;
@@ -36,12 +36,12 @@ public final class MysqlDialect {
         boolean loadData = !"false".equalsIgnoreCase(properties.remove(LOAD_DATA));
         return new Dialect(
                 SYNTAX,
-                new MysqlWire(endpoint, properties),
+                new MysqlConnectionFactory(endpoint, properties),
                 new MysqlCatalog(requireNonNull(endpoint.spec().database())),
-                new MysqlReading(),
+                new MysqlReadDialect(),
                 new MysqlTransactions(),
-                new MysqlDefinitions(),
-                new MysqlWriting(loadData));
+                new MysqlDdl(),
+                new MysqlWriteDialect(loadData));
     }
 
     static boolean isMariaDb(Session session) {

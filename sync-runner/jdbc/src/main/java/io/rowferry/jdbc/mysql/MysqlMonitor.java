@@ -1,7 +1,7 @@
 package io.rowferry.jdbc.mysql;
 
 import com.mysql.cj.jdbc.JdbcConnection;
-import io.rowferry.engine.store.LockWait;
+import io.rowferry.engine.connector.LockWait;
 import io.rowferry.jdbc.dialect.Role;
 import io.rowferry.jdbc.dialect.SessionMonitor;
 import java.sql.Connection;

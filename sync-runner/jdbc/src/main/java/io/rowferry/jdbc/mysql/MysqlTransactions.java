@@ -3,13 +3,13 @@ package io.rowferry.jdbc.mysql;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Transactions;
+import io.rowferry.jdbc.dialect.TransactionDialect;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
 /** MySQL's transactions. */
-final class MysqlTransactions implements Transactions {
+final class MysqlTransactions implements TransactionDialect {
     /** Gap locks would make tasks that share a table wait for each other, or deadlock. */
     private static final String ISOLATION = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED";
 

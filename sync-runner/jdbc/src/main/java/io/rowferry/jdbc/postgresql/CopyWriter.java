@@ -1,11 +1,11 @@
 package io.rowferry.jdbc.postgresql;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.row.Slice;
+import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.TabSeparated;
-import io.rowferry.jdbc.dialect.Writing;
+import io.rowferry.jdbc.dialect.WriteDialect;
 import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
 /** Writes by COPY. */
-final class CopyWriter implements Writing.Bulk {
+final class CopyWriter implements WriteDialect.Bulk {
     static final byte[] BINARY_HEADER = {'P', 'G', 'C', 'O', 'P', 'Y', '\n', -1, '\r', '\n', 0, 0, 0, 0, 0, 0, 0, 0, 0};
     private static final byte[] BINARY_TRAILER = {-1, -1};
 
@@ -24,7 +24,7 @@ final class CopyWriter implements Writing.Bulk {
     private final boolean binary;
     private final String statement;
     private final byte[] buffer = new byte[64 * 1024];
-    private @Nullable Screen screen;
+    private @Nullable ConstraintPrecheck screen;
 
     CopyWriter(Session session, TableName table, List<Column> columns, boolean binary) {
         this(session, table, columns, binary, "");
@@ -41,7 +41,7 @@ final class CopyWriter implements Writing.Bulk {
     }
 
     @Override
-    public long write(Iterator<Slice> rows) {
+    public long write(Iterator<RowRange> rows) {
         return session.call(connection -> {
             CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
             try {
@@ -64,17 +64,17 @@ final class CopyWriter implements Writing.Bulk {
     }
 
     @Override
-    public List<Long> suspects(Iterator<Slice> rows) {
+    public List<Long> suspects(Iterator<RowRange> rows) {
         if (screen == null) {
-            screen = new Screen(session, table, columns, binary);
+            screen = new ConstraintPrecheck(session, table, columns, binary);
         }
         return screen.suspects(rows);
     }
 
-    private static void passOn(Iterator<Slice> rows, CopyIn copy) throws SQLException {
+    private static void passOn(Iterator<RowRange> rows, CopyIn copy) throws SQLException {
         copy.writeToCopy(BINARY_HEADER, 0, BINARY_HEADER.length);
         while (rows.hasNext()) {
-            Slice slice = rows.next();
+            RowRange slice = rows.next();
             int start = slice.batch().start(slice.from());
             copy.writeToCopy(slice.batch().data(), start, slice.batch().start(slice.to()) - start);
         }

@@ -1,17 +1,17 @@
 package io.rowferry.jdbc.postgresql;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.table.Trait;
-import io.rowferry.jdbc.dialect.Catalog;
+import io.rowferry.jdbc.dialect.DatabaseCatalog;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Shape;
+import io.rowferry.jdbc.dialect.TableBuilder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -31,7 +31,7 @@ import org.postgresql.core.ResultHandlerBase;
 import org.postgresql.core.Tuple;
 
 /** Reads pg_catalog. */
-final class PostgresCatalog implements Catalog {
+final class PostgresCatalog implements DatabaseCatalog {
     /** The table's oid, from two parameters. They are compared as text, since a name would be cut to 63 bytes. */
     static final String OID = """
             (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace, (SELECT ?::text AS s, ?::text AS t) p
@@ -74,7 +74,7 @@ final class PostgresCatalog implements Catalog {
     }
 
     @Override
-    public List<SourceStore.Listed> tables(Session session) {
+    public List<TableSource.Listed> tables(Session session) {
         return session.query(
                 """
                 SELECT n.nspname, c.relname, c.relkind IN ('r', 'p') AND NOT c.relispartition
@@ -83,7 +83,7 @@ final class PostgresCatalog implements Catalog {
                   AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')
                   AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
                 ORDER BY 1, 2""",
-                row -> new SourceStore.Listed(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)));
+                row -> new TableSource.Listed(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)));
     }
 
     @Override
@@ -148,7 +148,7 @@ final class PostgresCatalog implements Catalog {
             return Optional.empty();
         }
 
-        List<Shape.Fact> facts = session.query(
+        List<TableBuilder.Fact> facts = session.query(
                 """
                 SELECT f.kind, ARRAY(SELECT attname::text FROM unnest(f.columns) WITH ORDINALITY k(number, place)
                                      JOIN pg_attribute ON attrelid = c.oid AND attnum = k.number ORDER BY place)
@@ -159,11 +159,11 @@ final class PostgresCatalog implements Catalog {
                   UNION ALL SELECT 'LINK', conkey FROM pg_constraint WHERE conrelid = c.oid AND confrelid = c.oid
                   UNION ALL SELECT 'DERIVED', '{}' WHERE c.relkind NOT IN ('r', 'p')) f(kind, columns)
                 WHERE c.oid =""" + OID,
-                row -> new Shape.Fact(Shape.Sort.valueOf(row.getString(1)), List.of((String[])
+                row -> new TableBuilder.Fact(TableBuilder.Sort.valueOf(row.getString(1)), List.of((String[])
                         row.getArray(2).getArray())),
                 table.schema(),
                 table.name());
-        return Optional.of(Shape.of(columns, facts));
+        return Optional.of(TableBuilder.of(columns, facts));
     }
 
     /** JDBC's metadata hides type modifiers, so this asks the driver's core for the result's fields. */

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.dialect.Dialect;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Syntax;
-import io.rowferry.jdbc.dialect.Writing;
+import io.rowferry.jdbc.dialect.WriteDialect;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ public final class PostgresDialect {
     private PostgresDialect() {}
 
     /** COPY, for another dialect that connects with the same driver. */
-    public static Writing.Bulk copy(Session session, TableName table, List<Column> columns) {
+    public static WriteDialect.Bulk copy(Session session, TableName table, List<Column> columns) {
         return new CopyWriter(session, table, columns, false);
     }
 
@@ -61,12 +61,12 @@ public final class PostgresDialect {
                 .collect(joining());
         return new Dialect(
                 SYNTAX,
-                new PostgresWire(endpoint, properties),
+                new PostgresConnectionFactory(endpoint, properties),
                 new PostgresCatalog(),
-                new PostgresReading(settings),
+                new PostgresReadDialect(settings),
                 new PostgresTransactions(settings),
-                new PostgresDefinitions(),
-                new PostgresWriting());
+                new PostgresDdl(),
+                new PostgresWriteDialect());
     }
 
     static String encoding(Session session) {

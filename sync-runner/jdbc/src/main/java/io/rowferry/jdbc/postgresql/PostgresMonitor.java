@@ -1,6 +1,6 @@
 package io.rowferry.jdbc.postgresql;
 
-import io.rowferry.engine.store.LockWait;
+import io.rowferry.engine.connector.LockWait;
 import io.rowferry.jdbc.dialect.Role;
 import io.rowferry.jdbc.dialect.SessionMonitor;
 import java.sql.Connection;

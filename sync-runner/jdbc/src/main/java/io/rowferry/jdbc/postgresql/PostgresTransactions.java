@@ -1,11 +1,11 @@
 package io.rowferry.jdbc.postgresql;
 
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Transactions;
+import io.rowferry.jdbc.dialect.TransactionDialect;
 import java.util.List;
 
 /** PostgreSQL's transactions. Its locks here are advisory and end with the transaction, as PgBouncer needs. */
-final class PostgresTransactions implements Transactions {
+final class PostgresTransactions implements TransactionDialect {
     /** "rowferry" in ASCII. */
     private static final long DDL_LOCK = 0x726f776665727279L;
 
@@ -55,6 +55,6 @@ final class PostgresTransactions implements Transactions {
 
     @Override
     public List<String> undo(String savepoint) {
-        return List.of(String.join("; ", Transactions.super.undo(savepoint)));
+        return List.of(String.join("; ", TransactionDialect.super.undo(savepoint)));
     }
 }

@@ -3,28 +3,28 @@ package io.rowferry.jdbc.source;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.Incremental;
-import io.rowferry.engine.store.Capture;
-import io.rowferry.engine.store.Extract;
+import io.rowferry.engine.connector.CaptureSpec;
+import io.rowferry.engine.connector.Scan;
 import io.rowferry.engine.table.Column;
-import io.rowferry.jdbc.dialect.Capturing;
 import io.rowferry.jdbc.dialect.Dialect;
 import io.rowferry.jdbc.dialect.Syntax;
+import io.rowferry.jdbc.dialect.TriggerCapture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** What a change table's entries say about its table's rows. {@link Capturing} has the entries' form. */
+/** What a change table's entries say about its table's rows. {@link TriggerCapture} has the entries' form. */
 final class ChangeQueries {
     private final Dialect dialect;
     private final Syntax syntax;
-    private final Extract extract;
-    private final Capture capture;
+    private final Scan scan;
+    private final CaptureSpec capture;
     private final String log;
 
-    ChangeQueries(Dialect dialect, Extract extract, Capture capture) {
+    ChangeQueries(Dialect dialect, Scan scan, CaptureSpec capture) {
         this.dialect = dialect;
         this.syntax = dialect.syntax();
-        this.extract = extract;
+        this.scan = scan;
         this.capture = capture;
         log = syntax.name(capture.footprint().table());
     }
@@ -33,7 +33,7 @@ final class ChangeQueries {
     String changed() {
         String keys = String.join(", ", logged());
         return "(" + syntax.list("", capture.key()) + ") IN (SELECT " + keys + " FROM " + log
-                + " AS rowferry_log WHERE " + Capturing.OPERATION + " IN ("
+                + " AS rowferry_log WHERE " + TriggerCapture.OPERATION + " IN ("
                 + (capture.operations().contains(Incremental.Change.INSERT) ? "'I', " : "") + "'U'))";
     }
 
@@ -52,23 +52,24 @@ final class ChangeQueries {
             }
         }
         String match = String.join(" AND ", same);
-        String left = extract.where() == null
+        String left = scan.where() == null
                 ? ""
-                : " OR " + Capturing.OPERATION + " = 'U' AND EXISTS ("
-                        + new Selects(dialect, extract.unfiltered()).select("1", match) + ")";
+                : " OR " + TriggerCapture.OPERATION + " = 'U' AND EXISTS ("
+                        + new Selects(dialect, scan.unfiltered()).select("1", match) + ")";
         String items = columns.stream()
                 .map(column ->
                         dialect.reading().select(logged.get(capture.key().indexOf(column)), column.type(), false))
                 .collect(joining(", "));
-        return "SELECT " + items + " FROM " + log + " AS rowferry_log WHERE (" + Capturing.OPERATION + " IN ('D', 'M')"
-                + left + ") AND NOT EXISTS (" + new Selects(dialect, extract).select("1", match) + ")";
+        return "SELECT " + items + " FROM " + log + " AS rowferry_log WHERE (" + TriggerCapture.OPERATION
+                + " IN ('D', 'M')" + left + ") AND NOT EXISTS (" + new Selects(dialect, scan).select("1", match) + ")";
     }
 
     private List<String> logged() {
-        Capturing capturing = dialect.reading().capturing().orElseThrow();
+        TriggerCapture capturing = dialect.reading().capturing().orElseThrow();
         return IntStream.range(0, capture.key().size())
                 .mapToObj(i -> capturing.logged(
-                        "rowferry_log." + Capturing.keyColumn(i), capture.key().get(i)))
+                        "rowferry_log." + TriggerCapture.keyColumn(i),
+                        capture.key().get(i)))
                 .toList();
     }
 }

@@ -2,17 +2,17 @@ package io.rowferry.jdbc.source;
 
 import io.rowferry.api.run.TriggerFootprint;
 import io.rowferry.api.spec.Incremental;
+import io.rowferry.engine.connector.CaptureSpec;
+import io.rowferry.engine.connector.ChangeLog;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Capture;
-import io.rowferry.engine.store.ChangeLog;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.jdbc.dialect.Capturing;
 import io.rowferry.jdbc.dialect.Errors;
 import io.rowferry.jdbc.dialect.Pool;
 import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.TriggerCapture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,15 +23,15 @@ final class JdbcChangeLog implements ChangeLog {
     private static final int IDS_A_STATEMENT = 1000;
 
     private final Pool pool;
-    private final Capturing capturing;
-    private final Capture capture;
+    private final TriggerCapture capturing;
+    private final CaptureSpec capture;
     private final String log;
     /** The ids that the snapshot saw, as runs without a hole: one in a hole may commit yet. */
     private final List<long[]> seen = new ArrayList<>();
 
     private final List<Long> receipts = new ArrayList<>();
 
-    JdbcChangeLog(Pool pool, Capturing capturing, Capture capture) {
+    JdbcChangeLog(Pool pool, TriggerCapture capturing, CaptureSpec capture) {
         this.pool = pool;
         this.capturing = capturing;
         this.capture = capture;
@@ -98,7 +98,8 @@ final class JdbcChangeLog implements ChangeLog {
                 .reading()
                 .read(
                         session,
-                        "SELECT " + Capturing.ID + ", " + Capturing.OPERATION + " FROM " + log + " ORDER BY 1",
+                        "SELECT " + TriggerCapture.ID + ", " + TriggerCapture.OPERATION + " FROM " + log
+                                + " ORDER BY 1",
                         columns,
                         false,
                         row -> {

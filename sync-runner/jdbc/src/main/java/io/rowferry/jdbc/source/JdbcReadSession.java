@@ -4,19 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.Source;
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.RowSubset;
+import io.rowferry.engine.connector.Split;
+import io.rowferry.engine.connector.SplitSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.Split;
 import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.dialect.Errors;
 import io.rowferry.jdbc.dialect.Pool;
-import io.rowferry.jdbc.dialect.Reading;
+import io.rowferry.jdbc.dialect.ReadDialect;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Syntax;
 import java.sql.SQLException;
@@ -38,7 +38,7 @@ final class JdbcReadSession implements ReadSession {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcReadSession.class);
 
     private final Pool pool;
-    private final Reading reading;
+    private final ReadDialect reading;
     private final Session main;
     private final List<TableName> tables;
 
@@ -56,7 +56,7 @@ final class JdbcReadSession implements ReadSession {
         reading = pool.dialect().reading();
         main = pool.main();
         tables = plans.stream()
-                .map(plan -> plan.extract().table())
+                .map(plan -> plan.scan().table())
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList();
@@ -71,7 +71,7 @@ final class JdbcReadSession implements ReadSession {
         } catch (Failure failure) {
             session.close();
             throw Errors.blameSql(failure)
-                    .during("Reading " + (plans.size() == 1 ? plans.get(0).extract() : "the tables"));
+                    .during("Reading " + (plans.size() == 1 ? plans.get(0).scan() : "the tables"));
         }
     }
 
@@ -88,7 +88,7 @@ final class JdbcReadSession implements ReadSession {
     }
 
     private boolean sharesByLock(ReadPlan plan) {
-        return plan.consistency() == Source.Snapshot.BRIEF_LOCK && reading instanceof Reading.LockedSnapshots;
+        return plan.consistency() == Source.Snapshot.BRIEF_LOCK && reading instanceof ReadDialect.LockedSnapshots;
     }
 
     /** Everyone connects first, so that the lock is held for no more than a statement each. */
@@ -99,7 +99,7 @@ final class JdbcReadSession implements ReadSession {
                 openedUnderLock.add(session);
                 sessions.put(session, false);
             }
-            if (((Reading.LockedSnapshots) reading)
+            if (((ReadDialect.LockedSnapshots) reading)
                     .whileLocked(
                             locker,
                             tables,
@@ -117,7 +117,7 @@ final class JdbcReadSession implements ReadSession {
 
     /** The conversions, and binary rows above all, are right only for the types that were planned. */
     private void requireUnchanged(ReadPlan plan) {
-        TableName table = plan.extract().table();
+        TableName table = plan.scan().table();
         if (table == null) {
             return;
         }
@@ -127,7 +127,7 @@ final class JdbcReadSession implements ReadSession {
                 .columns(main, table)
                 .forEach(column -> now.put(column.name(), column.type().declared()));
         for (Column column : plan.columns()) {
-            if (!plan.extract().expressions().containsKey(column.name())
+            if (!plan.scan().expressions().containsKey(column.name())
                     && !column.type().declared().equals(now.get(column.name()))) {
                 throw new Failure(
                         Reason.SOURCE_CHANGED,
@@ -137,7 +137,7 @@ final class JdbcReadSession implements ReadSession {
     }
 
     @Override
-    public Snapshot scan(ReadPlan plan) {
+    public SplitSource scan(ReadPlan plan) {
         Splitting splitting = Splitting.choose(main, plan);
         int readers =
                 sharesByLock(plan) ? Math.min(splitting.readers(), openedUnderLock.size() + 1) : splitting.readers();
@@ -145,10 +145,10 @@ final class JdbcReadSession implements ReadSession {
             if (readers > 1
                     && exported == null
                     && plan.consistency() != Source.Snapshot.PER_SPLIT
-                    && reading instanceof Reading.ExportedSnapshots snapshots) {
+                    && reading instanceof ReadDialect.ExportedSnapshots snapshots) {
                 exported = snapshots.export(main);
             }
-            return new Scan(plan, splitting.cut(main, plan.extract(), readers), readers, splitting.estimatedRows());
+            return new Scan(plan, splitting.cut(main, plan.scan(), readers), readers, splitting.estimatedRows());
         });
     }
 
@@ -158,7 +158,7 @@ final class JdbcReadSession implements ReadSession {
     }
 
     private void read(Session session, ReadPlan plan, Split split, RowSink rows) {
-        String query = new Selects(pool.dialect(), plan.extract()).rows(plan, split);
+        String query = new Selects(pool.dialect(), plan.scan()).rows(plan, split);
         reading(session, plan, () -> {
             if (plan.limit() > 0) {
                 reading.readSome(session, query, plan.columns(), 0, plan.limit(), rows);
@@ -170,10 +170,10 @@ final class JdbcReadSession implements ReadSession {
         });
     }
 
-    /** See {@link io.rowferry.engine.store.CursorSource#positions}. */
+    /** See {@link io.rowferry.engine.connector.CursorSource#positions}. */
     void positions(ReadPlan plan, boolean descending, long skip, long limit, Consumer<String> positions) {
-        Selects selects = new Selects(pool.dialect(), plan.extract());
-        Part.Window window = (Part.Window) requireNonNull(plan.extract().part());
+        Selects selects = new Selects(pool.dialect(), plan.scan());
+        RowSubset.Window window = (RowSubset.Window) requireNonNull(plan.scan().part());
         String position = selects.position(window);
         String item = main.syntax().has(Syntax.Feature.PORTABLE) ? selects.item(window.cursor(), false) : position;
         String query = selects.select(item) + " ORDER BY " + position + (descending ? " DESC" : "");
@@ -196,14 +196,14 @@ final class JdbcReadSession implements ReadSession {
             session.abort();
             if (e instanceof Failure failure
                     && (failure.getCause() instanceof SQLException || failure instanceof RowsRefused)) {
-                throw Errors.blameSql(failure).during("Reading " + plan.extract());
+                throw Errors.blameSql(failure).during("Reading " + plan.scan());
             }
             throw e;
         }
     }
 
     /** One table's splits. */
-    private final class Scan implements Snapshot {
+    private final class Scan implements SplitSource {
         private final ReadPlan plan;
         private final List<Split> splits;
         private final int readers;
@@ -233,8 +233,7 @@ final class JdbcReadSession implements ReadSession {
 
         @Override
         public long countRows() {
-            return reading(
-                    main, plan, () -> main.number(new Selects(pool.dialect(), plan.extract()).select("count(*)")));
+            return reading(main, plan, () -> main.number(new Selects(pool.dialect(), plan.scan()).select("count(*)")));
         }
 
         /** The store's own transaction outlasts its reader, since it holds the snapshot and the tables' locks for the others. */
@@ -261,12 +260,12 @@ final class JdbcReadSession implements ReadSession {
             Session session = null;
             try {
                 session = pool.borrow();
-                if (exported != null && reading instanceof Reading.ExportedSnapshots snapshots) {
+                if (exported != null && reading instanceof ReadDialect.ExportedSnapshots snapshots) {
                     snapshots.join(
-                            session, exported, new Selects(pool.dialect(), plan.extract()).select("1") + " LIMIT 0");
+                            session, exported, new Selects(pool.dialect(), plan.scan()).select("1") + " LIMIT 0");
                 } else {
                     reading.begin(
-                            session, Stream.ofNullable(plan.extract().table()).toList());
+                            session, Stream.ofNullable(plan.scan().table()).toList());
                 }
                 mark(session, false);
                 return Optional.of(session);
@@ -275,7 +274,7 @@ final class JdbcReadSession implements ReadSession {
                     session.abort();
                 }
                 if (!isClosed() && !Thread.currentThread().isInterrupted()) {
-                    LOG.warn("{} goes on with one reader fewer. {}", plan.extract(), failure.getMessage());
+                    LOG.warn("{} goes on with one reader fewer. {}", plan.scan(), failure.getMessage());
                 }
                 return Optional.empty();
             }

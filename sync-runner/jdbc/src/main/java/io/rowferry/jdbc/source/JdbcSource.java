@@ -4,31 +4,31 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.run.TriggerFootprint;
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.CaptureSpec;
+import io.rowferry.engine.connector.ChangeLog;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.engine.connector.RunLogWriter;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.SourceActivity;
+import io.rowferry.engine.connector.Split;
+import io.rowferry.engine.connector.TriggerSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.increment.CursorStrategy;
 import io.rowferry.engine.increment.IncrementalSource;
 import io.rowferry.engine.increment.IncrementalStrategy;
-import io.rowferry.engine.increment.Past;
+import io.rowferry.engine.increment.PreviousRunState;
 import io.rowferry.engine.increment.TriggerStrategy;
-import io.rowferry.engine.plan.Assignment;
-import io.rowferry.engine.store.Activity;
-import io.rowferry.engine.store.Capture;
-import io.rowferry.engine.store.ChangeLog;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
-import io.rowferry.engine.store.RunLogWriter;
-import io.rowferry.engine.store.RunRecord;
-import io.rowferry.engine.store.Split;
-import io.rowferry.engine.store.TriggerSource;
+import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
-import io.rowferry.jdbc.books.Bookkeeping;
-import io.rowferry.jdbc.dialect.Catalog;
+import io.rowferry.jdbc.dialect.DatabaseCatalog;
 import io.rowferry.jdbc.dialect.JdbcStore;
 import io.rowferry.jdbc.dialect.Pool;
 import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.metadata.MetadataTables;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -47,18 +47,18 @@ public final class JdbcSource extends JdbcStore implements IncrementalSource, Tr
     @Override
     public List<Listed> tables() {
         return dialect.catalog().tables(pool.main()).stream()
-                .filter(table -> !Bookkeeping.isOwn(table.name().name()))
+                .filter(table -> !MetadataTables.isOwn(table.name().name()))
                 .toList();
     }
 
     @Override
-    public Table describe(Extract extract) {
+    public Table describe(Scan scan) {
         Session session = pool.main();
-        Catalog catalog = dialect.catalog();
-        Selects selects = new Selects(dialect, extract);
-        Table table = extract.table() == null
-                ? Table.derived(look("Reading " + extract, () -> catalog.describeQuery(session, selects.select("*"))))
-                : catalog.describe(session, extract.table()).orElseThrow(() -> missing(extract));
+        DatabaseCatalog catalog = dialect.catalog();
+        Selects selects = new Selects(dialect, scan);
+        Table table = scan.table() == null
+                ? Table.derived(look("Reading " + scan, () -> catalog.describeQuery(session, selects.select("*"))))
+                : catalog.describe(session, scan.table()).orElseThrow(() -> missing(scan));
         List<Column> columns = new ArrayList<>(table.columns());
         Set<String> names = new HashSet<>();
         for (Column column : columns) {
@@ -69,9 +69,9 @@ public final class JdbcSource extends JdbcStore implements IncrementalSource, Tr
                                 + "'. Give each a name of its own with AS.");
             }
         }
-        if (!extract.expressions().isEmpty()) {
-            String query = selects.named(extract.expressions().keySet());
-            columns.addAll(look("Reading " + extract, () -> catalog.describeQuery(session, query)));
+        if (!scan.expressions().isEmpty()) {
+            String query = selects.named(scan.expressions().keySet());
+            columns.addAll(look("Reading " + scan, () -> catalog.describeQuery(session, query)));
         }
         List<Column> typed = catalog.inspect(session, selects.named(Column.names(columns)), columns);
         if (table.form() == Table.Form.DERIVED) {
@@ -81,29 +81,29 @@ public final class JdbcSource extends JdbcStore implements IncrementalSource, Tr
                     .toList();
         }
         // A key says nothing of the rows of the tables that inherit from this one.
-        return extract.inheritors() == Extract.Inheritors.INCLUDED
+        return scan.inheritors() == Scan.Inheritors.INCLUDED
                 ? new Table(table.form(), typed, List.of(), List.of(), table.links(), table.indexed())
                 : table.withColumns(typed);
     }
 
-    private Failure missing(Extract extract) {
+    private Failure missing(Scan scan) {
         return new Failure(
                 Reason.SOURCE_MISSING,
-                "The source table " + extract + " does not exist in " + pool.endpoint()
+                "The source table " + scan + " does not exist in " + pool.endpoint()
                         + ", or the login may not see it. Check its spelling and case, source.schema and the privileges.");
     }
 
     @Override
     public String explain(ReadPlan plan) {
-        String query = new Selects(dialect, plan.extract()).rows(plan, Split.ALL);
-        look("Reading " + plan.extract(), () -> {
+        String query = new Selects(dialect, plan.scan()).rows(plan, Split.ALL);
+        look("Reading " + plan.scan(), () -> {
             dialect.reading().probe(pool.main(), query);
             return true;
         });
         return "Reads by " + (plan.binary() ? "binary " : "")
                 + dialect.reading().protocol() + ", with "
                 + Splitting.choose(pool.main(), plan).why() + "."
-                + (plan.extract().inheritors() == Extract.Inheritors.EXCLUDED
+                + (plan.scan().inheritors() == Scan.Inheritors.EXCLUDED
                         ? " The rows of the tables that inherit from it are left out; source.inherited: true reads them too."
                         : "");
     }
@@ -115,7 +115,7 @@ public final class JdbcSource extends JdbcStore implements IncrementalSource, Tr
     }
 
     @Override
-    public IncrementalStrategy strategy(Assignment task, Past past) {
+    public IncrementalStrategy strategy(ResolvedTask task, PreviousRunState past) {
         if (task.incremental().triggers() != null) {
             return new TriggerStrategy(this, past);
         }
@@ -135,13 +135,13 @@ public final class JdbcSource extends JdbcStore implements IncrementalSource, Tr
     }
 
     @Override
-    public void log(String schema, RunRecord record) {
-        new Bookkeeping(pool, schema).logAlone(record);
+    public void log(String schema, RunLogEntry record) {
+        new MetadataTables(pool, schema).logAlone(record);
     }
 
     @Override
-    public Activity activity(Extract extract) {
-        return dialect.reading().activity(pool.main(), extract.table());
+    public SourceActivity activity(Scan scan) {
+        return dialect.reading().activity(pool.main(), scan.table());
     }
 
     @Override
@@ -163,7 +163,7 @@ public final class JdbcSource extends JdbcStore implements IncrementalSource, Tr
     }
 
     @Override
-    public ChangeLog changeLog(Capture capture) {
+    public ChangeLog changeLog(CaptureSpec capture) {
         return new JdbcChangeLog(pool, dialect.reading().capturing().orElseThrow(), capture);
     }
 

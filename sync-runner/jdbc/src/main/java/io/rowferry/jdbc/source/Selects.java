@@ -3,10 +3,10 @@ package io.rowferry.jdbc.source;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.Split;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.RowSubset;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.Split;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Trait;
 import io.rowferry.jdbc.dialect.Dialect;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The SELECT statements for one extract. */
+/** The SELECT statements for one scan. */
 final class Selects {
     private static final String RANK = "rowferry_rank";
     /** Dates before this are no times that a row was written at: zero dates, and the least of some language. */
@@ -27,39 +27,39 @@ final class Selects {
 
     private final Dialect dialect;
     private final Syntax syntax;
-    private final Extract extract;
+    private final Scan scan;
 
-    Selects(Dialect dialect, Extract extract) {
+    Selects(Dialect dialect, Scan scan) {
         this.dialect = dialect;
         this.syntax = dialect.syntax();
-        this.extract = extract;
+        this.scan = scan;
     }
 
     /** The extract's rows that meet the conditions, of which empty ones are left out. */
     String select(String items, String... conditions) {
         List<String> all = new ArrayList<>();
-        if (extract.where() != null) {
+        if (scan.where() != null) {
             all.add(filter());
         }
-        if (extract.part() instanceof Part.Window window) {
+        if (scan.part() instanceof RowSubset.Window window) {
             all.add(within(window));
-        } else if (extract.part() instanceof Part.Changed changed) {
-            all.add(new ChangeQueries(dialect, extract.only(null), changed.log()).changed());
+        } else if (scan.part() instanceof RowSubset.Changed changed) {
+            all.add(new ChangeQueries(dialect, scan.only(null), changed.log()).changed());
         }
         Arrays.stream(conditions).filter(condition -> !condition.isEmpty()).forEach(all::add);
-        String from = extract.table() != null
-                ? (extract.inheritors() == Extract.Inheritors.EXCLUDED ? "ONLY " : "") + syntax.name(extract.table())
-                : new SqlText(syntax, requireNonNull(extract.query())).enclosed("source.query") + " rowferry_query";
+        String from = scan.table() != null
+                ? (scan.inheritors() == Scan.Inheritors.EXCLUDED ? "ONLY " : "") + syntax.name(scan.table())
+                : new SqlText(syntax, requireNonNull(scan.query())).enclosed("source.query") + " rowferry_query";
         return "SELECT " + items + " FROM " + from + (all.isEmpty() ? "" : " WHERE " + String.join(" AND ", all));
     }
 
     private String filter() {
-        return new SqlText(syntax, requireNonNull(extract.where())).enclosed("source.where");
+        return new SqlText(syntax, requireNonNull(scan.where())).enclosed("source.where");
     }
 
     /** A column of the table, or the expression that stands for one. */
     String value(String column) {
-        String expression = extract.expressions().get(column);
+        String expression = scan.expressions().get(column);
         return expression == null
                 ? syntax.name(column)
                 : new SqlText(syntax, expression).enclosed("columns.map's expression");
@@ -81,12 +81,12 @@ final class Selects {
     }
 
     String rows(ReadPlan plan, Split split) {
-        if (extract.part() instanceof Part.Gone gone) {
-            return new ChangeQueries(dialect, extract.only(null), gone.log()).gone(plan.columns());
+        if (scan.part() instanceof RowSubset.Gone gone) {
+            return new ChangeQueries(dialect, scan.only(null), gone.log()).gone(plan.columns());
         }
-        if (extract.part() instanceof Part.Window window && !window.latestBy().isEmpty()) {
-            Extract ranked =
-                    new Extract(null, ranked(plan, window), syntax.name(RANK) + " = 1", Map.of(), window.ofAllRows());
+        if (scan.part() instanceof RowSubset.Window window && !window.latestBy().isEmpty()) {
+            Scan ranked =
+                    new Scan(null, ranked(plan, window), syntax.name(RANK) + " = 1", Map.of(), window.ofAllRows());
             return new Selects(dialect, ranked).rows(plan, split);
         }
         return select(
@@ -97,12 +97,16 @@ final class Selects {
     }
 
     /** Ranks each key's rows from the window's start on, so that one which comes late cannot replace a later one. */
-    private String ranked(ReadPlan plan, Part.Window window) {
+    private String ranked(ReadPlan plan, RowSubset.Window window) {
         String position = position(window);
         String from = window.ranges().isEmpty() ? null : window.ranges().get(0).from();
-        Part.Window onwards = new Part.Window(
-                window.cursor(), window.timed(), List.of(new Part.Range(from, null)), window.unplaced(), List.of());
-        return new Selects(dialect, extract.only(onwards))
+        RowSubset.Window onwards = new RowSubset.Window(
+                window.cursor(),
+                window.timed(),
+                List.of(new RowSubset.Range(from, null)),
+                window.unplaced(),
+                List.of());
+        return new Selects(dialect, scan.only(onwards))
                 .select(names(Stream.concat(plan.columns().stream(), Stream.of(window.cursor()))
                                 .map(Column::name))
                         + ", rank() OVER (PARTITION BY "
@@ -112,15 +116,15 @@ final class Selects {
     }
 
     /** The cursor, as something that sorts as it rises. */
-    String position(Part.Window window) {
+    String position(RowSubset.Window window) {
         String value = value(window.cursor().name());
         return window.timed() ? dialect.reading().asTime(value, window.cursor().type()) : value;
     }
 
-    private String within(Part.Window window) {
+    private String within(RowSubset.Window window) {
         String position = position(window);
         List<String> terms = new ArrayList<>();
-        for (Part.Range range : window.ranges()) {
+        for (RowSubset.Range range : window.ranges()) {
             String from = range.from() != null
                     ? " >= " + bound(window, range.from())
                     : window.timed() ? " >= " + bound(window, EARLIEST) : " IS NOT NULL";
@@ -141,7 +145,7 @@ final class Selects {
         return terms.isEmpty() ? "1 = 0" : "(" + String.join(" OR ", terms) + ")";
     }
 
-    private String bound(Part.Window window, String value) {
+    private String bound(RowSubset.Window window, String value) {
         return window.timed()
                 ? dialect.reading()
                         .literal(syntax, window.cursor().type().kind(), value)

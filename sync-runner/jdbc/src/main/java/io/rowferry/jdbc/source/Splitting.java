@@ -5,18 +5,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.Source;
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.RowSubset;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.Split;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.Split;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Table;
-import io.rowferry.jdbc.dialect.Catalog;
-import io.rowferry.jdbc.dialect.Reading;
+import io.rowferry.jdbc.dialect.DatabaseCatalog;
+import io.rowferry.jdbc.dialect.ReadDialect;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Syntax;
 import java.util.ArrayList;
@@ -40,11 +40,11 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
             Set.of(Kind.INTEGER, Kind.DECIMAL, Kind.TEXT, Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT, Kind.UUID);
 
     static Splitting choose(Session session, ReadPlan plan) {
-        TableName table = plan.extract().table();
-        Catalog.Size size = table == null
-                ? new Catalog.Size(0, 0)
+        TableName table = plan.scan().table();
+        DatabaseCatalog.Size size = table == null
+                ? new DatabaseCatalog.Size(0, 0)
                 : session.dialect().catalog().size(session, table);
-        long rows = plan.extract().where() == null && plan.extract().part() == null ? size.rows() : 0;
+        long rows = plan.scan().where() == null && plan.scan().part() == null ? size.rows() : 0;
         Column named = plan.splitBy() == null ? null : plan.shape().column(plan.splitBy());
         if (named != null && !ORDERED.contains(named.type().kind())) {
             throw new Failure(
@@ -68,7 +68,7 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
             return new Splitting(1, null, rows, "one reader, since the table is small");
         }
         // A filter may leave the pages unevenly filled.
-        if (plan.extract().where() == null
+        if (plan.scan().where() == null
                 && !session.dialect()
                         .reading()
                         .physicalSplits(session, requireNonNull(table), readers)
@@ -88,20 +88,21 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
         return new Splitting(readers, column, rows, readers + " readers, each on a range of '" + column.name() + "'");
     }
 
-    private static @Nullable String whyAlone(Reading reading, ReadPlan plan) {
+    private static @Nullable String whyAlone(ReadDialect reading, ReadPlan plan) {
         if (plan.readers() == 1) {
             return "";
         }
-        if (plan.extract().part() != null
+        if (plan.scan().part() != null
                 && (plan.splitBy() == null
-                        || (plan.extract().part() instanceof Part.Window window
+                        || (plan.scan().part() instanceof RowSubset.Window window
                                 && !window.latestBy().isEmpty()))) {
             return ", for an increment";
         }
-        boolean locks = reading instanceof Reading.LockedSnapshots && plan.consistency() == Source.Snapshot.BRIEF_LOCK;
-        if (reading instanceof Reading.ExportedSnapshots
+        boolean locks =
+                reading instanceof ReadDialect.LockedSnapshots && plan.consistency() == Source.Snapshot.BRIEF_LOCK;
+        if (reading instanceof ReadDialect.ExportedSnapshots
                 || plan.consistency() == Source.Snapshot.PER_SPLIT
-                || (locks && plan.extract().table() != null)) {
+                || (locks && plan.scan().table() != null)) {
             return null;
         }
         return locks
@@ -110,16 +111,16 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
     }
 
     /** Cuts the rows that the session's snapshot sees. */
-    List<Split> cut(Session session, Extract extract, int count) {
+    List<Split> cut(Session session, Scan scan, int count) {
         if (count == 1) {
             return List.of(Split.ALL);
         }
         if (column == null) {
             List<Split> physical =
-                    session.dialect().reading().physicalSplits(session, requireNonNull(extract.table()), count);
+                    session.dialect().reading().physicalSplits(session, requireNonNull(scan.table()), count);
             return physical.isEmpty() ? List.of(Split.ALL) : physical;
         }
-        Selects selects = new Selects(session.dialect(), extract);
+        Selects selects = new Selects(session.dialect(), scan);
         String key = selects.value(column.name());
         List<String> bounds = bounds(session, selects, column, count);
         if (bounds.isEmpty()) {

@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Table;
-import io.rowferry.jdbc.dialect.Catalog;
+import io.rowferry.jdbc.dialect.DatabaseCatalog;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Shape;
 import io.rowferry.jdbc.dialect.Syntax;
+import io.rowferry.jdbc.dialect.TableBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ import java.util.function.Function;
 import org.sqlite.core.CoreStatement;
 
 /** Reads SQLite's pragmas. A file has the one schema {@code main}. */
-final class SqliteCatalog implements Catalog {
+final class SqliteCatalog implements DatabaseCatalog {
 
     @Override
     public String defaultSchema(Session session) {
@@ -38,11 +38,11 @@ final class SqliteCatalog implements Catalog {
     }
 
     @Override
-    public List<SourceStore.Listed> tables(Session session) {
+    public List<TableSource.Listed> tables(Session session) {
         return session.query(
                 "SELECT name, type = 'table' FROM pragma_table_list WHERE schema = 'main' AND type <> 'shadow'"
                         + " AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY 1",
-                row -> new SourceStore.Listed(
+                row -> new TableSource.Listed(
                         new TableName(SqliteDialect.SCHEMA, row.getString(1)), row.getBoolean(2)));
     }
 
@@ -102,9 +102,9 @@ final class SqliteCatalog implements Catalog {
             return Optional.empty();
         }
         String name = table.name();
-        List<Shape.Fact> facts = new ArrayList<>();
-        facts.add(new Shape.Fact(
-                Shape.Sort.PRIMARY,
+        List<TableBuilder.Fact> facts = new ArrayList<>();
+        facts.add(new TableBuilder.Fact(
+                TableBuilder.Sort.PRIMARY,
                 session.texts("SELECT name FROM pragma_table_info(?, 'main') WHERE pk ORDER BY pk", name)));
         Map<List<String>, List<String>> indexes = new LinkedHashMap<>();
         session.query(
@@ -117,19 +117,19 @@ final class SqliteCatalog implements Catalog {
                 name);
         indexes.forEach((index, parts) -> {
             if (!parts.contains("")) {
-                facts.add(new Shape.Fact(Shape.Sort.valueOf(index.get(1)), parts));
+                facts.add(new TableBuilder.Fact(TableBuilder.Sort.valueOf(index.get(1)), parts));
             }
         });
-        facts.add(new Shape.Fact(
-                Shape.Sort.LINK,
+        facts.add(new TableBuilder.Fact(
+                TableBuilder.Sort.LINK,
                 session.texts(
                         "SELECT \"from\" FROM pragma_foreign_key_list(?, 'main') WHERE \"table\" = ? COLLATE NOCASE",
                         name,
                         name)));
         if (session.number("SELECT 1 FROM pragma_table_list(?) WHERE schema = 'main' AND type = 'table'", name) == 0) {
-            facts.add(new Shape.Fact(Shape.Sort.DERIVED, List.of()));
+            facts.add(new TableBuilder.Fact(TableBuilder.Sort.DERIVED, List.of()));
         }
-        return Optional.of(Shape.of(columns, facts));
+        return Optional.of(TableBuilder.of(columns, facts));
     }
 
     /** The driver's metadata guesses types from a row, so this asks for the declared ones. */

@@ -1,6 +1,6 @@
 package io.rowferry.jdbc.sqlite;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.jdbc.dialect.Dialect;
 import io.rowferry.jdbc.dialect.Syntax;
 import java.util.Set;
@@ -16,11 +16,11 @@ public final class SqliteDialect {
     public static Dialect of(Endpoint endpoint) {
         return new Dialect(
                 SYNTAX,
-                new SqliteWire(endpoint, endpoint.properties(Set.of("busy_timeout", "cache_size"))),
+                new SqliteConnectionFactory(endpoint, endpoint.properties(Set.of("busy_timeout", "cache_size"))),
                 new SqliteCatalog(),
-                new SqliteReading(),
+                new SqliteReadDialect(),
                 new SqliteTransactions(),
-                new SqliteDefinitions(),
-                new SqliteWriting());
+                new SqliteDdl(),
+                new SqliteWriteDialect());
     }
 }

@@ -1,10 +1,10 @@
 package io.rowferry.jdbc.sqlite;
 
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Transactions;
+import io.rowferry.jdbc.dialect.TransactionDialect;
 
 /** SQLite's transactions. A writer locks the whole file. */
-final class SqliteTransactions implements Transactions {
+final class SqliteTransactions implements TransactionDialect {
     @Override
     public void begin(Session session) {
         session.execute("BEGIN IMMEDIATE");

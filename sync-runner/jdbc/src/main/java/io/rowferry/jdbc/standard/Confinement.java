@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a sheet's {@code sql.refused} from a driver, for a database in the runner whose every login can reach files. It
+ * Keeps a profile's {@code sql.refused} from a driver, for a database in the runner whose every login can reach files. It
  * looks at the final text, since variables can be joined into any word.
  */
 final class Confinement implements InvocationHandler {
@@ -26,8 +26,8 @@ final class Confinement implements InvocationHandler {
         this.refused = refused;
     }
 
-    static Connection around(Connection connection, Sheet sheet) {
-        return new Confinement(connection, Pattern.compile(sheet.get("sql.refused"))).as(Connection.class);
+    static Connection around(Connection connection, DialectProfile profile) {
+        return new Confinement(connection, Pattern.compile(profile.get("sql.refused"))).as(Connection.class);
     }
 
     private <T> T as(Class<T> type) {

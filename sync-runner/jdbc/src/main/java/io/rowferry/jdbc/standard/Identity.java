@@ -15,16 +15,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A column whose values the database counts out. */
-record Identity(Sheet sheet, Session session, TableName table, String column) {
+record Identity(DialectProfile profile, Session session, TableName table, String column) {
     private static final Logger LOG = LoggerFactory.getLogger(Identity.class);
 
     /** Moves it past the table's values and never back, or else warns. */
     void advance() {
         try {
-            List<Map<String, String>> facts = sheet.has("identity.facts")
+            List<Map<String, String>> facts = profile.has("identity.facts")
                     ? session.query(sql("identity.facts", Map.of()), Identity::byPosition)
                     : List.of(Map.of());
-            List<BigInteger> next = facts.isEmpty() || !sheet.has("identity.next")
+            List<BigInteger> next = facts.isEmpty() || !profile.has("identity.next")
                     ? List.of()
                     : numbers(sql("identity.next", facts.get(0)));
             if (next.isEmpty()) {
@@ -64,7 +64,7 @@ record Identity(Sheet sheet, Session session, TableName table, String column) {
     }
 
     private String sql(String key, Map<String, ?> values) {
-        return sheet.sql(key, session.syntax(), table, column, values);
+        return profile.sql(key, session.syntax(), table, column, values);
     }
 
     private void warn(String cause) {

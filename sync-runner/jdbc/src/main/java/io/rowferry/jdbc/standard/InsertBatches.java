@@ -6,11 +6,11 @@ import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.row.Slice;
+import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Syntax;
-import io.rowferry.jdbc.dialect.Writing;
+import io.rowferry.jdbc.dialect.WriteDialect;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.sql.PreparedStatement;
@@ -25,10 +25,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as batches of one prepared INSERT. */
-final class InsertBatches implements Writing.Bulk {
+final class InsertBatches implements WriteDialect.Bulk {
     private final Session session;
     private final List<Column> columns;
-    private final Values values;
+    private final JdbcValues values;
     private final boolean emptyIsNull;
     private final String sql;
 
@@ -38,32 +38,32 @@ final class InsertBatches implements Writing.Bulk {
     /** For each column, the values that its type stores unchanged, where its size and scale do not say it all. */
     private final List<Optional<Pattern>> accepted;
 
-    InsertBatches(Session session, Sheet sheet, TableName table, List<Column> columns, Charset charset) {
+    InsertBatches(Session session, DialectProfile profile, TableName table, List<Column> columns, Charset charset) {
         narrow = charset.equals(UTF_8) ? null : charset.newEncoder();
         this.session = session;
         this.columns = columns;
-        values = new Values(sheet);
+        values = new JdbcValues(profile);
         emptyIsNull = session.dialect().definitions().emptyIsNull(session);
         sql = "INSERT INTO " + session.syntax().name(table) + " ("
                 + session.syntax().list("", columns) + ") VALUES ("
                 + Syntax.marks(columns.size()) + ")";
         accepted = columns.stream()
                 .map(column -> Optional.of(
-                                sheet.forType("accepts", column.type().declared()))
+                                profile.forType("accepts", column.type().declared()))
                         .filter(form -> !form.isEmpty())
                         .map(Pattern::compile))
                 .toList();
     }
 
     @Override
-    public long write(Iterator<Slice> rows) {
+    public long write(Iterator<RowRange> rows) {
         Cell[] cells = Cell.row(columns.size());
         return session.call(connection -> {
             long taken = 0;
             long sent = 0;
             try (PreparedStatement statement = connection.prepareStatement(sql)) {
                 while (rows.hasNext()) {
-                    Slice slice = rows.next();
+                    RowRange slice = rows.next();
                     for (int row = slice.from(); row < slice.to(); row++) {
                         slice.batch().read(row, cells, false);
                         bind(statement, cells, sent++);

@@ -23,20 +23,20 @@ final class Metadata {
         ResultSet ask(DatabaseMetaData metadata, @Nullable String catalog, @Nullable String schema) throws SQLException;
     }
 
-    private final Sheet sheet;
+    private final DialectProfile profile;
 
-    Metadata(Sheet sheet) {
-        this.sheet = sheet;
+    Metadata(DialectProfile profile) {
+        this.profile = profile;
     }
 
     /** Whether what a task calls a schema is a catalog to JDBC. */
     boolean inCatalogs(Connection connection) throws SQLException {
-        return sheet.is("schemas", "catalogs")
-                || (sheet.is("schemas", "ask") && !connection.getMetaData().supportsSchemasInDataManipulation());
+        return profile.is("schemas", "catalogs")
+                || (profile.is("schemas", "ask") && !connection.getMetaData().supportsSchemasInDataManipulation());
     }
 
     boolean hasNoSchemas() {
-        return sheet.list("syntax").contains("NO_SCHEMAS");
+        return profile.list("syntax").contains("NO_SCHEMAS");
     }
 
     /** The rows in a schema, or in all if that is null, each with its labels in upper case and its SCHEMA. */
@@ -59,7 +59,7 @@ final class Metadata {
                     }
                     row.put(
                             "SCHEMA",
-                            hasNoSchemas() ? sheet.get("schema") : field(row, side + (catalogs ? "_CAT" : "_SCHEM")));
+                            hasNoSchemas() ? profile.get("schema") : field(row, side + (catalogs ? "_CAT" : "_SCHEM")));
                     if (wanted == null || field(row, "SCHEMA").equals(wanted)) {
                         rows.add(row);
                     }

@@ -6,17 +6,17 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Table;
-import io.rowferry.jdbc.dialect.Catalog;
+import io.rowferry.jdbc.dialect.DatabaseCatalog;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Shape;
+import io.rowferry.jdbc.dialect.TableBuilder;
 import java.sql.ResultSet;
 import java.util.HashMap;
 import java.util.List;
@@ -27,22 +27,22 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Schemas, tables and columns, as JDBC's metadata and the sheet tell them. */
-final class StandardCatalog implements Catalog {
+/** Schemas, tables and columns, as JDBC's metadata and the profile tell them. */
+final class StandardCatalog implements DatabaseCatalog {
     private static final Pattern PLAIN = Pattern.compile("(?i)(BASE |PARTITIONED |MANAGED_|EXTERNAL_)?TABLE");
     private static final Pattern HIDDEN =
             Pattern.compile("(?i).*(SYSTEM|INDEX|SEQUENCE|TYPE|TEMPORARY|SYNONYM|ALIAS).*");
 
-    private final Sheet sheet;
+    private final DialectProfile profile;
     private final Endpoint endpoint;
     private final Metadata jdbc;
     private final StandardKeys keys;
 
-    StandardCatalog(Sheet sheet, Endpoint endpoint) {
-        this.sheet = sheet;
+    StandardCatalog(DialectProfile profile, Endpoint endpoint) {
+        this.profile = profile;
         this.endpoint = endpoint;
-        jdbc = new Metadata(sheet);
-        keys = new StandardKeys(sheet);
+        jdbc = new Metadata(profile);
+        keys = new StandardKeys(profile);
     }
 
     private List<Map<String, String>> listed(Session session, @Nullable String schema, String pattern) {
@@ -58,10 +58,10 @@ final class StandardCatalog implements Catalog {
     }
 
     private Optional<Map<String, String>> listing(Session session, TableName table) {
-        if (jdbc.hasNoSchemas() && !sheet.is("schema", table.schema())) {
+        if (jdbc.hasNoSchemas() && !profile.is("schema", table.schema())) {
             throw new Failure(
                     Reason.INVALID_SPEC,
-                    sheet.get("name") + " has no schema '" + table.schema()
+                    profile.get("name") + " has no schema '" + table.schema()
                             + "'. Leave the schema out, or put it in the table's name.");
         }
         return listed(session, table.schema(), pattern(table.name())).stream()
@@ -71,9 +71,9 @@ final class StandardCatalog implements Catalog {
 
     @Override
     public String defaultSchema(Session session) {
-        if (sheet.has("schema")) {
-            return Sheet.fill(
-                    sheet.get("schema"),
+        if (profile.has("schema")) {
+            return DialectProfile.fill(
+                    profile.get("schema"),
                     Map.of("database", requireNonNullElse(endpoint.spec().database(), "")));
         }
         return session.call(connection -> requireNonNullElse(
@@ -82,10 +82,10 @@ final class StandardCatalog implements Catalog {
     }
 
     @Override
-    public List<SourceStore.Listed> tables(Session session) {
+    public List<TableSource.Listed> tables(Session session) {
         return listed(session, null, "%").stream()
-                .filter(row -> !field(row, "SCHEMA").matches(sheet.get("schemas.hidden")))
-                .map(row -> new SourceStore.Listed(
+                .filter(row -> !field(row, "SCHEMA").matches(profile.get("schemas.hidden")))
+                .map(row -> new TableSource.Listed(
                         new TableName(field(row, "SCHEMA"), field(row, "TABLE_NAME")),
                         PLAIN.matcher(field(row, "TABLE_TYPE")).matches()))
                 .toList();
@@ -137,18 +137,18 @@ final class StandardCatalog implements Catalog {
                         (metadata, catalog, schema) -> metadata.getColumns(catalog, schema, pattern(table.name()), "%"))
                 .forEach(row -> facts.put(field(row, "COLUMN_NAME"), row));
         Map<String, String> hidden = new HashMap<>();
-        if (sheet.has("types.hidden")) {
+        if (profile.has("types.hidden")) {
             session.query(
-                            sheet.sql("types.hidden", session.syntax(), table, ""),
+                            profile.sql("types.hidden", session.syntax(), table, ""),
                             row -> Map.entry(row.getString(1), row.getString(2)))
                     .forEach(type -> hidden.put(type.getKey(), type.getValue()));
         }
-        String items = sheet.has("columns")
-                ? session.texts(sheet.sql("columns", session.syntax(), table, "")).stream()
+        String items = profile.has("columns")
+                ? session.texts(profile.sql("columns", session.syntax(), table, "")).stream()
                         .map(session.syntax()::name)
                         .collect(Collectors.joining(", "))
                 : "*";
-        return StandardTypes.of(sheet, session, items, session.syntax().name(table)).stream()
+        return StandardTypes.of(profile, session, items, session.syntax().name(table)).stream()
                 .map(column -> {
                     Map<String, String> row = facts.getOrDefault(column.name(), Map.of());
                     Column.Filling filling = field(row, "IS_AUTOINCREMENT").equals("YES")
@@ -159,7 +159,7 @@ final class StandardCatalog implements Catalog {
                                     : field(row, "COLUMN_DEF").isEmpty() ? Column.Filling.NONE : Column.Filling.DEFAULT;
                     String named = hidden.get(column.name());
                     ColumnType type =
-                            named == null ? column.type() : StandardTypes.renamed(sheet, column.type(), named);
+                            named == null ? column.type() : StandardTypes.renamed(profile, column.type(), named);
                     return new Column(
                             column.name(), type, !field(row, "IS_NULLABLE").equals("NO"), filling, null);
                 })
@@ -175,13 +175,13 @@ final class StandardCatalog implements Catalog {
         boolean plain = listing(session, table)
                 .filter(row -> PLAIN.matcher(field(row, "TABLE_TYPE")).matches())
                 .isPresent();
-        if (plain && sheet.is("keys", "declared")) {
+        if (plain && profile.is("keys", "declared")) {
             return Optional.of(Table.keyed(Table.Form.UNENFORCED, columns, keys.primaryKey(session, table, List.of())));
         }
-        List<Shape.Fact> facts = !plain
-                ? List.of(new Shape.Fact(Shape.Sort.DERIVED, List.of()))
-                : sheet.is("keys", "enforced") ? keys.facts(session, table) : List.of();
-        return Optional.of(Shape.of(
+        List<TableBuilder.Fact> facts = !plain
+                ? List.of(new TableBuilder.Fact(TableBuilder.Sort.DERIVED, List.of()))
+                : profile.is("keys", "enforced") ? keys.facts(session, table) : List.of();
+        return Optional.of(TableBuilder.of(
                 columns,
                 facts.stream()
                         .filter(fact -> Column.names(columns).containsAll(fact.columns()))
@@ -190,7 +190,7 @@ final class StandardCatalog implements Catalog {
 
     @Override
     public List<Column> describeQuery(Session session, String query) {
-        return StandardTypes.of(sheet, session, "*", "(" + query + ") rowferry_shape");
+        return StandardTypes.of(profile, session, "*", "(" + query + ") rowferry_shape");
     }
 
     /** JDBC has no size that is cheap everywhere, so a table is split only by {@code source.splitBy}. */
@@ -206,8 +206,8 @@ final class StandardCatalog implements Catalog {
 
     @Override
     public List<String> triggers(Session session, TableName table) {
-        return sheet.has("triggers")
-                ? session.texts(sheet.sql("triggers", session.syntax(), table, "")).stream()
+        return profile.has("triggers")
+                ? session.texts(profile.sql("triggers", session.syntax(), table, "")).stream()
                         .map(String::strip)
                         .distinct()
                         .sorted()

@@ -2,7 +2,7 @@ package io.rowferry.jdbc.standard;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.jdbc.dialect.Dialect;
 import io.rowferry.jdbc.dialect.Syntax;
 import java.time.ZoneOffset;
@@ -10,32 +10,33 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.TimeZone;
 
-/** Puts a dialect together from a sheet. */
+/** Puts a dialect together from a profile. */
 public final class StandardDialect {
     private StandardDialect() {}
 
     public static Dialect of(Endpoint endpoint) {
-        return of(endpoint, Sheet.of(requireNonNull(endpoint.spec().type())));
+        return of(endpoint, DialectProfile.of(requireNonNull(endpoint.spec().type())));
     }
 
-    public static Dialect of(Endpoint endpoint, Sheet sheet) {
-        if (sheet.is("times", "calendar")) {
+    public static Dialect of(Endpoint endpoint, DialectProfile profile) {
+        if (profile.is("times", "calendar")) {
             // Such a driver may pass a time through the JVM's zone all the same, and move one that its clocks skip.
             TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
         }
         Set<Syntax.Feature> features = EnumSet.of(Syntax.Feature.PORTABLE);
-        sheet.list("syntax").forEach(feature -> features.add(Syntax.Feature.valueOf(feature)));
-        StandardWire wire = new StandardWire(endpoint, sheet);
-        Syntax syntax = new Syntax(sheet.has("quote") ? sheet.get("quote").charAt(0) : wire.askForQuote(), features);
-        StandardDefinitions definitions = new StandardDefinitions(sheet, syntax);
-        StandardCatalog catalog = new StandardCatalog(sheet, endpoint);
+        profile.list("syntax").forEach(feature -> features.add(Syntax.Feature.valueOf(feature)));
+        StandardConnectionFactory connectionFactory = new StandardConnectionFactory(endpoint, profile);
+        Syntax syntax = new Syntax(
+                profile.has("quote") ? profile.get("quote").charAt(0) : connectionFactory.askForQuote(), features);
+        StandardDdl definitions = new StandardDdl(profile, syntax);
+        StandardCatalog catalog = new StandardCatalog(profile, endpoint);
         return new Dialect(
                 syntax,
-                wire,
+                connectionFactory,
                 catalog,
-                new StandardReading(sheet),
-                new StandardTransactions(sheet),
+                new StandardReadDialect(profile),
+                new StandardTransactions(profile),
                 definitions,
-                new StandardWriting(sheet, catalog, definitions));
+                new StandardWriteDialect(profile, catalog, definitions));
     }
 }

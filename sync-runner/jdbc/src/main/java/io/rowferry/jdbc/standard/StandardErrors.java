@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads an error by its sheet's patterns, which match "SQLSTATE CODE MESSAGE" from the start. */
+/** Reads an error by its profile's patterns, which match "SQLSTATE CODE MESSAGE" from the start. */
 final class StandardErrors {
     /** In the order in which they are tried. */
     private static final List<Reason> REASONS = List.of(
@@ -28,7 +28,7 @@ final class StandardErrors {
 
     private StandardErrors() {}
 
-    static Failure explain(Sheet sheet, SQLException thrown) {
+    static Failure explain(DialectProfile profile, SQLException thrown) {
         // The error of a batch, or of opening a database, only says that the next one has the cause.
         SQLException error = thrown.getNextException() != null
                         && (thrown instanceof BatchUpdateException
@@ -40,8 +40,8 @@ final class StandardErrors {
         String line = state + " " + error.getErrorCode() + " " + words;
         Reason reason = Stream.of("error.", "state.")
                 .flatMap(prefix -> REASONS.stream()
-                        .filter(known -> sheet.has(prefix + known.word())
-                                && Pattern.compile(sheet.get(prefix + known.word()), Pattern.DOTALL)
+                        .filter(known -> profile.has(prefix + known.word())
+                                && Pattern.compile(profile.get(prefix + known.word()), Pattern.DOTALL)
                                         .matcher(line)
                                         .lookingAt()))
                 .findFirst()

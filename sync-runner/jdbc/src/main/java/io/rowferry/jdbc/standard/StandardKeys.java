@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Shape;
+import io.rowferry.jdbc.dialect.TableBuilder;
 import java.sql.DatabaseMetaData;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,21 +19,22 @@ import java.util.stream.Stream;
 
 /** A table's keys, indexes and foreign keys. */
 final class StandardKeys {
-    private final Sheet sheet;
+    private final DialectProfile profile;
     private final Metadata jdbc;
 
-    StandardKeys(Sheet sheet) {
-        this.sheet = sheet;
-        jdbc = new Metadata(sheet);
+    StandardKeys(DialectProfile profile) {
+        this.profile = profile;
+        jdbc = new Metadata(profile);
     }
 
-    List<Shape.Fact> facts(Session session, TableName table) {
-        List<String> loose = sheet.has("keys.loose")
-                ? session.texts(sheet.sql("keys.loose", session.syntax(), table, ""))
+    List<TableBuilder.Fact> facts(Session session, TableName table) {
+        List<String> loose = profile.has("keys.loose")
+                ? session.texts(profile.sql("keys.loose", session.syntax(), table, ""))
                 : List.of();
         List<String> primary = primaryKey(session, table, loose);
-        List<Shape.Fact> facts = new ArrayList<>(List.of(new Shape.Fact(Shape.Sort.PRIMARY, primary)));
-        String indexed = sheet.is("index.name", "quoted") ? session.syntax().name(table.name()) : table.name();
+        List<TableBuilder.Fact> facts =
+                new ArrayList<>(List.of(new TableBuilder.Fact(TableBuilder.Sort.PRIMARY, primary)));
+        String indexed = profile.is("index.name", "quoted") ? session.syntax().name(table.name()) : table.name();
         jdbc
                 .about(
                         session,
@@ -49,11 +50,12 @@ final class StandardKeys {
                             && !loose.contains(index);
                     List<String> columns = inOrder(rows, "ORDINAL_POSITION");
                     if (!columns.equals(primary)) {
-                        facts.add(new Shape.Fact(unique ? Shape.Sort.UNIQUE : Shape.Sort.INDEX, columns));
+                        facts.add(new TableBuilder.Fact(
+                                unique ? TableBuilder.Sort.UNIQUE : TableBuilder.Sort.INDEX, columns));
                     }
                 });
-        facts.add(new Shape.Fact(
-                Shape.Sort.LINK,
+        facts.add(new TableBuilder.Fact(
+                TableBuilder.Sort.LINK,
                 foreignKeys(session, table, ForeignKey.Side.PARENT).stream()
                         .filter(ForeignKey::selfReferring)
                         .flatMap(key -> key.childColumns().stream())

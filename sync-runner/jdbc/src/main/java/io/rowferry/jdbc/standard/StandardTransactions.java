@@ -1,20 +1,20 @@
 package io.rowferry.jdbc.standard;
 
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.dialect.Transactions;
+import io.rowferry.jdbc.dialect.TransactionDialect;
 
 /** Transactions through the driver's own calls. */
-final class StandardTransactions implements Transactions {
-    private final Sheet sheet;
+final class StandardTransactions implements TransactionDialect {
+    private final DialectProfile profile;
 
-    StandardTransactions(Sheet sheet) {
-        this.sheet = sheet;
+    StandardTransactions(DialectProfile profile) {
+        this.profile = profile;
     }
 
     /** {@code level} is one of JDBC's numbers, or else the session keeps its own. */
-    static void begin(Session session, Sheet sheet, String level) {
-        if (sheet.is("transactions", "true")
-                || (sheet.is("transactions", "ask")
+    static void begin(Session session, DialectProfile profile, String level) {
+        if (profile.is("transactions", "true")
+                || (profile.is("transactions", "ask")
                         && session.call(connection -> connection.getMetaData().supportsTransactions()))) {
             open(session, level);
         }
@@ -32,13 +32,13 @@ final class StandardTransactions implements Transactions {
 
     @Override
     public void begin(Session session) {
-        begin(session, sheet, sheet.get("isolation"));
+        begin(session, profile, profile.get("isolation"));
     }
 
     @Override
     public void send(Session session, String statement) {
         session.call(connection -> {
-            if (!sheet.is("transactions", "false") && !connection.getAutoCommit()) {
+            if (!profile.is("transactions", "false") && !connection.getAutoCommit()) {
                 if (statement.equals("COMMIT")) {
                     connection.commit();
                 } else {
@@ -52,7 +52,7 @@ final class StandardTransactions implements Transactions {
 
     @Override
     public Ending beginLoad(Session session, long mark, boolean guarded) {
-        open(session, sheet.get("isolation"));
+        open(session, profile.get("isolation"));
         return Ending.PLAIN;
     }
 
@@ -67,16 +67,16 @@ final class StandardTransactions implements Transactions {
 
     @Override
     public void alter(Session session, String statement) {
-        withoutWaiting(session, sheet, () -> session.execute(statement));
+        withoutWaiting(session, profile, () -> session.execute(statement));
     }
 
-    static void withoutWaiting(Session session, Sheet sheet, Runnable work) {
-        sheet.list("alter.before").forEach(session::execute);
+    static void withoutWaiting(Session session, DialectProfile profile, Runnable work) {
+        profile.list("alter.before").forEach(session::execute);
         try {
             work.run();
         } finally {
             if (!session.isBroken()) {
-                sheet.list("alter.after").forEach(session::execute);
+                profile.list("alter.after").forEach(session::execute);
             }
         }
     }

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The type of a result's column: what JDBC says, unless the sheet knows better. */
+/** The type of a result's column: what JDBC says, unless the profile knows better. */
 final class StandardTypes {
     /** {@code KIND}, perhaps with {@code (size)} or {@code (size,scale)}, and then traits. */
     private static final Pattern WRITTEN = Pattern.compile("([A-Z]+)(?:\\((\\d+)(?:,(\\d+))?\\))?((?: [A-Z_]+)*)");
@@ -28,21 +28,21 @@ final class StandardTypes {
     /** Beyond this, a length is a storage limit that nobody chose. */
     private static final int LARGE = 1_000_000;
 
-    private static final int MOST_DIGITS = 1000;
+    private static final int MAX_DIGITS = 1000;
 
     /** The scale that marks a decimal whose point floats. */
     private static final int FLOATING = -127;
 
     private StandardTypes() {}
 
-    static List<Column> of(Sheet sheet, Session session, String items, String from) {
+    static List<Column> of(DialectProfile profile, Session session, String items, String from) {
         return session.call(connection -> {
             try (Statement statement = connection.createStatement();
                     ResultSet result = statement.executeQuery("SELECT " + items + " FROM " + from + " WHERE 1 = 0")) {
                 ResultSetMetaData metadata = result.getMetaData();
                 List<Column> columns = new ArrayList<>();
                 for (int i = 1; i <= metadata.getColumnCount(); i++) {
-                    columns.add(Column.of(metadata.getColumnLabel(i), read(sheet, metadata, i), true));
+                    columns.add(Column.of(metadata.getColumnLabel(i), read(profile, metadata, i), true));
                 }
                 return columns;
             }
@@ -50,28 +50,28 @@ final class StandardTypes {
     }
 
     /** A column's type, where the catalog has a name for it that a result does not show. */
-    static ColumnType renamed(Sheet sheet, ColumnType shown, String name) {
-        String known = sheet.forType("hidden", name);
-        return (known.isEmpty() ? shown : parse(known)).declaredAs(sheet.type(), name);
+    static ColumnType renamed(DialectProfile profile, ColumnType shown, String name) {
+        String known = profile.forType("hidden", name);
+        return (known.isEmpty() ? shown : parse(known)).declaredAs(profile.type(), name);
     }
 
-    private static ColumnType read(Sheet sheet, ResultSetMetaData columns, int index) throws SQLException {
+    private static ColumnType read(DialectProfile profile, ResultSetMetaData columns, int index) throws SQLException {
         String name = requireNonNullElse(columns.getColumnTypeName(index), "unknown");
         while (name.matches("(Nullable|LowCardinality)\\(.*\\)")) {
             name = name.substring(name.indexOf('(') + 1, name.length() - 1);
         }
-        String known = sheet.forType("type", name);
+        String known = profile.forType("type", name);
         ColumnType base = parse(known.isEmpty() ? standard(columns.getColumnType(index)) : known);
         ColumnType type = known.contains("(")
                 ? base
-                : measured(sheet, base, columns.getPrecision(index), columns.getScale(index));
+                : measured(profile, base, columns.getPrecision(index), columns.getScale(index));
         String size = switch (type.kind()) {
             case DECIMAL -> type.size() == 0 ? "" : "(" + type.size() + "," + type.scale() + ")";
             case TEXT, BYTES -> type.size() == 0 ? "" : "(" + type.size() + ")";
             case TIME, TIMESTAMP, INSTANT -> "(" + type.scale() + ")";
             default -> "";
         };
-        return type.declaredAs(sheet.type(), name.contains("(") ? name : name + size);
+        return type.declaredAs(profile.type(), name.contains("(") ? name : name + size);
     }
 
     static ColumnType parse(String written) {
@@ -112,30 +112,30 @@ final class StandardTypes {
         };
     }
 
-    private static ColumnType measured(Sheet sheet, ColumnType base, int precision, int scale) {
+    private static ColumnType measured(DialectProfile profile, ColumnType base, int precision, int scale) {
         Set<Trait> traits = new HashSet<>(base.traits());
         long size = base.size();
         int digits = 0;
         switch (base.kind()) {
             case DECIMAL -> {
                 boolean floats = precision <= 0 || scale == FLOATING;
-                size = floats ? 0 : Math.min(MOST_DIGITS, Math.max(precision, scale));
-                digits = floats ? 0 : Math.min(scale, MOST_DIGITS / 2);
+                size = floats ? 0 : Math.min(MAX_DIGITS, Math.max(precision, scale));
+                digits = floats ? 0 : Math.min(scale, MAX_DIGITS / 2);
             }
             case TEXT, BYTES -> {
                 size = precision <= 0 || precision > LARGE || base.has(Trait.LARGE) ? 0 : precision;
                 if (size == 0) {
                     traits.remove(Trait.FIXED);
                 }
-                if (base.kind() == Kind.TEXT && sheet.is("text.nul", "true")) {
+                if (base.kind() == Kind.TEXT && profile.is("text.nul", "true")) {
                     traits.add(Trait.NUL);
                 }
             }
             case TIME, TIMESTAMP, INSTANT ->
-                digits = switch (sheet.get("fraction")) {
+                digits = switch (profile.get("fraction")) {
                     case "scale" -> Math.min(9, Math.max(0, scale));
                     case "width" -> Math.min(9, Math.max(0, precision - "2026-03-08 02:30:00.".length()));
-                    default -> sheet.number("fraction");
+                    default -> profile.number("fraction");
                 };
             default -> {}
         }

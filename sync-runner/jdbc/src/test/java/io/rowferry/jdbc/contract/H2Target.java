@@ -1,6 +1,6 @@
 package io.rowferry.jdbc.contract;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Endpoints;
 import io.rowferry.testkit.Sql;

@@ -27,7 +27,7 @@ class SplicingTest {
                             .collect(joining());
             for (String quote : List.of("", "'", "\"")) {
                 String before = "a = " + quote;
-                String sql = before + Splicing.values(syntax, false).apply(before, value) + quote + " or b";
+                String sql = before + SqlInterpolation.values(syntax, false).apply(before, value) + quote + " or b";
                 assertThat(new SqlText(syntax, sql).statements())
                         .as(sql)
                         .extracting(SqlText.Part::code)
@@ -38,7 +38,7 @@ class SplicingTest {
 
     @Test
     void aValueThatCannotBeQuotedWhereItStandsIsRefused() {
-        assertThatThrownBy(() -> Splicing.values(SYNTAXES.get(0), false).apply("SELECT * FROM t_", "a; b"))
+        assertThatThrownBy(() -> SqlInterpolation.values(SYNTAXES.get(0), false).apply("SELECT * FROM t_", "a; b"))
                 .hasMessageContaining("within ordinary quotes");
     }
 
@@ -46,7 +46,8 @@ class SplicingTest {
     void aNameThatEndsInABackslashStaysOneName() {
         Syntax escaping = new Syntax('"', Set.of(Syntax.Feature.MYSQL_STRINGS, Syntax.Feature.ESCAPED_NAMES));
         assertThat(escaping.name("a\\")).isEqualTo("\"a\\\\\"");
-        assertThat(Splicing.values(escaping, false).apply("SELECT `", "a\\")).isEqualTo("a\\\\");
+        assertThat(SqlInterpolation.values(escaping, false).apply("SELECT `", "a\\"))
+                .isEqualTo("a\\\\");
         assertThat(SYNTAXES.get(1).name("a\\")).isEqualTo("`a\\`");
     }
 }

@@ -11,7 +11,7 @@ import io.rowferry.api.spec.Credentials;
 import io.rowferry.api.spec.Databases;
 import io.rowferry.api.spec.Tls;
 import io.rowferry.api.validation.ConnectionValidation;
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import java.io.File;
 import java.io.IOException;
 import java.util.Base64;

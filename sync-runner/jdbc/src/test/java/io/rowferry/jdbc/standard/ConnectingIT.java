@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSink;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.TargetStore;
 import io.rowferry.jdbc.JdbcConnector;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Engine;
@@ -63,9 +63,10 @@ class ConnectingIT {
                         .orElseThrow()
                         .run(System.out, System.err, "cf", jar.toString(), "-C", folder.toString(), "Own.class"))
                 .isZero();
-        assertThat(Drivers.find(Sheet.of(ConnectionType.JDBC), "Own", folder).acceptsURL("jdbc:h2:mem:"))
+        assertThat(Drivers.find(DialectProfile.of(ConnectionType.JDBC), "Own", folder)
+                        .acceptsURL("jdbc:h2:mem:"))
                 .isTrue();
-        assertThatThrownBy(() -> Drivers.find(Sheet.of(ConnectionType.JDBC), "java.lang.String", folder))
+        assertThatThrownBy(() -> Drivers.find(DialectProfile.of(ConnectionType.JDBC), "java.lang.String", folder))
                 .hasMessageContaining("does not load as a JDBC driver");
     }
 
@@ -84,7 +85,7 @@ class ConnectingIT {
         Endpoint endpoint =
                 EnginesIT.endpoint("type: " + type + ", database: '" + folder.resolve("absent") + "'", null, null);
         refused(endpoint, Reason.DATABASE_MISSING, "there is no file");
-        try (TargetStore target = new JdbcConnector().target(endpoint, true)) {
+        try (TableSink target = new JdbcConnector().target(endpoint, true)) {
             assertThat(target.describe(new TableName(target.defaultSchema(), "t")))
                     .isEmpty();
             assertThat(target.defaultSchema()).isEqualTo(endpoint.spec().presumedSchema());

@@ -1,6 +1,6 @@
 package io.rowferry.jdbc.standard;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.testkit.Endpoints;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What only some sheets ask for, each tried on a server that can show it. */
+/** What only some profiles ask for, each tried on a server that can show it. */
 @Timeout(120)
 class ParticularsIT {
     private Database from;
@@ -129,7 +129,7 @@ class ParticularsIT {
                                 "session.own",
                                 "SET extra_float_digits = 0",
                                 "select.double",
-                                Sheet.read("vertica").get("select.double")))
+                                DialectProfile.read("vertica").get("select.double")))
                 .succeeds();
         assertThat(to.rows("SELECT v::text FROM t ORDER BY 1"))
                 .isEqualTo(from.rows("SELECT v::text FROM t ORDER BY 1"));
@@ -284,7 +284,7 @@ class ParticularsIT {
         trip(to, "timescaledb", Map.of("times", "calendar", "times.julian", "true", "bulk", "insert"))
                 .succeeds();
         assertThat(to.rows()).isEqualTo(from.rows());
-        assertThat(Sheet.of(ConnectionType.SQLSERVER).is("times.julian", "true"))
+        assertThat(DialectProfile.of(ConnectionType.SQLSERVER).is("times.julian", "true"))
                 .isTrue();
     }
 

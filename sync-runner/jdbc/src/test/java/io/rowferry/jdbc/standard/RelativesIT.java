@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * The suite against PostgreSQL and MariaDB, as themselves and as stand-ins for their relatives. A stand-in runs all of a
- * sheet's SQL but {@code session.own}, its lock timeout and the tables' options, through the driver that Rowferry has.
+ * profile's SQL but {@code session.own}, its lock timeout and the tables' options, through the driver that Rowferry has.
  */
 class RelativesIT {
     @TempDir
@@ -43,10 +43,11 @@ class RelativesIT {
             ConnectionType type =
                     ConnectionType.valueOf(getClass().getSimpleName().toUpperCase(Locale.ROOT));
             boolean itself = type == ConnectionType.POSTGRESQL || type == ConnectionType.MYSQL;
-            boolean postgres =
-                    itself ? type == ConnectionType.POSTGRESQL : Sheet.of(type).is("like", "postgresql-family");
+            boolean postgres = itself
+                    ? type == ConnectionType.POSTGRESQL
+                    : DialectProfile.of(type).is("like", "postgresql-family");
             server = Database.create(postgres ? Engine.POSTGRESQL : Engine.MYSQL, Path.of(""));
-            Map<String, String> family = Sheet.read(postgres ? "postgresql-family" : "mysql-family");
+            Map<String, String> family = DialectProfile.read(postgres ? "postgresql-family" : "mysql-family");
             Map<String, String> overrides =
                     new HashMap<>(Map.of("session.own", "", "options", "", "options.keyed", ""));
             Stream.of("driver", "url", "allow", "tls.Disable", "alter.before", "alter.after")
@@ -85,7 +86,7 @@ class RelativesIT {
 
         @Test
         void defaultPrivilegesExposeNeitherStagingNorRejects() {
-            assumeTrue(subject.sheet.has("grantees") && writes());
+            assumeTrue(subject.profile.has("grantees") && writes());
             threeRows();
             server.run("ALTER DEFAULT PRIVILEGES IN SCHEMA " + server.schema + " GRANT SELECT ON TABLES TO PUBLIC");
             server.run("DROP TABLE IF EXISTS rowferry_rejects");
@@ -126,7 +127,7 @@ class RelativesIT {
             window.succeeds();
             window.succeeds();
             assertThat(reference.rows("SELECT id FROM recent")).containsExactly("1");
-            if (subject.sheet.is("snapshot", "none")) {
+            if (subject.profile.is("snapshot", "none")) {
                 assertThat(window.with("incremental: {cursor: id}, target: {table: other}")
                                 .with("source", "query", subject.sql("SELECT [id] FROM " + subject.quoted("a b")))
                                 .fails("InvalidSpec")

@@ -3,15 +3,15 @@ package io.rowferry.jdbc.standard;
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.Databases;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.store.Connector;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.SourceStore;
-import io.rowferry.engine.store.TargetStore;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.jdbc.dialect.Dialect;
 import io.rowferry.jdbc.dialect.Pool;
 import io.rowferry.jdbc.dialect.Role;
 import io.rowferry.jdbc.dialect.Session;
-import io.rowferry.jdbc.load.JdbcTarget;
+import io.rowferry.jdbc.load.JdbcSink;
 import io.rowferry.jdbc.mysql.MysqlDialect;
 import io.rowferry.jdbc.postgresql.PostgresDialect;
 import io.rowferry.jdbc.source.JdbcSource;
@@ -34,7 +34,7 @@ final class Subject implements Connector, AutoCloseable {
             Set.of(ConnectionType.POSTGRESQL, ConnectionType.MYSQL, ConnectionType.SQLITE);
 
     final Endpoint endpoint;
-    final Sheet sheet;
+    final DialectProfile profile;
     private Pool pool;
     private String schema;
     private final Deque<String> tables = new ArrayDeque<>();
@@ -55,9 +55,9 @@ final class Subject implements Connector, AutoCloseable {
                                 "6",
                                 "digits",
                                 "38")
-                        : Sheet.of(type).entries());
+                        : DialectProfile.of(type).entries());
         entries.putAll(overrides);
-        sheet = new Sheet(type.word(), entries);
+        profile = new DialectProfile(type.word(), entries);
     }
 
     boolean isNative() {
@@ -69,18 +69,18 @@ final class Subject implements Connector, AutoCloseable {
             case POSTGRESQL -> PostgresDialect.of(of);
             case MYSQL -> MysqlDialect.of(of);
             case SQLITE -> SqliteDialect.of(of);
-            default -> StandardDialect.of(of, sheet);
+            default -> StandardDialect.of(of, profile);
         };
     }
 
     @Override
-    public SourceStore source(Endpoint of, int readers) {
+    public TableSource source(Endpoint of, int readers) {
         return new JdbcSource(new Pool(dialect(of), of, Role.SOURCE, readers + 1));
     }
 
     @Override
-    public TargetStore target(Endpoint of, boolean readOnly) {
-        return new JdbcTarget(
+    public TableSink target(Endpoint of, boolean readOnly) {
+        return new JdbcSink(
                 new Pool(dialect(of), of, readOnly ? Role.PREVIEW : Role.TARGET, Databases.mostWriters(of.spec())));
     }
 
@@ -98,7 +98,7 @@ final class Subject implements Connector, AutoCloseable {
 
     Session session() {
         if (pool == null) {
-            pool = new Pool(dialect(endpoint), endpoint, sheet.is("writes", "true") ? Role.TARGET : Role.SOURCE, 2);
+            pool = new Pool(dialect(endpoint), endpoint, profile.is("writes", "true") ? Role.TARGET : Role.SOURCE, 2);
         }
         return pool.main();
     }
@@ -162,6 +162,6 @@ final class Subject implements Connector, AutoCloseable {
 
     @Override
     public String toString() {
-        return sheet.type();
+        return profile.type();
     }
 }

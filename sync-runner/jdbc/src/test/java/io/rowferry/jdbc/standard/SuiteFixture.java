@@ -76,7 +76,7 @@ abstract class SuiteFixture {
     }
 
     boolean writes() {
-        return subject.sheet.is("writes", "true");
+        return subject.profile.is("writes", "true");
     }
 
     /** Both ends get the rows 1:a, 2:b and 3:c. */

@@ -3,7 +3,7 @@ package io.rowferry.jdbc.standard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Sync;
 import java.util.Map;
@@ -50,9 +50,9 @@ class TimescaleIT extends DialectSuite {
         subject.run("INSERT INTO " + table + " VALUES (5, '2025-07-01', 'd')");
         back.succeeds();
         assertThat(reference.rows("SELECT id FROM back ORDER BY 1")).containsExactly("2", "3", "4", "5");
-        try (SourceStore source = subject.source(subject.endpoint, 1)) {
+        try (TableSource source = subject.source(subject.endpoint, 1)) {
             assertThat(source.tables())
-                    .contains(new SourceStore.Listed(new TableName("public", table), true))
+                    .contains(new TableSource.Listed(new TableName("public", table), true))
                     .allMatch(listed -> listed.name().schema().equals("public"));
         }
     }

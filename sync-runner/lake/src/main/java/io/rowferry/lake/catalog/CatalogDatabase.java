@@ -9,13 +9,13 @@ import io.rowferry.api.spec.Catalog;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.table.Names;
+import io.rowferry.engine.table.ColumnNames;
+import io.rowferry.jdbc.dialect.ConnectionFactory;
 import io.rowferry.jdbc.dialect.Role;
-import io.rowferry.jdbc.dialect.Wire;
 import io.rowferry.jdbc.mysql.MysqlDialect;
 import io.rowferry.jdbc.postgresql.PostgresDialect;
 import io.rowferry.jdbc.sqlite.SqliteDialect;
@@ -38,7 +38,7 @@ final class CatalogDatabase extends JdbcClientPool {
 
     private final Endpoint endpoint;
     private final Catalog spec;
-    private final Wire wire;
+    private final ConnectionFactory wire;
     private final Role role;
 
     CatalogDatabase(Endpoint endpoint, boolean readOnly) {
@@ -59,9 +59,9 @@ final class CatalogDatabase extends JdbcClientPool {
                 endpoint.password(),
                 endpoint.ca());
         wire = switch (database.type()) {
-            case POSTGRESQL -> PostgresDialect.of(server).wire();
-            case MYSQL -> MysqlDialect.of(server).wire();
-            default -> SqliteDialect.of(server).wire();
+            case POSTGRESQL -> PostgresDialect.of(server).connectionFactory();
+            case MYSQL -> MysqlDialect.of(server).connectionFactory();
+            default -> SqliteDialect.of(server).connectionFactory();
         };
     }
 
@@ -98,7 +98,7 @@ final class CatalogDatabase extends JdbcClientPool {
         if (spec.name() == null && known.size() > 1) {
             throw new Failure(
                     Reason.INVALID_SPEC,
-                    "The database of " + endpoint + " holds the catalogs " + Names.list(known)
+                    "The database of " + endpoint + " holds the catalogs " + ColumnNames.list(known)
                             + ". Choose one with catalog.name.");
         }
         JdbcCatalog catalog = new JdbcCatalog(properties -> storage, properties -> this, names.isEmpty());

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.spec.Catalog;
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TlsTrust;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.proof.Fingerprint;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Trust;
-import io.rowferry.engine.value.Readings;
+import io.rowferry.engine.value.ValueSettings;
+import io.rowferry.engine.verify.Fingerprint;
 import io.rowferry.files.store.Root;
 import java.io.Closeable;
 import java.io.IOException;
@@ -82,8 +82,9 @@ public final class Lake implements AutoCloseable {
         return storage;
     }
 
-    public Readings readings() {
-        return new Readings(endpoint.spec().timeZoneOrDefault(), endpoint.spec().timeZoneOrDefault(), false);
+    public ValueSettings readings() {
+        return new ValueSettings(
+                endpoint.spec().timeZoneOrDefault(), endpoint.spec().timeZoneOrDefault(), false);
     }
 
     /** Every use of Iceberg goes through here, which loads its parts through the thread's class loader. */
@@ -112,7 +113,7 @@ public final class Lake implements AutoCloseable {
                 return database.explain(e);
             }
             if (cause instanceof SSLException) {
-                return Trust.refused(endpoint, cause.getMessage());
+                return TlsTrust.refused(endpoint, cause.getMessage());
             }
             if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
                 return failure(Reason.UNREACHABLE, "cannot be reached. Check catalog.uri", thrown);

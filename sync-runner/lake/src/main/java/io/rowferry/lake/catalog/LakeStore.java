@@ -2,13 +2,13 @@ package io.rowferry.lake.catalog;
 
 import io.rowferry.api.spec.Catalog;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.store.Store;
+import io.rowferry.engine.connector.DataStore;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.iceberg.BaseTable;
 
 /** What a source and a target in a lake have in common. */
-public abstract class LakeStore implements Store {
+public abstract class LakeStore implements DataStore {
     protected final Lake lake;
 
     protected LakeStore(Lake lake) {

@@ -6,8 +6,8 @@ import io.rowferry.api.run.Json;
 import io.rowferry.api.run.NamedConnection;
 import io.rowferry.api.spec.Catalog;
 import io.rowferry.api.spec.Tls;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Trust;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TlsTrust;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -63,7 +63,7 @@ public final class RestServer implements TLSConfigurer {
     private static RESTClient client(Endpoint endpoint, Map<String, String> config) {
         String uri = requireNonNull(config.get(CatalogProperties.URI));
         if (!uri.startsWith("https://") && endpoint.spec().tlsModeOrDefault() != Tls.Mode.DISABLE) {
-            throw Trust.refused(endpoint, "the catalog names an address without TLS");
+            throw TlsTrust.refused(endpoint, "the catalog names an address without TLS");
         }
         Map<String, String> settings = new HashMap<>(config);
         settings.putAll(Map.of(
@@ -89,7 +89,7 @@ public final class RestServer implements TLSConfigurer {
 
     @Override
     public SSLContext sslContext() {
-        return Trust.context(requireNonNull(endpoint));
+        return TlsTrust.context(requireNonNull(endpoint));
     }
 
     @Override

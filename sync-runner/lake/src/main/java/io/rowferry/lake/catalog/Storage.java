@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.ConnectionType;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Endpoint;
 import io.rowferry.files.store.FileStore;
 import io.rowferry.files.store.Root;
 import java.io.IOException;

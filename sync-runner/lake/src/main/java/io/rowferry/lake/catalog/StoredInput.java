@@ -2,7 +2,7 @@ package io.rowferry.lake.catalog;
 
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.files.store.FileStore;
-import io.rowferry.files.store.Seeking;
+import io.rowferry.files.store.SeekableInput;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.function.Supplier;
@@ -56,7 +56,8 @@ final class StoredInput implements InputFile {
 
     @Override
     public SeekableInputStream newStream() {
-        Seeking in = new Seeking(offset -> ask(() -> storage.root().read(storage.path(location), offset)), length);
+        SeekableInput in =
+                new SeekableInput(offset -> ask(() -> storage.root().read(storage.path(location), offset)), length);
         return new SeekableInputStream() {
             @Override
             public long getPos() {

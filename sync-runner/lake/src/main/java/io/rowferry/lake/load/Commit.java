@@ -6,7 +6,7 @@ import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.lake.catalog.Lake;
-import io.rowferry.lake.state.LakeLedger;
+import io.rowferry.lake.state.LakeStateStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,18 +37,18 @@ final class Commit {
     static final String REJECTS = "rowferry.rejects";
 
     private static final Duration SETTLING = Duration.ofSeconds(20);
-    private static final int MOST_TRIES = 100;
+    private static final int MAX_TRIES = 100;
 
     private final Lake lake;
     private final Destination destination;
-    private final LakeLedger.Pending entries;
+    private final LakeStateStore.Pending entries;
     private final Map<String, String> summary;
     private final List<Snapshot> outrun = new ArrayList<>();
     private @Nullable Snapshot lastTry;
     private @Nullable Instant unansweredSince;
     private boolean sent;
 
-    Commit(Lake lake, Destination destination, LakeLedger.Pending entries, Map<String, String> summary) {
+    Commit(Lake lake, Destination destination, LakeStateStore.Pending entries, Map<String, String> summary) {
         this.lake = lake;
         this.destination = destination;
         this.entries = entries;
@@ -78,8 +78,8 @@ final class Commit {
      *
      * @return whether it is the last try that went through, for sure
      */
-    boolean run(Function<BaseTable, Change> changes) {
-        for (int round = 1; round <= MOST_TRIES; round++) {
+    boolean run(Function<BaseTable, SnapshotChange> changes) {
+        for (int round = 1; round <= MAX_TRIES; round++) {
             try {
                 Outcome outcome = lake.ask(() -> attempt(changes));
                 if (outcome != Outcome.AGAIN) {
@@ -114,7 +114,7 @@ final class Commit {
         AGAIN
     }
 
-    private Outcome attempt(Function<BaseTable, Change> changes) {
+    private Outcome attempt(Function<BaseTable, SnapshotChange> changes) {
         TableName name = destination.name();
         BaseTable table = lake.find(name).orElse(null);
         Transaction transaction;
@@ -138,7 +138,7 @@ final class Commit {
         } else {
             throw superseded(name + " was dropped");
         }
-        Change change = changes.apply(table);
+        SnapshotChange change = changes.apply(table);
         if (lastTry != null) {
             outrun.add(lastTry);
             lastTry = null;

@@ -2,27 +2,27 @@ package io.rowferry.lake.load;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.engine.connector.RowWriter;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.engine.connector.SingleTableLoad;
+import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.connector.StateChange;
+import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.DirtyRow;
+import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.row.Slice;
-import io.rowferry.engine.store.Claim;
-import io.rowferry.engine.store.Published;
-import io.rowferry.engine.store.RowWriter;
-import io.rowferry.engine.store.RunRecord;
-import io.rowferry.engine.store.SingleTableLoad;
-import io.rowferry.engine.store.SinkTransaction;
-import io.rowferry.engine.store.StateChange;
-import io.rowferry.engine.store.WritePlan;
 import io.rowferry.engine.table.Table;
 import io.rowferry.files.manifest.Rejects;
 import io.rowferry.lake.catalog.Lake;
-import io.rowferry.lake.scan.Condition;
+import io.rowferry.lake.scan.BoundFilter;
 import io.rowferry.lake.scan.Scans;
-import io.rowferry.lake.state.Books;
-import io.rowferry.lake.state.LakeLedger;
+import io.rowferry.lake.state.LakeMetadataTables;
+import io.rowferry.lake.state.LakeStateStore;
 import io.rowferry.lake.value.LakeTypes;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,32 +46,32 @@ import org.slf4j.LoggerFactory;
 final class LakeLoad implements SingleTableLoad, RowWriter {
     private static final Logger LOG = LoggerFactory.getLogger(LakeLoad.class);
 
-    private record Opened(WritePlan plan, Condition scope, NewRows rows, RunKeys keys) {}
+    private record Opened(WritePlan plan, BoundFilter scope, NewRows rows, RunKeys keys) {}
 
     private final Lake lake;
     private final Destination destination;
     private final boolean upsert;
-    private final LakeLedger ledger;
-    private final Claim claim;
-    private final Books books;
+    private final LakeStateStore ledger;
+    private final FencingToken claim;
+    private final LakeMetadataTables books;
     private final Rejects rejects = new Rejects();
-    private final Trail trail;
+    private final PendingFileLog trail;
     private final Output output;
     private final List<String> otherFiles = new ArrayList<>();
     private @Nullable Opened opened;
-    private @Nullable Change change;
+    private @Nullable SnapshotChange change;
     private @Nullable Snapshot basis;
 
     private boolean sent;
 
-    LakeLoad(Lake lake, Destination destination, boolean upsert, LakeLedger ledger, Claim claim) {
+    LakeLoad(Lake lake, Destination destination, boolean upsert, LakeStateStore ledger, FencingToken claim) {
         this.lake = lake;
         this.destination = destination;
         this.upsert = upsert;
         this.ledger = ledger;
         this.claim = claim;
-        books = new Books(lake.storage(), destination.name());
-        trail = new Trail(lake.storage(), destination.name(), claim);
+        books = new LakeMetadataTables(lake.storage(), destination.name());
+        trail = new PendingFileLog(lake.storage(), destination.name(), claim);
         output = new Output(trail);
     }
 
@@ -95,7 +95,7 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
             if (upsert) {
                 var unused = UnwrittenValues.columns(table, plan);
             }
-            Condition scope = Condition.of(LakeTarget.SCOPE, plan.scope(), table.schema(), lake.readings());
+            BoundFilter scope = BoundFilter.of(LakeSink.SCOPE, plan.scope(), table.schema(), lake.readings());
             opened = new Opened(
                     plan, scope, new NewRows(table, plan, scope, output), new RunKeys(table.schema(), plan.key()));
         });
@@ -104,7 +104,7 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
     @Override
     public long countOldRows() {
         BaseTable table = destination.table();
-        Condition scope = opened().scope();
+        BoundFilter scope = opened().scope();
         long[] count = {0};
         lake.run(() -> Scans.files(table, scope.pushed()).forEach(file -> {
             if (scope.isAlwaysTrue() && file.deletes().isEmpty()) {
@@ -128,12 +128,12 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
     }
 
     @Override
-    public void write(Iterator<Slice> rows) {
+    public void write(Iterator<RowRange> rows) {
         lake.run(() -> opened().rows().write(rows));
     }
 
     @Override
-    public void writeKeys(Iterator<Slice> keys) {
+    public void writeKeys(Iterator<RowRange> keys) {
         Cell[] key = Cell.row(opened().plan().key().size());
         keys.forEachRemaining(slice -> {
             for (int i = slice.from(); i < slice.to(); i++) {
@@ -144,7 +144,7 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
     }
 
     @Override
-    public void keep(RunRecord.Identity identity, List<DirtyRow> rows) {
+    public void keep(RunLogEntry.Identity identity, List<DirtyRow> rows) {
         rejects.add(identity, rows);
     }
 
@@ -161,7 +161,7 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
     }
 
     @Override
-    public Published publish(SinkTransaction.Written rows) {
+    public PublishResult publish(SinkTransaction.Written rows) {
         long written = rows.rows();
         return lake.ask(() -> {
             long stored = opened().rows().finish().stream()
@@ -182,7 +182,7 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
     }
 
     /** The last change, unless other writers have touched what it depends on. */
-    private Change changeFor(BaseTable table) {
+    private SnapshotChange changeFor(BaseTable table) {
         Schema begun = destination.table().schema();
         if (!table.schema().columns().containsAll(begun.columns())
                 || table.schema().columns().stream()
@@ -192,7 +192,7 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
         }
         if (change == null || !(Objects.equals(basis, table.currentSnapshot()) || change.holdsIn(table))) {
             Opened load = opened();
-            try (Merge merge = new Merge(
+            try (FileMerge merge = new FileMerge(
                     table,
                     load.plan(),
                     upsert,
@@ -206,7 +206,7 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
         return change;
     }
 
-    private Map<String, String> summary(RunRecord record) {
+    private Map<String, String> summary(RunLogEntry record) {
         Map<String, String> summary = new HashMap<>(Map.of(
                 "rowferry.task", record.run().task(),
                 "rowferry.run-id", record.run().runId(),
@@ -224,7 +224,7 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
     @Override
     public void commit(StateChange state) {
         Map<String, List<String>> rivals = trail.rivals();
-        LakeLedger.Pending pending = ledger.pending(claim, state.entries());
+        LakeStateStore.Pending pending = ledger.pending(claim, state.entries());
         Commit commit = new Commit(lake, destination, pending, summary(state.run()));
         boolean lastTry;
         try {

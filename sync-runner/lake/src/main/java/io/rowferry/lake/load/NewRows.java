@@ -1,17 +1,17 @@
 package io.rowferry.lake.load;
 
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.DirtyRow;
-import io.rowferry.engine.row.Slice;
-import io.rowferry.engine.store.WritePlan;
-import io.rowferry.engine.store.WritePlan.Option;
+import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.value.DirtyValue;
 import io.rowferry.files.load.Spool;
-import io.rowferry.lake.scan.Condition;
+import io.rowferry.lake.scan.BoundFilter;
+import io.rowferry.lake.value.IcebergValues;
 import io.rowferry.lake.value.LakeTypes;
-import io.rowferry.lake.value.Values;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -35,8 +35,8 @@ final class NewRows implements AutoCloseable {
     private final BaseTable table;
     private final WritePlan plan;
     private final Output output;
-    private final Condition scope;
-    private final Values.Parser[] parsers;
+    private final BoundFilter scope;
+    private final IcebergValues.Parser[] parsers;
     private final int[] places;
     private final int[] all;
     private final int[] deciding;
@@ -49,15 +49,16 @@ final class NewRows implements AutoCloseable {
     private final List<DataFile> files = new ArrayList<>();
     private Output.@Nullable PartitionFiles open;
 
-    NewRows(BaseTable table, WritePlan plan, Condition scope, Output output) {
+    NewRows(BaseTable table, WritePlan plan, BoundFilter scope, Output output) {
         this.table = table;
         this.plan = plan;
         this.scope = scope;
         this.output = output;
         Schema schema = table.schema();
         List<NestedField> fields = LakeTypes.fields(schema, plan.columns());
-        fields.forEach(Values::requireKnown);
-        parsers = fields.stream().map(field -> Values.parser(field.type())).toArray(Values.Parser[]::new);
+        fields.forEach(IcebergValues::requireKnown);
+        parsers =
+                fields.stream().map(field -> IcebergValues.parser(field.type())).toArray(IcebergValues.Parser[]::new);
         places = fields.stream().mapToInt(schema.columns()::indexOf).toArray();
         all = IntStream.range(0, fields.size()).toArray();
         deciding = IntStream.of(all)
@@ -65,7 +66,7 @@ final class NewRows implements AutoCloseable {
                         partitionsBy(table, fields.get(i)) || scope.fields().contains(fields.get(i)))
                 .toArray();
         doubtful = IntStream.of(all)
-                .filter(i -> Values.mayRefuse(fields.get(i).type()))
+                .filter(i -> IcebergValues.mayRefuse(fields.get(i).type()))
                 .toArray();
         record = GenericRecord.create(schema);
         schema.columns().stream()
@@ -84,11 +85,11 @@ final class NewRows implements AutoCloseable {
     }
 
     /** Throws {@link RowsRefused}. Where dirty rows are tolerated, that is before any of the rows is written. */
-    void write(Iterator<Slice> rows) {
-        Iterator<Slice> slices = plan.has(Option.TOLERANT) && doubtful.length > 0 ? checked(rows) : rows;
+    void write(Iterator<RowRange> rows) {
+        Iterator<RowRange> slices = plan.has(Option.TOLERANT) && doubtful.length > 0 ? checked(rows) : rows;
         boolean partitioned = table.spec().isPartitioned();
         while (slices.hasNext()) {
-            Slice slice = slices.next();
+            RowRange slice = slices.next();
             for (int i = slice.from(); i < slice.to(); i++) {
                 slice.batch().read(i, row, false);
                 fill(partitioned ? deciding : all, -1);
@@ -105,11 +106,11 @@ final class NewRows implements AutoCloseable {
         }
     }
 
-    private Iterator<Slice> checked(Iterator<Slice> rows) {
-        List<Slice> slices = new ArrayList<>();
+    private Iterator<RowRange> checked(Iterator<RowRange> rows) {
+        List<RowRange> slices = new ArrayList<>();
         rows.forEachRemaining(slices::add);
         long index = 0;
-        for (Slice slice : slices) {
+        for (RowRange slice : slices) {
             for (int i = slice.from(); i < slice.to(); i++) {
                 slice.batch().read(i, row, false);
                 fill(doubtful, index++);

@@ -36,11 +36,11 @@ final class Output {
     private static final int ROWS_PER_LOOK = 100;
     private static final int LONGEST_FOLDERS = 200;
 
-    private final Trail trail;
+    private final PendingFileLog trail;
     private final List<String> locations = new ArrayList<>();
     private @Nullable Closeable open;
 
-    Output(Trail trail) {
+    Output(PendingFileLog trail) {
         this.trail = trail;
     }
 

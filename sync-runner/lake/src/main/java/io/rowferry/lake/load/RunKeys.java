@@ -2,15 +2,15 @@ package io.rowferry.lake.load;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rowferry.engine.proof.RowDigest;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.value.DirtyValue;
+import io.rowferry.engine.verify.RowDigest;
 import io.rowferry.lake.scan.Pushdown;
 import io.rowferry.lake.scan.Scans;
 import io.rowferry.lake.scan.Sorter;
+import io.rowferry.lake.value.IcebergValues;
 import io.rowferry.lake.value.LakeTypes;
-import io.rowferry.lake.value.Values;
 import java.util.BitSet;
 import java.util.List;
 import org.apache.iceberg.BaseTable;
@@ -34,7 +34,7 @@ final class RunKeys implements AutoCloseable {
 
     private final List<NestedField> fields;
     private final RowDigest digest;
-    private final List<Values.Parser> parsers;
+    private final List<IcebergValues.Parser> parsers;
     private final Sorter notes = new Sorter();
     private final BitSet sieve = new BitSet();
     private final @Nullable Object[] least;
@@ -46,7 +46,8 @@ final class RunKeys implements AutoCloseable {
     RunKeys(Schema schema, List<Column> key) {
         fields = LakeTypes.fields(schema, key);
         digest = new RowDigest(key);
-        parsers = fields.stream().map(field -> Values.parser(field.type())).toList();
+        parsers =
+                fields.stream().map(field -> IcebergValues.parser(field.type())).toList();
         least = new Object[key.size()];
         greatest = new Object[key.size()];
     }

@@ -5,8 +5,8 @@ import io.rowferry.engine.failure.Reason;
 import io.rowferry.files.store.FileStore;
 import io.rowferry.files.store.Root;
 import io.rowferry.lake.catalog.Lake;
-import io.rowferry.lake.state.Books;
-import io.rowferry.lake.state.LakeLedger;
+import io.rowferry.lake.state.LakeMetadataTables;
+import io.rowferry.lake.state.LakeStateStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ final class SnapshotExpiry {
     SnapshotExpiry(Lake lake, Destination destination) {
         this.lake = lake;
         this.destination = destination;
-        folder = Books.folder(destination.name()) + "/expired/";
+        folder = LakeMetadataTables.folder(destination.name()) + "/expired/";
     }
 
     /** After a commit. */
@@ -67,7 +67,7 @@ final class SnapshotExpiry {
         List<Snapshot> snapshots = table.operations().current().snapshots();
         return snapshots.size() - MIN_EXPIRED >= kept(table)
                 && PropertyUtil.propertyAsBoolean(table.properties(), TableProperties.GC_ENABLED, true)
-                && snapshots.stream().allMatch(LakeLedger::isOwn);
+                && snapshots.stream().allMatch(LakeStateStore::isOwn);
     }
 
     private void expire(BaseTable table, Instant now) {

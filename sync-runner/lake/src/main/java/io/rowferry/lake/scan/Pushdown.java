@@ -3,12 +3,12 @@ package io.rowferry.lake.scan;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.filter.Filter;
 import io.rowferry.engine.filter.RowTest;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.engine.table.Names;
 import io.rowferry.engine.value.DirtyValue;
-import io.rowferry.engine.value.Readings;
+import io.rowferry.engine.value.ValueSettings;
+import io.rowferry.lake.value.IcebergValues;
 import io.rowferry.lake.value.LakeTypes;
-import io.rowferry.lake.value.Values;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
@@ -39,7 +39,7 @@ public final class Pushdown {
     }
 
     /** For a filter whose columns the schema has. */
-    public static Expression of(Filter filter, Schema schema, Readings readings) {
+    public static Expression of(Filter filter, Schema schema, ValueSettings readings) {
         if (filter instanceof Filter.Junction junction) {
             return join(
                     junction.all(),
@@ -47,7 +47,8 @@ public final class Pushdown {
                             .map(part -> of(part, schema, readings))
                             .toList());
         }
-        NestedField field = Names.find(filter.columns().findFirst().orElseThrow(), schema.columns(), NestedField::name)
+        NestedField field = ColumnNames.find(
+                        filter.columns().findFirst().orElseThrow(), schema.columns(), NestedField::name)
                 .orElseThrow();
         // Older files lack a column that has an initial default, and would be taken to hold only NULLs there.
         if (!isOrdered(field.type()) || field.initialDefault() != null) {
@@ -73,12 +74,12 @@ public final class Pushdown {
     }
 
     /** Null where the column's type does not have the constant, or the comparison is made in another type. */
-    private static @Nullable Object constant(Filter.Compare compare, NestedField field, Readings readings) {
+    private static @Nullable Object constant(Filter.Compare compare, NestedField field, ValueSettings readings) {
         if (field.type().typeId() == Type.TypeID.STRING) {
             return compare.kind() == Kind.TEXT ? compare.constant() : null;
         }
         try {
-            return Values.parser(field.type())
+            return IcebergValues.parser(field.type())
                     .parse(RowTest.constant("", compare, LakeTypes.column(field).type(), readings));
         } catch (Failure | DirtyValue e) {
             return null;
@@ -89,7 +90,7 @@ public final class Pushdown {
     public static Expression compare(Expression.Operation operation, NestedField field, Object value) {
         Object literal = switch (field.type().typeId()) {
             case DATE -> DateTimeUtil.daysFromDate((LocalDate) value);
-            case TIMESTAMP -> DateTimeUtil.microsFromTimestamp(Values.wallTime(value));
+            case TIMESTAMP -> DateTimeUtil.microsFromTimestamp(IcebergValues.wallTime(value));
             default -> value;
         };
         return Expressions.predicate(operation, field.name(), literal);

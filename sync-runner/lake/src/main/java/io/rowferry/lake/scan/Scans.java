@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.lake.value.Values;
+import io.rowferry.lake.value.IcebergValues;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -167,7 +167,8 @@ public final class Scans {
     public static Cell[] cells(List<NestedField> fields, Record record) {
         Cell[] cells = Cell.row(fields.size());
         for (int i = 0; i < cells.length; i++) {
-            Values.show(fields.get(i).type(), record.getField(fields.get(i).name()), cells[i]);
+            IcebergValues.show(
+                    fields.get(i).type(), record.getField(fields.get(i).name()), cells[i]);
         }
         return cells;
     }

@@ -1,7 +1,7 @@
 package io.rowferry.lake.scan;
 
-import io.rowferry.engine.proof.RowDigest;
-import io.rowferry.engine.row.Scratch;
+import io.rowferry.engine.row.SpillBuffer;
+import io.rowferry.engine.verify.RowDigest;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Sorts notes about rows in bounded memory, through a temporary file that not even a kill leaves behind. */
 public final class Sorter implements AutoCloseable {
-    private static final int MOST_HELD = 8 << 20;
+    private static final int MAX_HELD = 8 << 20;
     private static final int NOTE_BYTES = 64;
     private static final int FIXED_BYTES = 36;
     private static final int READ_BYTES = 8 << 10;
@@ -44,13 +44,13 @@ public final class Sorter implements AutoCloseable {
 
     private final List<Note> held = new ArrayList<>();
     private final List<Run> runs = new ArrayList<>();
-    private final Scratch file = new Scratch();
+    private final SpillBuffer file = new SpillBuffer();
     private long heldBytes;
 
     public void add(Note note) {
         held.add(note);
         heldBytes += NOTE_BYTES + note.more().remaining();
-        if (heldBytes > MOST_HELD) {
+        if (heldBytes > MAX_HELD) {
             spill();
         }
     }

@@ -1,11 +1,11 @@
 package io.rowferry.lake.source;
 
+import io.rowferry.engine.connector.RowSubset;
 import io.rowferry.engine.filter.Filter;
 import io.rowferry.engine.row.Cell;
-import io.rowferry.engine.store.Part;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.engine.value.Moments;
-import io.rowferry.lake.value.Values;
+import io.rowferry.engine.value.EpochTimes;
+import io.rowferry.lake.value.IcebergValues;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -24,12 +24,12 @@ final class CursorWindow {
     private static final String EARLIEST_DAY = "1000-01-01";
     private static final long EARLIEST = position(LocalDate.parse(EARLIEST_DAY));
 
-    private final Part.Window window;
+    private final RowSubset.Window window;
     private final NavigableMap<Long, Long> lastByFirst = new TreeMap<>();
 
-    CursorWindow(Part.Window window) {
+    CursorWindow(RowSubset.Window window) {
         this.window = window;
-        for (Part.Range range : window.ranges()) {
+        for (RowSubset.Range range : window.ranges()) {
             lastByFirst.put(
                     range.from() == null ? Long.MIN_VALUE : bound(range.from()),
                     range.before() == null ? Long.MAX_VALUE : bound(range.before()) - 1);
@@ -39,7 +39,7 @@ final class CursorWindow {
     private long bound(String text) {
         Cell cell = new Cell();
         cell.set(text);
-        return window.timed() ? Moments.epochMicros(cell) : Long.parseLong(text);
+        return window.timed() ? EpochTimes.epochMicros(cell) : Long.parseLong(text);
     }
 
     /** Values too large for a position share the last one. */
@@ -52,7 +52,7 @@ final class CursorWindow {
         if (value instanceof Number number) {
             return number.longValue();
         }
-        LocalDateTime time = Values.wallTime(value);
+        LocalDateTime time = IcebergValues.wallTime(value);
         long most = Long.MAX_VALUE / 1_000_000 - 1;
         return Math.max(-most, Math.min(most, time.toEpochSecond(ZoneOffset.UTC))) * 1_000_000
                 + time.get(ChronoField.MICRO_OF_SECOND);
@@ -71,7 +71,7 @@ final class CursorWindow {
     Filter hull() {
         String cursor = window.cursor().name();
         List<Filter> either = new ArrayList<>();
-        List<Part.Range> ranges = window.ranges();
+        List<RowSubset.Range> ranges = window.ranges();
         if (!ranges.isEmpty()) {
             either.add(new Filter.Junction(
                     true,

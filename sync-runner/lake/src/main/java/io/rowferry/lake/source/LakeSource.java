@@ -3,20 +3,20 @@ package io.rowferry.lake.source;
 import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.CursorSource;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.SourceActivity;
+import io.rowferry.engine.connector.SplitSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.increment.CursorStrategy;
 import io.rowferry.engine.increment.IncrementalSource;
 import io.rowferry.engine.increment.IncrementalStrategy;
-import io.rowferry.engine.increment.Past;
-import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.increment.PreviousRunState;
+import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.Activity;
-import io.rowferry.engine.store.CursorSource;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
-import io.rowferry.engine.store.Snapshot;
 import io.rowferry.engine.table.Table;
 import io.rowferry.lake.catalog.Lake;
 import io.rowferry.lake.catalog.LakeStore;
@@ -43,17 +43,17 @@ public final class LakeSource extends LakeStore implements IncrementalSource, Cu
         return lake.tables().stream().map(name -> new Listed(name, true)).toList();
     }
 
-    private BaseTable load(Extract extract) {
-        return lake.find(requireNonNull(extract.table()))
+    private BaseTable load(Scan scan) {
+        return lake.find(requireNonNull(scan.table()))
                 .orElseThrow(() -> new Failure(
                         Reason.SOURCE_MISSING,
-                        "The catalog of " + lake.endpoint() + " has no table " + extract
+                        "The catalog of " + lake.endpoint() + " has no table " + scan
                                 + ". Check source.schema, which is its namespace, and source.table."));
     }
 
     @Override
-    public Table describe(Extract extract) {
-        return shape(load(extract));
+    public Table describe(Scan scan) {
+        return shape(load(scan));
     }
 
     /** Any writer may repeat a table's identifier fields. */
@@ -68,7 +68,7 @@ public final class LakeSource extends LakeStore implements IncrementalSource, Cu
     }
 
     @Override
-    public IncrementalStrategy strategy(Assignment task, Past past) {
+    public IncrementalStrategy strategy(ResolvedTask task, PreviousRunState past) {
         return task.spec().readsIncrements() ? new CursorStrategy(this, past) : IncrementalStrategy.readingAll(past);
     }
 
@@ -77,7 +77,7 @@ public final class LakeSource extends LakeStore implements IncrementalSource, Cu
         plans.forEach(this::pin);
         return new ReadSession() {
             @Override
-            public Snapshot scan(ReadPlan plan) {
+            public SplitSource scan(ReadPlan plan) {
                 return LakeSource.this.scan(plan);
             }
 
@@ -90,18 +90,18 @@ public final class LakeSource extends LakeStore implements IncrementalSource, Cu
     }
 
     private void pin(ReadPlan plan) {
-        BaseTable table = load(plan.extract());
+        BaseTable table = load(plan.scan());
         if (!shape(table).columns().equals(plan.shape().columns())) {
             throw new Failure(
                     Reason.SOURCE_CHANGED,
-                    "The columns of " + plan.extract() + " changed during the run. Nothing was changed.");
+                    "The columns of " + plan.scan() + " changed during the run. Nothing was changed.");
         }
-        pinned.put(requireNonNull(plan.extract().table()), table);
+        pinned.put(requireNonNull(plan.scan().table()), table);
     }
 
-    private LakeSnapshot scan(ReadPlan plan) {
-        return lake.ask(() ->
-                new LakeSnapshot(lake, requireNonNull(pinned.get(plan.extract().table())), plan));
+    private LakeSplits scan(ReadPlan plan) {
+        return lake.ask(
+                () -> new LakeSplits(lake, requireNonNull(pinned.get(plan.scan().table())), plan));
     }
 
     @Override
@@ -112,12 +112,12 @@ public final class LakeSource extends LakeStore implements IncrementalSource, Cu
             long skip,
             long limit,
             Consumer<String> positions) {
-        scan(window).positions(window.extract(), descending, skip, limit, positions);
+        scan(window).positions(window.scan(), descending, skip, limit, positions);
     }
 
     /** A lake has no clock, and does not show the commits that are under way. */
     @Override
-    public Activity activity(Extract extract) {
-        return new Activity(Instant.now(), Set.of(), false, false);
+    public SourceActivity activity(Scan scan) {
+        return new SourceActivity(Instant.now(), Set.of(), false, false);
     }
 }

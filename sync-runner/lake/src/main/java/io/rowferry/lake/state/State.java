@@ -10,9 +10,9 @@ import io.rowferry.api.run.Json;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.files.state.Entries;
-import io.rowferry.files.state.Page;
+import io.rowferry.files.state.StatePage;
 import io.rowferry.files.state.StoredEntry;
-import io.rowferry.lake.state.LakeLedger.Stored;
+import io.rowferry.lake.state.LakeStateStore.Stored;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pair's ledger, as one commit left it. It is a file that never changes, which a snapshot or a property names.
+ * One pair's state store, as one commit left it. It is a file that never changes, which a snapshot or a property names.
  *
  * @param retired for each of the pair's last snapshots, the files that it left unused
  * @param base after a run that changed no row, the location of the state that the pair's latest snapshot names
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 record State(
         int version,
         Map<String, StoredEntry> entries,
-        @JsonSetter(nulls = Nulls.AS_EMPTY) List<Page> pages,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<StatePage> pages,
         List<List<String>> retired,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String base,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> replaced) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Iceberg's types as the engine's, and the type in which a column of another store is created. */
 public final class LakeTypes {
     private static final String ENGINE = "iceberg";
-    private static final int MOST_DIGITS = 38;
+    private static final int MAX_DIGITS = 38;
 
     private LakeTypes() {}
 
@@ -116,7 +116,7 @@ public final class LakeTypes {
             // An inferred decimal has no precision, but the most digits that were seen after the point.
             case DECIMAL ->
                 type.size() == 0 && type.scale() > 0
-                        ? decimal(MOST_DIGITS, Math.max(9, type.scale()))
+                        ? decimal(MAX_DIGITS, Math.max(9, type.scale()))
                         : decimal(type.size(), type.scale());
             case DATE -> Types.DateType.get();
             case TIME -> Types.TimeType.get();
@@ -145,7 +145,7 @@ public final class LakeTypes {
     }
 
     private static Type decimal(long precision, int scale) {
-        return precision > 0 && precision <= MOST_DIGITS && scale >= 0 && scale <= precision
+        return precision > 0 && precision <= MAX_DIGITS && scale >= 0 && scale <= precision
                 ? Types.DecimalType.of((int) precision, scale)
                 : Types.StringType.get();
     }

@@ -33,7 +33,7 @@ final class NestedValues {
     private static final JsonFactory JSON = new JsonText(Integer.MAX_VALUE).factory();
 
     private final Type type;
-    private final Map<Type, Values.Parser> leaves = new HashMap<>();
+    private final Map<Type, IcebergValues.Parser> leaves = new HashMap<>();
 
     NestedValues(Type type) {
         this.type = type;
@@ -64,10 +64,10 @@ final class NestedValues {
                                 + json(field.type(), ((Record) value).getField(field.name())))
                         .collect(joining(",", "{", "}"));
             case BOOLEAN, INTEGER, LONG -> value.toString();
-            case DECIMAL -> Values.text(type, value);
+            case DECIMAL -> IcebergValues.text(type, value);
             case FLOAT, DOUBLE ->
                 Double.isFinite(((Number) value).doubleValue())
-                        ? Values.text(type, value)
+                        ? IcebergValues.text(type, value)
                         : Json.write(value.toString());
             case FIXED, BINARY ->
                 Json.write("\\x"
@@ -76,7 +76,7 @@ final class NestedValues {
                                         value instanceof ByteBuffer bytes
                                                 ? ByteBuffers.toByteArray(bytes)
                                                 : (byte[]) value));
-            default -> Json.write(Values.text(type, value) + (value instanceof OffsetDateTime ? "+00:00" : ""));
+            default -> Json.write(IcebergValues.text(type, value) + (value instanceof OffsetDateTime ? "+00:00" : ""));
         };
     }
 
@@ -177,9 +177,9 @@ final class NestedValues {
         return value;
     }
 
-    private static Values.Parser leafParser(Type part) {
+    private static IcebergValues.Parser leafParser(Type part) {
         Conversion exact = Conversions.ofJsonScalar(LakeTypes.of(part));
-        Values.Parser parser = Values.parser(part);
+        IcebergValues.Parser parser = IcebergValues.parser(part);
         return cell -> {
             exact.apply(cell);
             return cell.isNull() ? null : parser.parse(cell);

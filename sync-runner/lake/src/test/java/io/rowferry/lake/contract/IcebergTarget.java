@@ -2,7 +2,7 @@ package io.rowferry.lake.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowferry.engine.store.Endpoint;
+import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Endpoints;
 import io.rowferry.testkit.Sql;

@@ -2,15 +2,15 @@ package io.rowferry.streams.document;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowferry.engine.connector.ReadPlan;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.ReadPlan;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
-import io.rowferry.engine.value.Readings;
-import io.rowferry.files.source.Where;
+import io.rowferry.engine.value.ValueSettings;
+import io.rowferry.files.source.RunnerFilter;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One reader's reused row. It has the columns of a plan, and those that its filter names. */
 public final class Row {
-    private final Where where;
+    private final RunnerFilter where;
     private final Map<String, Cell> byName = new HashMap<>();
     private final Cell[] cells;
     private final Cell[] planned;
@@ -29,7 +29,7 @@ public final class Row {
 
     /** Fails if the filter does not suit the columns. */
     public Row(ReadPlan plan, ZoneId zone) {
-        where = Where.of(plan.extract(), plan.shape(), plan.columns(), new Readings(zone, zone, false));
+        where = RunnerFilter.of(plan.scan(), plan.shape(), plan.columns(), new ValueSettings(zone, zone, false));
         cells = Cell.row(where.columns().size());
         planned = Arrays.copyOf(cells, plan.columns().size());
         where.columns().forEach(column -> byName.put(column.name(), cells[byName.size()]));

@@ -19,15 +19,15 @@ import java.util.StringJoiner;
  * @param open whether documents may have fields that it lacks
  * @param hasVectors whether a field at any depth is a vector
  */
-record IndexMapping(Map<String, Mapped> fields, int indices, boolean open, boolean hasVectors) {
+record IndexMapping(Map<String, MappedField> fields, int indices, boolean open, boolean hasVectors) {
     private static final Set<String> VECTORS = Set.of("dense_vector", "sparse_vector", "rank_vectors");
 
     /** Where Elasticsearch puts its own embeddings of {@code semantic_text} fields once it is asked for vectors. */
     private static final String EMBEDDINGS = "_inference_fields";
 
-    static IndexMapping read(Server server, String index) {
-        Map<String, Mapped> fields = new LinkedHashMap<>();
-        JsonNode all = server.get(index, Server.path(index) + "/_mapping");
+    static IndexMapping read(SearchServer server, String index) {
+        Map<String, MappedField> fields = new LinkedHashMap<>();
+        JsonNode all = server.get(index, SearchServer.path(index) + "/_mapping");
         boolean open = false;
         for (JsonNode each : all) {
             JsonNode mapping = each.path("mappings");
@@ -44,7 +44,7 @@ record IndexMapping(Map<String, Mapped> fields, int indices, boolean open, boole
                     || mapping.has("runtime");
             mapping.path("properties").properties().forEach(field -> {
                 if (!field.getValue().path("type").asText().equals("alias") && isKept(field.getKey(), kept)) {
-                    fields.merge(field.getKey(), Mapped.of(field.getValue()), Mapped::and);
+                    fields.merge(field.getKey(), MappedField.of(field.getValue()), MappedField::and);
                 }
             });
         }
@@ -67,7 +67,7 @@ record IndexMapping(Map<String, Mapped> fields, int indices, boolean open, boole
     }
 
     /** A document's fields as columns have them. To the server, "a.b" is the field b of the object a, so it goes there. */
-    List<Value> values(Page.Hit hit) throws DirtyValue {
+    List<Value> values(SearchPage.Hit hit) throws DirtyValue {
         if (hit.fields() == null) {
             throw new DirtyValue("the index has not kept its _source");
         }
@@ -75,7 +75,7 @@ record IndexMapping(Map<String, Mapped> fields, int indices, boolean open, boole
         Map<String, Value> values = new LinkedHashMap<>();
         Map<String, StringJoiner> dotted = new LinkedHashMap<>();
         for (Value value : hit.fields()) {
-            Mapped mapped = fields.get(value.name());
+            MappedField mapped = fields.get(value.name());
             int dot = value.name().indexOf('.');
             if (mapped == null && dot > 0 && fields.containsKey(value.name().substring(0, dot))) {
                 dotted.computeIfAbsent(value.name().substring(0, dot), parent -> new StringJoiner(","))

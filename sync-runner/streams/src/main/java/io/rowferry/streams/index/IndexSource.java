@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.SourceStore;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.SplitSource;
+import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.value.DirtyValue;
-import io.rowferry.streams.document.Census;
 import io.rowferry.streams.document.Row;
+import io.rowferry.streams.document.SchemaInference;
 import io.rowferry.streams.document.Value;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,18 +25,18 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Indices, aliases and data streams as tables. */
-public final class IndexSource implements SourceStore {
+public final class IndexSource implements TableSource {
     static final String ID = "_id";
     private static final Column ID_COLUMN = Column.of(ID, ColumnType.ANY_TEXT, false);
 
     private final Endpoint endpoint;
-    private final Server server;
+    private final SearchServer server;
     private final Map<String, IndexMapping> mappings = new HashMap<>();
     private final Map<String, Table> surveyed = new HashMap<>();
 
     public IndexSource(Endpoint endpoint) {
         this.endpoint = endpoint;
-        server = new Server(endpoint);
+        server = new SearchServer(endpoint);
     }
 
     @Override
@@ -61,19 +61,19 @@ public final class IndexSource implements SourceStore {
                 .toList();
     }
 
-    private static String index(Extract extract) {
-        return requireNonNull(extract.table()).name();
+    private static String index(Scan scan) {
+        return requireNonNull(scan.table()).name();
     }
 
-    private IndexMapping mapping(Extract extract) {
-        return mappings.computeIfAbsent(index(extract), index -> IndexMapping.read(server, index));
+    private IndexMapping mapping(Scan scan) {
+        return mappings.computeIfAbsent(index(scan), index -> IndexMapping.read(server, index));
     }
 
     @Override
-    public Table describe(Extract extract) {
-        IndexMapping mapping = mapping(extract);
+    public Table describe(Scan scan) {
+        IndexMapping mapping = mapping(scan);
         return mapping.open()
-                ? survey(extract)
+                ? survey(scan)
                 : table(mapping.fields().entrySet().stream()
                         .map(field -> Value.column(
                                 field.getKey(), field.getValue().types().get(0))));
@@ -88,21 +88,21 @@ public final class IndexSource implements SourceStore {
     }
 
     @Override
-    public Table infer(Extract extract, Table shape, boolean newTable) {
-        return survey(extract);
+    public Table infer(Scan scan, Table shape, boolean newTable) {
+        return survey(scan);
     }
 
     /** Reads every document, for the fields that the mapping lacks and the values that its types do not hold. */
-    private Table survey(Extract extract) {
-        IndexMapping mapping = mapping(extract);
-        return surveyed.computeIfAbsent(index(extract), index -> {
-            Map<String, Mapped.Fit> fits = new LinkedHashMap<>();
+    private Table survey(Scan scan) {
+        IndexMapping mapping = mapping(scan);
+        return surveyed.computeIfAbsent(index(scan), index -> {
+            Map<String, MappedField.Fit> fits = new LinkedHashMap<>();
             mapping.fields().forEach((name, field) -> fits.put(name, field.new Fit()));
-            Census unmapped = new Census(extract);
-            Consumer<Page.Hit> see = hit -> {
+            SchemaInference unmapped = new SchemaInference(scan);
+            Consumer<SearchPage.Hit> see = hit -> {
                 try {
                     for (Value value : mapping.values(hit)) {
-                        Mapped.Fit fit = fits.get(value.name());
+                        MappedField.Fit fit = fits.get(value.name());
                         if (fit == null) {
                             unmapped.see(value);
                         } else {
@@ -113,7 +113,7 @@ public final class IndexSource implements SourceStore {
                     // The run itself will meet it again.
                 }
             };
-            try (View view = new View(server, index, 1, mapping.hasVectors())) {
+            try (ScrollView view = new ScrollView(server, index, 1, mapping.hasVectors())) {
                 boolean more = true;
                 while (more) {
                     more = view.next(see);
@@ -123,13 +123,13 @@ public final class IndexSource implements SourceStore {
                     fits.entrySet().stream()
                             .map(fit ->
                                     Value.column(fit.getKey(), fit.getValue().type())),
-                    unmapped.after(List.of()).stream().map(Census::column)));
+                    unmapped.after(List.of()).stream().map(SchemaInference::column)));
         });
     }
 
     /** Across several indices, a slice is no longer sure to have whole shards. */
     private int scrolls(ReadPlan plan) {
-        return mapping(plan.extract()).indices() == 1 ? plan.readers() : 1;
+        return mapping(plan.scan()).indices() == 1 ? plan.readers() : 1;
     }
 
     @Override
@@ -144,14 +144,14 @@ public final class IndexSource implements SourceStore {
         return this::scan;
     }
 
-    private Snapshot scan(ReadPlan plan) {
-        return new IndexSnapshot(
-                () -> new View(
+    private SplitSource scan(ReadPlan plan) {
+        return new IndexSplits(
+                () -> new ScrollView(
                         server,
-                        index(plan.extract()),
+                        index(plan.scan()),
                         scrolls(plan),
-                        mapping(plan.extract()).hasVectors()),
-                mapping(plan.extract()),
+                        mapping(plan.scan()).hasVectors()),
+                mapping(plan.scan()),
                 plan,
                 endpoint.spec().timeZoneOrDefault());
     }

@@ -3,12 +3,12 @@ package io.rowferry.streams.kafka;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.RowSubset;
+import io.rowferry.engine.connector.TlsTrust;
+import io.rowferry.engine.connector.TopicSource.Range;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.TopicSource.Range;
-import io.rowferry.engine.store.Trust;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -49,7 +49,7 @@ final class Brokers implements AutoCloseable {
     Brokers(Endpoint endpoint) {
         this.endpoint = endpoint;
         settings = ClientSettings.of(endpoint);
-        Knock.at(endpoint);
+        BrokerProbe.at(endpoint);
         admin = create(() -> Admin.create(settings));
         try {
             var unused = ask("", client -> client.describeCluster().nodes());
@@ -94,10 +94,10 @@ final class Brokers implements AutoCloseable {
     /** One thread's way to read a topic. */
     final class Reading implements AutoCloseable {
         private final String topic;
-        private final Part.Records records;
+        private final RowSubset.Records records;
         private @Nullable KafkaConsumer<byte[], byte[]> consumer;
 
-        Reading(String topic, Part.Records records) {
+        Reading(String topic, RowSubset.Records records) {
             this.topic = topic;
             this.records = records;
         }
@@ -134,19 +134,20 @@ final class Brokers implements AutoCloseable {
                 KafkaConsumer<byte[], byte[]> client, Range range, Predicate<ConsumerRecord<byte[], byte[]>> more) {
             TopicPartition partition = new TopicPartition(topic, range.partition());
             client.assign(List.of(partition));
-            long position = records.start() == Part.Records.Start.OFFSETS
+            long position = records.start() == RowSubset.Records.Start.OFFSETS
                     ? range.from()
                     : Math.max(
                             range.from(),
                             requireNonNull(
                                     client.beginningOffsets(List.of(partition)).get(partition)));
             client.seek(partition, position);
-            Duration patience = Duration.ofMillis(Long.parseLong(settings.getOrDefault(ClientSettings.PATIENCE, "60000")
-                    .toString()
-                    .strip()));
+            Duration timeout =
+                    Duration.ofMillis(Long.parseLong(settings.getOrDefault(ClientSettings.API_TIMEOUT_SETTING, "60000")
+                            .toString()
+                            .strip()));
             Instant moved = Instant.now();
             while (position < range.before()) {
-                if (closed || Instant.now().isAfter(moved.plus(patience))) {
+                if (closed || Instant.now().isAfter(moved.plus(timeout))) {
                     throw new TimeoutException("No record came from " + partition);
                 }
                 for (ConsumerRecord<byte[], byte[]> record : client.poll(Duration.ofMillis(500))) {
@@ -197,7 +198,7 @@ final class Brokers implements AutoCloseable {
             return new Failure(Reason.INVALID_SPEC, endpoint + ": properties: " + error.getMessage());
         }
         if (error instanceof SslAuthenticationException) {
-            return Trust.refused(
+            return TlsTrust.refused(
                     endpoint, requireNonNullElse(error.getCause(), error).getMessage());
         }
         if (error instanceof AuthenticationException) {

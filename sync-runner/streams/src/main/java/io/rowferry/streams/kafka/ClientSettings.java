@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.Tls;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Trust;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.TlsTrust;
 import java.security.KeyStore;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What a connection's spec gives Kafka's clients. */
 final class ClientSettings {
-    static final String PATIENCE = "default.api.timeout.ms";
+    static final String API_TIMEOUT_SETTING = "default.api.timeout.ms";
     private static final String CONTEXT = "rowferry.tls.context";
     private static final Set<String> ALLOWED = Set.of(
             "client.dns.lookup",
             "client.id",
             "client.rack",
-            PATIENCE,
+            API_TIMEOUT_SETTING,
             "fetch.max.bytes",
             "max.partition.fetch.bytes",
             "receive.buffer.bytes",
@@ -47,7 +47,7 @@ final class ClientSettings {
         settings.put("security.protocol", (mechanism == null ? "" : "SASL_") + (clear ? "PLAINTEXT" : "SSL"));
         if (!clear) {
             settings.put("ssl.engine.factory.class", Engines.class);
-            settings.put(CONTEXT, Trust.context(endpoint));
+            settings.put(CONTEXT, TlsTrust.context(endpoint));
         }
         if (mechanism != null) {
             Class<?> module =

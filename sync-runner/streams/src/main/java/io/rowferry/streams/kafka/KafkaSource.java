@@ -4,26 +4,26 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.RowSubset;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.SplitSource;
+import io.rowferry.engine.connector.TopicSource;
+import io.rowferry.engine.connector.TopicSource.Extent;
+import io.rowferry.engine.connector.TopicSource.Field;
+import io.rowferry.engine.connector.TopicSource.Range;
 import io.rowferry.engine.increment.IncrementalSource;
 import io.rowferry.engine.increment.IncrementalStrategy;
-import io.rowferry.engine.increment.Past;
+import io.rowferry.engine.increment.PreviousRunState;
 import io.rowferry.engine.increment.TopicStrategy;
-import io.rowferry.engine.plan.Assignment;
+import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.store.Endpoint;
-import io.rowferry.engine.store.Extract;
-import io.rowferry.engine.store.Part;
-import io.rowferry.engine.store.ReadPlan;
-import io.rowferry.engine.store.ReadSession;
-import io.rowferry.engine.store.Snapshot;
-import io.rowferry.engine.store.TopicSource;
-import io.rowferry.engine.store.TopicSource.Extent;
-import io.rowferry.engine.store.TopicSource.Field;
-import io.rowferry.engine.store.TopicSource.Range;
 import io.rowferry.engine.table.Table;
 import io.rowferry.engine.value.DirtyValue;
-import io.rowferry.streams.document.Census;
 import io.rowferry.streams.document.Row;
+import io.rowferry.streams.document.SchemaInference;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -45,10 +45,10 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaSource implements TopicSource, IncrementalSource {
     private final Endpoint endpoint;
     private final Brokers brokers;
-    private final Map<TableName, Part.Records> wholeTopics = new HashMap<>();
+    private final Map<TableName, RowSubset.Records> wholeTopics = new HashMap<>();
     private final Map<List<Object>, Seen> seen = new HashMap<>();
 
-    private record Seen(Census census, long records) {}
+    private record Seen(SchemaInference census, long records) {}
 
     public KafkaSource(Endpoint endpoint) {
         this.endpoint = endpoint;
@@ -116,20 +116,24 @@ public final class KafkaSource implements TopicSource, IncrementalSource {
                 : Optional.empty();
     }
 
-    private Part.Records records(Extract extract) {
-        return extract.part() instanceof Part.Records records
+    private RowSubset.Records records(Scan scan) {
+        return scan.part() instanceof RowSubset.Records records
                 ? records
                 : wholeTopics.computeIfAbsent(
-                        requireNonNull(extract.table()),
-                        topic -> new Part.Records(
-                                extent(topic, null), Instant.now(), Part.Records.Start.BEGINNING, List.of(), null));
+                        requireNonNull(scan.table()),
+                        topic -> new RowSubset.Records(
+                                extent(topic, null),
+                                Instant.now(),
+                                RowSubset.Records.Start.BEGINNING,
+                                List.of(),
+                                null));
     }
 
-    private Seen seen(Extract extract) {
-        String topic = requireNonNull(extract.table()).name();
-        Part.Records records = records(extract);
+    private Seen seen(Scan scan) {
+        String topic = requireNonNull(scan.table()).name();
+        RowSubset.Records records = records(scan);
         return seen.computeIfAbsent(List.of(topic, records.extent()), absent -> {
-            Census census = new Census(extract);
+            SchemaInference census = new SchemaInference(scan);
             long[] count = {0};
             try (Brokers.Reading reading = brokers.new Reading(topic, records)) {
                 reading.all(record -> {
@@ -147,49 +151,49 @@ public final class KafkaSource implements TopicSource, IncrementalSource {
     }
 
     @Override
-    public List<Field> fields(Extract extract) {
-        return seen(extract).census().after(records(extract).known());
+    public List<Field> fields(Scan scan) {
+        return seen(scan).census().after(records(scan).known());
     }
 
     @Override
-    public boolean hasHoles(Extract extract) {
-        return seen(extract).records()
-                < records(extract).extent().ranges().stream()
+    public boolean hasHoles(Scan scan) {
+        return seen(scan).records()
+                < records(scan).extent().ranges().stream()
                         .mapToLong(Range::span)
                         .sum();
     }
 
     /** The time is part of the key, since a topic that is made again uses its offsets again. */
     @Override
-    public Table describe(Extract extract) {
+    public Table describe(Scan scan) {
         return Table.keyed(
                 Table.Form.TABLE,
-                Stream.concat(Payload.OWN.stream(), fields(extract).stream().map(Census::column))
+                Stream.concat(Payload.OWN.stream(), fields(scan).stream().map(SchemaInference::column))
                         .toList(),
                 List.of(PARTITION, OFFSET, TIMESTAMP));
     }
 
     @Override
-    public IncrementalStrategy strategy(Assignment task, Past past) {
+    public IncrementalStrategy strategy(ResolvedTask task, PreviousRunState past) {
         return new TopicStrategy(this, past);
     }
 
     @Override
     public String explain(ReadPlan plan) {
         var unused = new Row(plan, endpoint.spec().timeZoneOrDefault());
-        Part.Records records = records(plan.extract());
-        return "Reads " + seen(plan.extract()).records() + " record(s) of "
-                + records.extent().ranges().size() + " partition(s), " + TopicSnapshot.readers(plan, records)
+        RowSubset.Records records = records(plan.scan());
+        return "Reads " + seen(plan.scan()).records() + " record(s) of "
+                + records.extent().ranges().size() + " partition(s), " + TopicSplits.readers(plan, records)
                 + " at a time.";
     }
 
     @Override
     public ReadSession snapshot(List<ReadPlan> plans) {
         return new ReadSession() {
-            private @Nullable TopicSnapshot scanned;
+            private @Nullable TopicSplits scanned;
 
             @Override
-            public Snapshot scan(ReadPlan plan) {
+            public SplitSource scan(ReadPlan plan) {
                 scanned = KafkaSource.this.scan(plan);
                 return scanned;
             }
@@ -202,13 +206,13 @@ public final class KafkaSource implements TopicSource, IncrementalSource {
         };
     }
 
-    private TopicSnapshot scan(ReadPlan plan) {
-        return new TopicSnapshot(
+    private TopicSplits scan(ReadPlan plan) {
+        return new TopicSplits(
                 brokers,
-                records(plan.extract()),
+                records(plan.scan()),
                 plan,
                 endpoint.spec().timeZoneOrDefault(),
-                seen(plan.extract()).records());
+                seen(plan.scan()).records());
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.rowferry.streams.kafka;
 
-import io.rowferry.engine.proof.RowDigest;
-import io.rowferry.engine.row.Scratch;
+import io.rowferry.engine.row.SpillBuffer;
+import io.rowferry.engine.verify.RowDigest;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,14 +17,14 @@ final class LastRecords implements AutoCloseable {
     /** No mapping may pass 2 GiB. */
     private static final int SLOTS_A_FILE = 1 << 24;
 
-    private final List<Scratch> files = new ArrayList<>();
+    private final List<SpillBuffer> files = new ArrayList<>();
     private final List<ByteBuffer> tables = new ArrayList<>();
     private final long slots;
 
     LastRecords(long mostKeys) {
         slots = mostKeys + mostKeys / 2 + 1;
         for (long left = slots; left > 0; left -= SLOTS_A_FILE) {
-            Scratch file = new Scratch();
+            SpillBuffer file = new SpillBuffer();
             files.add(file);
             tables.add(file.map(Math.min(left, SLOTS_A_FILE) * SLOT));
         }
@@ -72,6 +72,6 @@ final class LastRecords implements AutoCloseable {
 
     @Override
     public void close() {
-        files.forEach(Scratch::close);
+        files.forEach(SpillBuffer::close);
     }
 }

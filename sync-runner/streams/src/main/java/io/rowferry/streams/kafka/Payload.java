@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import io.rowferry.engine.connector.TopicSource;
 import io.rowferry.engine.row.DirtyRow;
-import io.rowferry.engine.store.TopicSource;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.value.DirtyValue;
-import io.rowferry.engine.value.Moments;
+import io.rowferry.engine.value.EpochTimes;
 import io.rowferry.files.format.JsonText;
 import io.rowferry.streams.document.Row;
 import io.rowferry.streams.document.Value;
@@ -96,7 +96,7 @@ final class Payload {
         row.set(TopicSource.KEY, text(record.key()));
         row.set(TopicSource.PARTITION, String.valueOf(record.partition()));
         row.set(TopicSource.OFFSET, String.valueOf(record.offset()));
-        row.set(TopicSource.TIMESTAMP, record.timestamp() < 0 ? null : Moments.timestamp(record.timestamp(), 1000));
+        row.set(TopicSource.TIMESTAMP, record.timestamp() < 0 ? null : EpochTimes.timestamp(record.timestamp(), 1000));
     }
 
     static DirtyRow dirty(ConsumerRecord<byte[], byte[]> record, String cause) {

@@ -2,14 +2,14 @@ package io.rowferry.streams.kafka;
 
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.RowSink;
-import io.rowferry.engine.row.Scratch;
+import io.rowferry.engine.row.SpillBuffer;
 import java.nio.ByteBuffer;
 
 /** The keys that end in a tombstone. They wait in a temporary file until the rows are written. */
 final class Tombstones implements AutoCloseable {
     private static final int HEAD = 5;
 
-    private final Scratch file = new Scratch();
+    private final SpillBuffer file = new SpillBuffer();
 
     /** Takes a key in which nothing is NULL. */
     synchronized void add(Cell[] key) {

@@ -1,0 +1,77 @@
+package io.rowferry.cli.datax;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowferry.api.run.Json;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+
+/** A folder of DataX jobs, and what importing it gives. */
+public final class DataxJobs {
+    /** The manifests, the messages and the exit status. */
+    public record Result(String yaml, String messages, int status) {
+        public List<JsonNode> ofKind(String kind) {
+            List<JsonNode> documents = new ArrayList<>();
+            new org.yaml.snakeyaml.Yaml()
+                    .loadAll(yaml)
+                    .forEach(document -> documents.add(Json.MAPPER.valueToTree(document)));
+            return documents.stream()
+                    .filter(document -> document.path("kind").asText().equals(kind))
+                    .toList();
+        }
+
+        public JsonNode task() {
+            assertThat(status).as(messages).isZero();
+            assertThat(ofKind("SyncTask")).hasSize(1);
+            return ofKind("SyncTask").get(0).path("spec");
+        }
+    }
+
+    private final Path folder;
+
+    public DataxJobs(Path folder) {
+        this.folder = folder;
+    }
+
+    /** A reader or a writer. {@code connection} and {@code more} are the insides of JSON objects. */
+    public static String end(String plugin, String url, String connection, String more) {
+        return "{name: '%s', parameter: {username: 'etl', password: 'hunter$2x', connection: [{jdbcUrl: %s, %s}], %s}}"
+                .formatted(plugin, plugin.endsWith("reader") ? "['" + url + "']" : "'" + url + "'", connection, more);
+    }
+
+    public DataxJobs add(String name, String reader, String writer, String setting) {
+        return file(
+                name, "{job: {setting: {%s}, content: [{reader: %s, writer: %s}]}}".formatted(setting, reader, writer));
+    }
+
+    public DataxJobs file(String name, String text) {
+        try {
+            Files.writeString(Files.createDirectories(folder).resolve(name + ".json"), text);
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Result imported(String... options) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        int status = new CommandLine(
+                        new ImportCommand(new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8)))
+                .execute(Stream.concat(Stream.of("datax", folder.toString()), Stream.of(options))
+                        .toArray(String[]::new));
+        Result result = new Result(out.toString(UTF_8), err.toString(UTF_8), status);
+        assertThat(result.yaml() + result.messages()).doesNotContain("hunter");
+        return result;
+    }
+}

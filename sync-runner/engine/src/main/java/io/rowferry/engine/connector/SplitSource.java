@@ -1,0 +1,51 @@
+package io.rowferry.engine.connector;
+
+import io.rowferry.engine.row.RowSink;
+import java.util.List;
+import java.util.Optional;
+
+/** The rows of one table in a {@link ReadSession}, divided into splits that several threads can read. */
+public interface SplitSource extends AutoCloseable {
+    List<Split> splits();
+
+    /** How many readers are worth opening. */
+    default int readers() {
+        return 1;
+    }
+
+    /** A cheap guess at the number of rows; 0 if there is none. */
+    default long estimatedRows() {
+        return 0;
+    }
+
+    /** The exact number of rows, dirty ones included. It is asked before the reading starts, and only for {@code maxPercent}. */
+    default long countRows() {
+        long[] count = {0};
+        readAll(RowSink.of(dirty -> count[0]++, row -> count[0]++));
+        return count[0];
+    }
+
+    /**
+     * Opens a reader, on the thread that will use it. Reader 0 always opens. Another is empty if the source cannot give
+     * it the same moment just now; the other readers then take its share.
+     */
+    Optional<Reader> reader(int index);
+
+    /** Reads splits, one after the other. */
+    interface Reader extends AutoCloseable {
+        void read(Split split, RowSink rows);
+
+        @Override
+        default void close() {}
+    }
+
+    /** Reads every split on the caller's thread. */
+    default void readAll(RowSink rows) {
+        try (Reader reader = reader(0).orElseThrow()) {
+            splits().forEach(split -> reader.read(split, rows));
+        }
+    }
+
+    @Override
+    default void close() {}
+}

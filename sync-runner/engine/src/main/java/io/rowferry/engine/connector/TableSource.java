@@ -1,0 +1,45 @@
+package io.rowferry.engine.connector;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.row.RowSink;
+import io.rowferry.engine.table.Table;
+import java.util.List;
+
+/** A store to read from. Nothing that a task's SQL does there is committed. */
+public interface TableSource extends DataStore {
+    /** A name in the source's catalog. Views and single partitions are not {@code plain}. */
+    record Listed(TableName name, boolean plain) {}
+
+    /** What the login may read, without the system's tables and Rowferry's own. */
+    List<Listed> tables();
+
+    /** The columns of the table or query, then those of the expressions. Fails if there is no such table. */
+    Table describe(Scan scan);
+
+    /**
+     * The same columns, with types that hold all their values, for a source that declares none. It is asked only when
+     * columns are about to be created, and may read every row.
+     *
+     * @param newTable whether the whole table is created, and not just a column
+     */
+    default Table infer(Scan scan, Table shape, boolean newTable) {
+        return shape;
+    }
+
+    /** How the rows would be read, for people. Fails if they cannot be read so. */
+    String explain(ReadPlan plan);
+
+    /**
+     * Fixes the moment at which all these tables are read. Fails if their columns are no longer those of the plans. The
+     * session may also be asked for other rows of the same tables.
+     */
+    ReadSession snapshot(List<ReadPlan> plans);
+
+    /** Reads one plan's rows at a moment of their own, on the caller's thread. */
+    default void read(ReadPlan plan, RowSink rows) {
+        try (ReadSession session = snapshot(List.of(plan));
+                SplitSource scan = session.scan(plan)) {
+            scan.readAll(rows);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.rowferry.engine.connector;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.api.spec.Target;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Table;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a load does to its table.
+ *
+ * @param columns those that the rows have, in their order
+ * @param key the columns that identify a row; empty if there are none
+ * @param keyIsProven whether no two of the source's rows have the same key, as the source compares them
+ * @param scope the condition that marks the rows which this task may delete; null for all
+ * @param options what else applies
+ */
+public record WritePlan(
+        TableName name,
+        Table table,
+        List<Column> columns,
+        Target.Mode mode,
+        List<Column> key,
+        boolean keyIsProven,
+        @Nullable String scope,
+        Set<Option> options,
+        List<String> preSql,
+        List<String> postSql) {
+
+    public enum Option {
+        /** An Overwrite with no rows may empty the table. */
+        ALLOW_EMPTY,
+        /** An Append leaves out the rows whose key is taken. */
+        SKIP_CONFLICTS,
+        /** An Upsert deletes the rows whose keys are written with {@link Load#writeKeys}. */
+        DELETE_BY_KEY,
+        /** Those keys come from rows of their own, so that one which is also written is a contradiction. */
+        BY_OPERATION,
+        /** An Upsert deletes the rows whose keys are not written with {@link Load#writeKeys}. */
+        KEEP_BY_KEY,
+        /** Other tasks may be writing the table too. */
+        SHARED,
+        /** The target may take two keys for one that the source tells apart, so keys match only byte by byte. */
+        STRICT_KEY,
+        /** Some dirty rows are tolerated, so refusals are isolated. */
+        TOLERANT,
+        /** Tolerated rows go to the reject table. */
+        KEEP_REJECTS,
+        /** The key is proven, and no conversion or collation can make two of its values one. */
+        EXACT_KEY,
+        /** The table does not exist yet, so nothing can be asked of it. */
+        NEW_TABLE,
+        /** Foreign keys may change the rows of other tables. */
+        CASCADE,
+        /** What the table's triggers do to the rows is not checked. */
+        TRUST_TRIGGERS,
+        /** Some of the table's columns must keep their values, so rows cannot be replaced whole. */
+        KEEP_COLUMNS,
+        /** The load removes the old values of a column that is now withheld, so no older row or reject may stay. */
+        CLEAR_WITHHELD,
+        /** The rows are read back, and compared value by value. */
+        CHECKSUM,
+        /** Rows come in the store's binary format. */
+        BINARY
+    }
+
+    public boolean has(Option option) {
+        return options.contains(option);
+    }
+
+    /** Whether the table itself keeps the key unique. */
+    public boolean keyIsConstraint() {
+        return !key.isEmpty() && table.keys().stream().map(Set::copyOf).anyMatch(Set.copyOf(Column.names(key))::equals);
+    }
+
+    /** Whether keys are written beside the rows: those to delete or to keep, or in an Overwrite those of dirty rows, to spare. */
+    public boolean takesKeys() {
+        return has(Option.DELETE_BY_KEY) || has(Option.KEEP_BY_KEY) || sparesDirtyKeys();
+    }
+
+    public boolean sparesDirtyKeys() {
+        return mode == Target.Mode.OVERWRITE && has(Option.TOLERANT) && !has(Option.CLEAR_WITHHELD) && !key.isEmpty();
+    }
+
+    /** For rows that do not meet the scope. */
+    public Failure outsideScope() {
+        return new Failure(
+                Reason.OUTSIDE_OVERWRITE_WHERE,
+                "Some rows for " + name
+                        + " do not meet target.overwriteWhere, so no later run would replace them. Nothing was changed. Make source.where and target.overwriteWhere agree.");
+    }
+}

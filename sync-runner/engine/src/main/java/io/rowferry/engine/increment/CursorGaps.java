@@ -1,0 +1,81 @@
+package io.rowferry.engine.increment;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/** Finds the holes among an integer cursor's new values, which it takes from the highest down. */
+final class CursorGaps implements LongConsumer {
+    /** In a backlog, the rows below this many are old enough that only their single gaps are watched. */
+    static final int WATCHED_ROWS = 100_000;
+
+    static final int MAX_SPANS = 200;
+    private static final int MAX_OUTLIERS = 100;
+    private static final long MIN_LEAP = 1_000_000;
+
+    private final boolean catchingUp;
+    private final int room;
+    private final List<Long> top = new ArrayList<>();
+    /** From the highest down. */
+    private final List<Span> gaps = new ArrayList<>();
+
+    private long count;
+    private long lowest = Span.END;
+    private long watchedFrom = Span.NONE;
+    /** Where the gaps became too many. Everything below is watched as one span. */
+    private long crowdedBelow;
+
+    /** Where values may repeat, one that is there says nothing of its position, so all are watched. So are they once the spans are too many. */
+    CursorGaps(boolean unique, Watermark frontier) {
+        catchingUp = frontier.catchingUp();
+        room = MAX_SPANS - frontier.spans().size();
+        crowdedBelow = unique && room > 0 ? Span.NONE : Span.END;
+    }
+
+    @Override
+    public void accept(long position) {
+        if (count <= MAX_OUTLIERS) {
+            top.add(position);
+        }
+        if (++count == WATCHED_ROWS && catchingUp) {
+            watchedFrom = position;
+        }
+        if (crowdedBelow == Span.NONE && position + 1 < lowest) {
+            if (gaps.isEmpty() || gaps.size() <= room) {
+                gaps.add(new Span(position + 1, lowest));
+            } else {
+                crowdedBelow = lowest;
+            }
+        }
+        lowest = position;
+    }
+
+    /** The highest value, but for a few that leap far beyond all others: the sequence may go on below them. */
+    long high(long before) {
+        List<Long> values = new ArrayList<>(top);
+        if (count <= MAX_OUTLIERS && before != Span.NONE) {
+            values.add(before);
+        }
+        for (int i = values.size() - 1; i > 0; i--) {
+            double below = values.get(i);
+            if (values.get(i - 1) - below > Math.max(MIN_LEAP, Math.abs(below))) {
+                return values.get(i);
+            }
+        }
+        return values.isEmpty() ? before : values.get(0);
+    }
+
+    /** In order, and open at the top from the high on. */
+    List<Span> watched(long high) {
+        List<Span> spans = new ArrayList<>(gaps);
+        spans.add(
+                crowdedBelow == Span.NONE
+                        ? new Span(Span.NONE, lowest)
+                        : new Span(Math.min(watchedFrom, crowdedBelow), crowdedBelow));
+        Collections.reverse(spans);
+        List<Span> watched = new ArrayList<>(Span.clip(spans, Span.NONE, high + 1));
+        watched.add(new Span(high == Span.NONE ? high : high + 1, Span.END));
+        return watched;
+    }
+}

@@ -1,0 +1,44 @@
+package io.rowferry.engine.plan;
+
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnType;
+import io.rowferry.engine.table.Trait;
+import io.rowferry.engine.value.ValueSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one column of the target gets its values: from a column of the source, or else a constant. With neither, it gets NULL.
+ *
+ * @param named whether {@code columns.map} names it
+ * @param type the type that the user chose for it
+ */
+public record ColumnMapping(
+        String target,
+        @Nullable Column source,
+        @Nullable String constant,
+        boolean named,
+        @Nullable String type) {
+
+    static ColumnMapping of(Column source) {
+        return new ColumnMapping(source.name(), source, null, false, null);
+    }
+
+    ColumnMapping into(String column) {
+        return new ColumnMapping(column, source, constant, named, type);
+    }
+
+    public ColumnType sourceType() {
+        return source == null ? ColumnType.ANY_TEXT : source.type();
+    }
+
+    /** The column as it would be created. */
+    Column design(ValueSettings readings) {
+        boolean becomesNull = readings.zeroDatesAsNull() && sourceType().has(Trait.ZERO_DATES);
+        return new Column(
+                target,
+                sourceType().without(Trait.WRITTEN, Trait.DOCUMENT, Trait.UNMAPPED, Trait.SURROGATES),
+                source != null && (source.nullable() || becomesNull),
+                Column.Filling.NONE,
+                source == null ? null : source.collation());
+    }
+}

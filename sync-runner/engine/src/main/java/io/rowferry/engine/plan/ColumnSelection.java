@@ -1,0 +1,135 @@
+package io.rowferry.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.api.spec.Columns;
+import io.rowferry.api.spec.Target;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnNames;
+import io.rowferry.engine.table.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that a task takes from its source, whatever the target has.
+ *
+ * @param pairings in the order that a new table gets
+ * @param operation the column that says what to do with a row
+ * @param withheld whether a column is excluded or masked
+ */
+record ColumnSelection(
+        List<ColumnMapping> pairings, @Nullable Column operation, boolean withheld) {
+
+    static ColumnSelection of(ResolvedTask task, Table source) {
+        Columns spec = task.spec().columnsOrDefault();
+        Set<Column> excluded = new HashSet<>();
+        for (String name : spec.excludeOrDefault()) {
+            List<Column> matches = matches(name, source);
+            if (matches.isEmpty()) {
+                throw missing(task, "columns.exclude", name, source);
+            }
+            excluded.addAll(matches);
+        }
+        spec.excludeIfPresentOrDefault().forEach(name -> excluded.addAll(matches(name, source)));
+
+        List<ColumnMapping> named = new ArrayList<>();
+        for (Columns.Entry entry : task.entries()) {
+            Column from = entry.position() != null
+                    ? columnAt(task, entry.position(), source)
+                    : entry.from() == null ? null : column(task, "columns.map", entry.from(), source);
+            if (from != null && excluded.contains(from)) {
+                throw task.refuse(
+                        Reason.INVALID_SPEC,
+                        "the column '" + from.name() + "' is both mapped and excluded. Remove one of the two.");
+            }
+            String to = entry.to() != null ? entry.to() : requireNonNull(from).name();
+            named.add(new ColumnMapping(to, from, entry.value(), true, entry.type()));
+        }
+        Target.Operation operations = task.target().operation();
+        Column operation = operations == null
+                ? null
+                : column(task, "target.operation.column", requireNonNull(operations.column()), source);
+        if (spec.matchOrDefault() == Columns.Match.EXPLICIT) {
+            return new ColumnSelection(named, operation, true);
+        }
+
+        Map<Column, List<ColumnMapping>> replacements = new HashMap<>();
+        for (ColumnMapping pairing : named) {
+            Stream.concat(Stream.ofNullable(pairing.source()), namesakes(task, pairing, source).stream())
+                    .distinct()
+                    .forEach(column -> replacements
+                            .computeIfAbsent(column, none -> new ArrayList<>())
+                            .add(pairing));
+        }
+        Set<ColumnMapping> pairings = new LinkedHashSet<>();
+        boolean masked = false;
+        for (Column column : source.columns()) {
+            if (task.scan().expressions().containsKey(column.name())) {
+                continue;
+            }
+            List<ColumnMapping> replacing = replacements.getOrDefault(column, List.of());
+            masked |= !replacing.isEmpty() && replacing.stream().noneMatch(pairing -> column.equals(pairing.source()));
+            pairings.addAll(replacing);
+            if (replacing.isEmpty() && !excluded.contains(column) && !column.equals(operation)) {
+                pairings.add(ColumnMapping.of(column));
+            }
+        }
+        pairings.addAll(named);
+        if (pairings.isEmpty()) {
+            throw task.refuse(Reason.COLUMN_MISMATCH, "no column is left to copy. Exclude fewer.");
+        }
+        return new ColumnSelection(List.copyOf(pairings), operation, masked || !excluded.isEmpty());
+    }
+
+    /**
+     * The source's columns whose place an entry of the map takes. An expression or a constant may be meant to hide a
+     * column, so it replaces all that could be meant. A renamed column replaces only one that is spelt like it.
+     */
+    private static List<Column> namesakes(ResolvedTask task, ColumnMapping pairing, Table source) {
+        return task.isComputed(pairing)
+                ? matches(pairing.target(), source)
+                : source
+                        .find(pairing.target())
+                        .filter(column -> column.name()
+                                .strip()
+                                .equalsIgnoreCase(pairing.target().strip()))
+                        .stream()
+                        .toList();
+    }
+
+    /** Where the spelling leaves a doubt, all the columns that might be meant stay behind. */
+    private static List<Column> matches(String name, Table source) {
+        return ColumnNames.closest(name, source.columns(), Column::name);
+    }
+
+    private static Column columnAt(ResolvedTask task, int position, Table source) {
+        int count = source.columns().size() - task.scan().expressions().size();
+        if (position > count) {
+            throw task.refuse(
+                    Reason.COLUMN_MISMATCH,
+                    "columns.map has position " + position + ", but the source has " + count
+                            + " columns. Correct the map.");
+        }
+        return source.columns().get(position - 1);
+    }
+
+    static Column column(ResolvedTask task, String field, String name, Table source) {
+        return source.find(name).orElseThrow(() -> missing(task, field, name, source));
+    }
+
+    private static Failure missing(ResolvedTask task, String field, String name, Table source) {
+        return task.refuse(
+                Reason.COLUMN_MISMATCH,
+                field + " names '" + name + "', which the source does not have. Its columns are "
+                        + ColumnNames.list(Column.names(source.columns())) + ".");
+    }
+}

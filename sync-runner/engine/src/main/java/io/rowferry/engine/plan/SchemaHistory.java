@@ -1,0 +1,59 @@
+package io.rowferry.engine.plan;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.rowferry.engine.table.Column;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the last committed run knew of the source. It tells a column that was widened or moved from one that always
+ * differed from the target's.
+ *
+ * @param withheld whether any run has excluded or masked a column
+ * @param copied for each column of the target that holds a source column's own values, that column's name. It is null
+ *     in the state of release 0.1.0.
+ */
+public record SchemaHistory(
+        List<String> names,
+        List<String> types,
+        boolean withheld,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> copied) {
+    public static final SchemaHistory NONE = new SchemaHistory(List.of(), List.of(), false, Map.of());
+
+    static SchemaHistory of(List<Column> columns, boolean withheld, Map<String, String> copied) {
+        return new SchemaHistory(
+                Column.names(columns),
+                columns.stream().map(column -> column.type().declared()).toList(),
+                withheld,
+                copied);
+    }
+
+    /** Whether release 0.1.0 made the last commit. It read a table together with those that inherit from it. */
+    public boolean comesFromFirstRelease() {
+        return copied == null;
+    }
+
+    /** Where the state does not say, a task that withheld nothing is taken to have copied each column by its name. */
+    Map<String, String> copiedOrPresumed() {
+        return copied != null
+                ? copied
+                : withheld ? Map.of() : names.stream().collect(toMap(name -> name, name -> name));
+    }
+
+    boolean changedType(Column column) {
+        int index = names.indexOf(column.name());
+        return index >= 0 && !types.get(index).equals(column.type().declared());
+    }
+
+    /** Whether a column that is still there has another position. */
+    boolean moved(List<Column> columns) {
+        return IntStream.range(0, columns.size()).anyMatch(i -> {
+            int before = names.indexOf(columns.get(i).name());
+            return before >= 0 && before != i;
+        });
+    }
+}

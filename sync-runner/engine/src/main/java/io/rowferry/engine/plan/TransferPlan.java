@@ -1,0 +1,331 @@
+package io.rowferry.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.api.spec.Target;
+import io.rowferry.api.spec.TaskSpec;
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.row.Cell;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnType;
+import io.rowferry.engine.table.Kind;
+import io.rowferry.engine.table.Table;
+import io.rowferry.engine.table.Trait;
+import io.rowferry.engine.value.Conversion;
+import io.rowferry.engine.value.Conversions;
+import io.rowferry.engine.value.DirtyValue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How rows get from a source into a table that exists.
+ *
+ * @param fields one for each column of {@code write}
+ * @param operation the index of the column that says what to do with a row, among those read; -1 for none
+ * @param keys the rows whose keys are written beside the others, if there are such
+ */
+public record TransferPlan(
+        ReadPlan read,
+        WritePlan write,
+        List<Field> fields,
+        int operation,
+        @Nullable ReadPlan keys) {
+
+    /**
+     * One column of the target.
+     *
+     * @param index of its source among the columns read; -1 for a constant
+     * @param nullable whether a NULL may be written
+     */
+    public record Field(ColumnMapping pairing, Column target, int index, Conversion conversion, boolean nullable) {}
+
+    /**
+     * Plans the transfer.
+     *
+     * @param sameBinaryFormat whether the two stores could pass rows on unparsed
+     */
+    public static TransferPlan of(
+            ResolvedTask task,
+            Table source,
+            SchemaChanges layout,
+            Table target,
+            int readers,
+            boolean sameBinaryFormat) {
+        ColumnMatch match = ColumnMatch.of(task, layout.pairings(), target);
+        if (!match.unmatched().isEmpty() && task.target().newColumns() != Target.NewColumns.IGNORE) {
+            throw task.refuse(
+                    Reason.COLUMN_MISMATCH,
+                    "the target has no column '" + match.unmatched().get(0).target()
+                            + "'. Add it to target.ddl, or exclude it.");
+        }
+        List<String> key = KeySelection.forTable(task, source, target, match.matched());
+        List<Column> read = new ArrayList<>();
+        List<Field> fields = new ArrayList<>();
+        for (ColumnMapping pairing : match.matched()) {
+            Column to = target.column(pairing.target());
+            boolean nullable = to.nullable() && !(task.mode() == Target.Mode.UPSERT && key.contains(to.name()));
+            fields.add(new Field(pairing, to, place(pairing.source(), read), conversion(task, pairing, to), nullable));
+        }
+        int operation = place(layout.operation(), read);
+        if (read.isEmpty()) {
+            throw task.refuse(Reason.COLUMN_MISMATCH, "only constants are written. Map a column of the source too.");
+        }
+
+        Set<Option> options = options(task);
+        if (!layout.exposed().isEmpty()) {
+            options.add(Option.CLEAR_WITHHELD);
+        }
+        if (task.target().keepColumnsOrDefault().stream()
+                .anyMatch(name -> target.find(name).isPresent())) {
+            options.add(Option.KEEP_COLUMNS);
+        }
+        boolean proven = KeySelection.proven(key, source, match.matched());
+        if (proven
+                && fields.stream()
+                        .filter(field -> key.contains(field.target().name()))
+                        .allMatch(TransferPlan::staysDistinct)) {
+            options.add(Option.EXACT_KEY);
+        }
+        if (fields.stream().filter(field -> key.contains(field.target().name())).anyMatch(TransferPlan::mayMerge)) {
+            options.add(Option.STRICT_KEY);
+        }
+        if (layout.creation() != null && target.equals(layout.creation().design())) {
+            options.add(Option.NEW_TABLE);
+        }
+        boolean binary = sameBinaryFormat
+                && Collections.disjoint(options, Set.of(Option.DELETE_BY_KEY, Option.CHECKSUM))
+                && read.size() == fields.size()
+                && fields.stream().allMatch(TransferPlan::passesUnparsed);
+        if (binary) {
+            options.add(Option.BINARY);
+        }
+        String splitBy = task.source().splitBy();
+        return new TransferPlan(
+                new ReadPlan(
+                        task.scan(),
+                        source,
+                        read,
+                        splitBy == null
+                                ? null
+                                : ColumnSelection.column(task, "source.splitBy", splitBy, source)
+                                        .name(),
+                        task.source().snapshotOrDefault(),
+                        readers,
+                        binary,
+                        0),
+                new WritePlan(
+                        task.targetName(),
+                        target,
+                        fields.stream().map(Field::target).toList(),
+                        task.mode(),
+                        key.stream().map(target::column).toList(),
+                        proven,
+                        task.scope(),
+                        options,
+                        task.preSql(),
+                        task.postSql()),
+                fields,
+                operation,
+                null);
+    }
+
+    /** This transfer, for the rows that a run takes. */
+    public TransferPlan taking(ReadScope scope) {
+        Set<Option> options = EnumSet.noneOf(Option.class);
+        options.addAll(write.options());
+        switch (scope.removal()) {
+            case NONE -> {}
+            case UNREAD -> options.removeAll(Set.of(Option.DELETE_BY_KEY, Option.SKIP_CONFLICTS));
+            case LISTED -> options.add(Option.DELETE_BY_KEY);
+            case UNLISTED -> options.add(Option.KEEP_BY_KEY);
+        }
+        if (scope.allowEmpty()) {
+            options.add(Option.ALLOW_EMPTY);
+        }
+        if (!scope.identity().isEmpty()) {
+            options.remove(Option.BINARY);
+        }
+        return new TransferPlan(
+                new ReadPlan(
+                        scope.scan(),
+                        read.shape(),
+                        Stream.concat(read.columns().stream(), scope.identity().stream())
+                                .distinct()
+                                .toList(),
+                        read.splitBy(),
+                        read.consistency(),
+                        read.readers(),
+                        options.contains(Option.BINARY),
+                        0),
+                new WritePlan(
+                        write.name(),
+                        write.table(),
+                        write.columns(),
+                        scope.removal() == ReadScope.Removal.UNREAD ? Target.Mode.OVERWRITE : write.mode(),
+                        write.key(),
+                        write.keyIsProven(),
+                        write.scope(),
+                        options,
+                        write.preSql(),
+                        write.postSql()),
+                fields,
+                operation,
+                scope.keys() == null ? null : ReadPlan.plain(scope.keys(), read.shape(), keySources(), 0));
+    }
+
+    /** The columns that are read for the target's sake. Any that follow them only tell rows apart, and are withheld. */
+    private List<Column> usedSources() {
+        int last = fields.stream().mapToInt(Field::index).reduce(operation, Math::max);
+        return read.columns().subList(0, last + 1);
+    }
+
+    /** Whether the values of a column of the source may be shown in a log, a reject or a report. */
+    public boolean shows(Column column) {
+        return usedSources().contains(column);
+    }
+
+    /** Whether the source has a column whose values must not be shown. */
+    public boolean withholds() {
+        return usedSources().size() < read.shape().columns().size();
+    }
+
+    /** The first columns of a row as it is read, for people. An expression has the name of the column that it fills. */
+    public List<Column> shownSources() {
+        return usedSources().stream()
+                .map(column -> fields.stream()
+                        .filter(field -> read.scan().expressions().containsKey(column.name())
+                                && column.equals(field.pairing().source()))
+                        .findFirst()
+                        .map(field -> Column.of(field.target().name(), column.type(), column.nullable()))
+                        .orElse(column))
+                .toList();
+    }
+
+    /** The source's columns that the key comes from. */
+    public List<Column> keySources() {
+        return Arrays.stream(keyIndexes())
+                .mapToObj(i -> fields.get(i).pairing().source())
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    /** The indexes of the key's columns among the fields. */
+    public int[] keyIndexes() {
+        return write.key().stream().mapToInt(write.columns()::indexOf).toArray();
+    }
+
+    private static int place(@Nullable Column column, List<Column> read) {
+        if (column != null && !read.contains(column)) {
+            read.add(column);
+        }
+        return read.indexOf(column);
+    }
+
+    private static Conversion conversion(ResolvedTask task, ColumnMapping pairing, Column to) {
+        if (pairing.source() == null && pairing.constant() == null) {
+            return Conversion.NONE;
+        }
+        if (pairing.sourceType().has(Trait.LARGE_OBJECT)) {
+            String name = requireNonNull(pairing.source()).name();
+            throw task.refuse(
+                    Reason.COLUMN_MISMATCH,
+                    "the column '" + to.name()
+                            + "' holds the numbers of large objects, which would point at nothing in the target. Copy their contents with {expression: lo_get("
+                            + name + "), to: " + to.name()
+                            + "} in columns.map, cast the number to bigint there, or exclude the column.");
+        }
+        Conversion conversion = Conversions.between(pairing.sourceType(), to.type(), task.readings())
+                .orElseThrow(() -> task.refuse(
+                        Reason.COLUMN_MISMATCH,
+                        "the column '" + to.name() + "' is " + to.type().declared()
+                                + ", which cannot hold the source's "
+                                + pairing.sourceType().declared()
+                                + ". Change its type, or convert the value with an expression in columns.map."));
+        if (pairing.constant() != null) {
+            Cell cell = new Cell();
+            cell.set(pairing.constant());
+            try {
+                conversion.apply(cell);
+            } catch (DirtyValue e) {
+                throw task.refuse(
+                        Reason.COLUMN_MISMATCH,
+                        "the value that columns.map gives '" + to.name() + "' does not suit it: " + e.getMessage()
+                                + ".");
+            }
+        }
+        return conversion;
+    }
+
+    private static boolean staysDistinct(Field field) {
+        ColumnType from = field.pairing().sourceType();
+        return field.pairing().constant() != null
+                || (from.kind() == field.target().type().kind()
+                        && (from.kind() == Kind.INTEGER || from.kind() == Kind.UUID)
+                        && !from.has(Trait.DYNAMIC));
+    }
+
+    /** Text compares by its collation, or by its type, as citext does. */
+    private static boolean mayMerge(Field field) {
+        Column from = field.pairing().source();
+        Column to = field.target();
+        boolean byBytes = to.collation() == null && !to.type().has(Trait.CUSTOM);
+        return from != null
+                && to.type().kind() == Kind.TEXT
+                && !byBytes
+                && !(from.type().engine().equals(to.type().engine())
+                        && (to.collation() == null
+                                ? from.type().isSameAs(to.type())
+                                : to.collation().equals(from.collation())));
+    }
+
+    private static boolean passesUnparsed(Field field) {
+        Column from = field.pairing().source();
+        return from != null
+                && from.type().isSameAs(field.target().type())
+                && !from.type().has(Trait.CUSTOM)
+                && (field.nullable() == field.target().nullable() || !from.nullable());
+    }
+
+    private static Set<Option> options(ResolvedTask task) {
+        Set<Option> options = EnumSet.noneOf(Option.class);
+        Map.of(
+                        Option.ALLOW_EMPTY,
+                        task.target().allowEmptyOrDefault(),
+                        Option.SKIP_CONFLICTS,
+                        task.target().onConflict() == Target.OnConflict.SKIP,
+                        Option.DELETE_BY_KEY,
+                        task.target().operation() != null,
+                        Option.BY_OPERATION,
+                        task.target().operation() != null,
+                        Option.CASCADE,
+                        task.target().cascadeOrDefault(),
+                        Option.TRUST_TRIGGERS,
+                        task.target().triggersOrDefault() == Target.Triggers.TRUST,
+                        Option.SHARED,
+                        task.target().sharedOrDefault(),
+                        Option.TOLERANT,
+                        task.spec().dirtyRowsOrDefault().toleratesAny(),
+                        Option.KEEP_REJECTS,
+                        task.spec().dirtyRowsOrDefault().fillsTable(),
+                        Option.CHECKSUM,
+                        task.spec().check() == TaskSpec.Check.CHECKSUM)
+                .forEach((option, on) -> {
+                    if (on) {
+                        options.add(option);
+                    }
+                });
+        return options;
+    }
+}

@@ -1,0 +1,108 @@
+package io.rowferry.engine.pump;
+
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries batches from the readers to the writer. It is bounded by bytes, so memory depends neither on the table's
+ * size nor, beyond one row for each reader, on the rows'.
+ */
+final class BatchQueue {
+    private static final WriteBatch END = new WriteBatch();
+    private static final int MIN_WEIGHT = 16 * 1024;
+
+    private final BlockingQueue<WriteBatch> full = new LinkedBlockingQueue<>();
+    private final Queue<WriteBatch> spare = new ConcurrentLinkedQueue<>();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final int capacity;
+    private final Semaphore room;
+    private boolean ended;
+    private final AtomicLong waited = new AtomicLong();
+    /** When the writer began to wait; 0 while it does not. */
+    private volatile long waitingSince;
+
+    BatchQueue(int capacity) {
+        this.capacity = capacity;
+        room = new Semaphore(capacity, true);
+    }
+
+    WriteBatch empty() {
+        WriteBatch writeBatch = spare.poll();
+        return writeBatch == null ? new WriteBatch() : writeBatch;
+    }
+
+    void send(WriteBatch writeBatch) throws InterruptedException {
+        room.acquire(weight(writeBatch));
+        full.add(writeBatch);
+    }
+
+    void end() {
+        full.add(END);
+    }
+
+    /** Ends the flow. The first cause is the one that the writer gets. */
+    void fail(Throwable cause) {
+        failure.compareAndSet(null, cause);
+        end();
+    }
+
+    /** The next batch; null if none came in time or the flow has ended. */
+    @Nullable
+    WriteBatch receive(long millis) {
+        try {
+            long start = System.nanoTime();
+            waitingSince = start;
+            WriteBatch writeBatch = hasEnded() ? null : full.poll(millis, TimeUnit.MILLISECONDS);
+            waitingSince = 0;
+            waited.addAndGet(System.nanoTime() - start);
+            ended |= END.equals(writeBatch);
+            return ended ? null : writeBatch;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            fail(new Failure(Reason.TERMINATED, "The run was interrupted."));
+            return null;
+        }
+    }
+
+    /** How long the writer has waited for batches so far. */
+    long waitedNanos() {
+        long since = waitingSince;
+        return waited.get() + (since == 0 ? 0 : System.nanoTime() - since);
+    }
+
+    void recycle(WriteBatch writeBatch) {
+        int weight = weight(writeBatch);
+        writeBatch.clear();
+        spare.add(writeBatch);
+        room.release(weight);
+    }
+
+    /** Frees the batches that were kept for reuse. */
+    void release() {
+        spare.clear();
+    }
+
+    boolean hasEnded() {
+        return ended || failure.get() != null;
+    }
+
+    void throwIfFailed() {
+        Throwable cause = failure.get();
+        if (cause != null) {
+            throw Failure.of(cause);
+        }
+    }
+
+    private int weight(WriteBatch writeBatch) {
+        return Math.min(capacity, Math.max(MIN_WEIGHT, writeBatch.size()));
+    }
+}

@@ -1,0 +1,132 @@
+package io.rowferry.engine.pump;
+
+import io.rowferry.engine.connector.ReadPlan;
+import io.rowferry.engine.connector.ReadSession;
+import io.rowferry.engine.connector.Split;
+import io.rowferry.engine.connector.SplitSource;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The threads that read a snapshot's splits. Each takes the next split when it is done with one. The first reads alone
+ * until the writer has to wait for rows: more would only cost connections, and break up the order of the keys.
+ */
+final class ReaderThreads {
+    private static final long WATCH_NANOS = Duration.ofMillis(100).toNanos();
+    private static final int MOMENTS = 3;
+
+    private final PumpContext flow;
+    private final ReadSession session;
+    private final SplitSource snapshot;
+    private final Queue<Split> waiting;
+    private final AtomicInteger unfinished;
+    private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    private volatile boolean finished;
+
+    ReaderThreads(PumpContext flow, ReadSession session, SplitSource snapshot) {
+        this.session = session;
+        this.flow = flow;
+        this.snapshot = snapshot;
+        waiting = new ConcurrentLinkedQueue<>(snapshot.splits());
+        unfinished = new AtomicInteger(waiting.size());
+    }
+
+    void start() {
+        if (waiting.isEmpty()) {
+            start(0, this::finish);
+            return;
+        }
+        for (int i = 0; i < snapshot.readers(); i++) {
+            int index = i;
+            start(index, () -> read(index));
+        }
+    }
+
+    private void start(int index, Runnable work) {
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        work.run();
+                    } catch (RuntimeException | Error e) {
+                        if (!finished) {
+                            flow.queue().fail(e);
+                        }
+                    }
+                },
+                "reader-" + index);
+        thread.setDaemon(true);
+        threads.add(thread);
+        thread.start();
+    }
+
+    private void read(int index) {
+        Optional<SplitSource.Reader> opened = index == 0 || awaitNeed() ? snapshot.reader(index) : Optional.empty();
+        if (opened.isPresent()) {
+            try (SplitSource.Reader reader = opened.get()) {
+                read(reader);
+            }
+        }
+    }
+
+    /** True once the writer has waited for most of some moments in a row; false if no split is left by then. */
+    private boolean awaitNeed() {
+        for (int starved = 0; !waiting.isEmpty(); ) {
+            long before = flow.queue().waitedNanos();
+            LockSupport.parkNanos(WATCH_NANOS);
+            starved = flow.queue().waitedNanos() - before > WATCH_NANOS / 2 ? starved + 1 : 0;
+            if (starved >= MOMENTS && !lacksProcessors(threads.get(0))) {
+                return !waiting.isEmpty();
+            }
+        }
+        return false;
+    }
+
+    /** Whether the reader is held up by its own work, where it and the writer take all the processors there are. */
+    private static boolean lacksProcessors(Thread reader) {
+        if (Runtime.getRuntime().availableProcessors() > 2) {
+            return false;
+        }
+        ThreadMXBean times = ManagementFactory.getThreadMXBean();
+        long before = times.getThreadCpuTime(reader.getId());
+        LockSupport.parkNanos(2 * WATCH_NANOS);
+        return times.getThreadCpuTime(reader.getId()) - before > WATCH_NANOS / 2;
+    }
+
+    private void read(SplitSource.Reader reader) {
+        BatchBuilder packer = new BatchBuilder(flow);
+        for (Split split = waiting.poll(); split != null; split = waiting.poll()) {
+            reader.read(split, packer);
+            packer.flush();
+            if (unfinished.decrementAndGet() == 0) {
+                finish();
+            }
+        }
+    }
+
+    /** Keys that are read apart from the rows follow the last split, when no other reader is reading. */
+    private void finish() {
+        flow.increment().afterRows(session);
+        ReadPlan keys = flow.transfer().keys();
+        if (keys != null) {
+            BatchBuilder packer = new BatchBuilder(flow);
+            session.read(keys, packer::acceptKey);
+            packer.flushKeys();
+        }
+        finished = true;
+        flow.queue().end();
+    }
+
+    /** Wakes the readers that wait for room or for the rate limit. */
+    void stop() {
+        waiting.clear();
+        threads.forEach(Thread::interrupt);
+    }
+}

@@ -1,0 +1,174 @@
+package io.rowferry.engine.pump;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.engine.connector.RowWriter;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.connector.TableLoad;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.failure.RowsRefused;
+import io.rowferry.engine.reject.RejectIsolator;
+import io.rowferry.engine.row.Cell;
+import io.rowferry.engine.row.DirtyRow;
+import io.rowferry.engine.row.RowRange;
+import io.rowferry.engine.verify.RowDigest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/** The writer's side of the pump: takes batches off the queue and writes them. */
+final class WriterLoop {
+    /** A server may report a refusal only when a write ends, so none goes on for long. */
+    private static final long STREAM_BYTES = 256L << 20;
+    /** Ends a write that waits for rows well before a server would give up on it. */
+    private static final long PATIENCE_MILLIS = 2_000;
+
+    private static final int KEPT_BYTES = 4 << 20;
+
+    private final PumpContext flow;
+    private final BatchQueue queue;
+    private final TableLoad load;
+    private final RowWriter writer;
+    private final Runnable keepAlive;
+    private final WritePlan plan;
+    private final RunLogEntry.Identity run;
+    private final WriteBatch aside = new WriteBatch();
+    private final TolerantWriter tolerant;
+    private long written;
+    private long keysWritten;
+
+    WriterLoop(PumpContext flow, TableLoad load, RowWriter writer, Runnable keepAlive, RunLogEntry.Identity run) {
+        this.writer = writer;
+        this.keepAlive = keepAlive;
+        this.flow = flow;
+        this.queue = flow.queue();
+        this.load = load;
+        this.plan = flow.transfer().write();
+        this.run = run;
+        tolerant = new TolerantWriter(writer, plan, this::refused);
+    }
+
+    /** Writes until the readers are done, and returns how many rows the target took. */
+    long drain() {
+        while (!queue.hasEnded()) {
+            WriteBatch first = queue.receive(SinkTransaction.KEEP_ALIVE_INTERVAL.toMillis());
+            if (first == null) {
+                if (!queue.hasEnded()) {
+                    keepAlive.run();
+                }
+            } else if (plan.has(WritePlan.Option.TOLERANT)) {
+                writeKept(first);
+            } else {
+                writer.write(new Arrivals(first));
+            }
+            queue.throwIfFailed();
+            writeAside();
+        }
+        queue.throwIfFailed();
+        return written;
+    }
+
+    /** The rows of one write, as they arrive. With nothing to tolerate, none needs to be kept for a second try. */
+    private final class Arrivals implements Iterator<RowRange> {
+        private @Nullable WriteBatch current;
+        private boolean taken;
+        private long bytes;
+
+        Arrivals(WriteBatch first) {
+            current = first;
+        }
+
+        @Override
+        public boolean hasNext() {
+            if (taken && current != null) {
+                bytes += current.size();
+                finish(current);
+                boolean more = bytes < STREAM_BYTES && aside.size() < KEPT_BYTES;
+                current = more ? queue.receive(PATIENCE_MILLIS) : null;
+                taken = false;
+            }
+            return current != null;
+        }
+
+        @Override
+        public RowRange next() {
+            if (!hasNext()) {
+                throw new NoSuchElementException();
+            }
+            taken = true;
+            return requireNonNull(current).rows.all();
+        }
+    }
+
+    private void writeKept(WriteBatch first) {
+        List<WriteBatch> kept = new ArrayList<>();
+        int bytes = 0;
+        for (WriteBatch writeBatch = first;
+                writeBatch != null;
+                writeBatch = bytes < KEPT_BYTES ? queue.receive(0) : null) {
+            kept.add(writeBatch);
+            bytes += writeBatch.size();
+        }
+        tolerant.write(kept.stream().map(writeBatch -> writeBatch.rows.all()).toList());
+        kept.forEach(this::finish);
+    }
+
+    private void refused(Cell[] row, RowsRefused refusal) {
+        written--;
+        reject(DirtyRow.of(refusal.column(), refusal.cause(), plan.columns(), row));
+        if (flow.checksum() != null) {
+            flow.checksum().remove(new RowDigest(plan.columns()).of(row));
+        }
+        if (plan.sparesDirtyKeys()) {
+            aside.keys.add(Arrays.stream(flow.transfer().keyIndexes())
+                    .mapToObj(i -> row[i])
+                    .toArray(Cell[]::new));
+        }
+    }
+
+    /** Counts a dirty row, and sets it aside for the reject table. */
+    void reject(DirtyRow row) {
+        if (flow.tolerance().tolerate(row)) {
+            aside.reject(row);
+        }
+    }
+
+    /** Keys and rejects wait until no write of rows is open. */
+    private void finish(WriteBatch writeBatch) {
+        written += writeBatch.rows.rows();
+        for (int i = 0; i < writeBatch.keys.rows(); i++) {
+            aside.keys.addFramed(writeBatch.keys.data(), writeBatch.keys.start(i), writeBatch.keys.start(i + 1));
+        }
+        writeBatch.rejects.forEach(aside::reject);
+        queue.recycle(writeBatch);
+    }
+
+    long keysWritten() {
+        return keysWritten;
+    }
+
+    void writeAsideIfFull() {
+        if (aside.size() >= KEPT_BYTES) {
+            writeAside();
+        }
+    }
+
+    void writeAside() {
+        // A key that the target refuses is not in it, so there is nothing to delete or to spare.
+        new RejectIsolator(writer::undoable)
+                .write(
+                        aside.keys.rows(),
+                        (from, to) -> writer.writeKeys(List.of(new RowRange(aside.keys, (int) from, (int) to))
+                                .iterator()),
+                        (index, refusal) -> {});
+        if (!aside.rejects.isEmpty()) {
+            load.keep(run, aside.rejects);
+        }
+        keysWritten += aside.keys.rows();
+        aside.clear();
+    }
+}

@@ -1,0 +1,140 @@
+package io.rowferry.engine.row;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/**
+ * Rows in one reused array. A row is a two-byte count of cells; a cell is a four-byte length, -1 for NULL, and its
+ * bytes. That is also how PostgreSQL frames a binary COPY, whose rows can therefore pass through unparsed. The first
+ * byte of a dynamic column's value is its storage class.
+ */
+public final class RowBatch {
+    /** The size at which a batch is handed on. */
+    public static final int FULL = 256 * 1024;
+
+    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    private static final Cell.Storage[] STORAGES = Cell.Storage.values();
+    private static final int FIRST = 4 * 1024;
+    private static final int ROOMY = FULL + FULL / 4;
+
+    private byte[] data;
+    private int[] starts;
+    private int size;
+    private int rows;
+
+    public RowBatch() {
+        this(FIRST, 64);
+    }
+
+    private RowBatch(int bytes, int rowCount) {
+        data = new byte[bytes];
+        starts = new int[rowCount];
+    }
+
+    /** One that starts with little room, for a caller that fills thousands at once. */
+    public static RowBatch small() {
+        return new RowBatch(256, 8);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // a batch never leaves the process
+    public void add(Cell[] cells) {
+        long length = 2 + 5L * cells.length;
+        for (Cell cell : cells) {
+            length += cell.length();
+        }
+        reserve(length);
+        byte[] out = data;
+        int at = size;
+        out[at++] = (byte) (cells.length >> 8);
+        out[at++] = (byte) cells.length;
+        for (Cell cell : cells) {
+            int count = cell.length();
+            if (cell.storage() == Cell.Storage.STATIC) {
+                INT.set(out, at, cell.isNull() ? -1 : count);
+                at += 4;
+            } else {
+                INT.set(out, at, count + 1);
+                out[at + 4] = (byte) cell.storage().ordinal();
+                at += 5;
+            }
+            System.arraycopy(cell.bytes(), cell.from(), out, at, count);
+            at += count;
+        }
+        endRow(at);
+    }
+
+    /** Adds a row that is framed already. */
+    public void addFramed(byte[] row, int from, int to) {
+        reserve(to - from);
+        System.arraycopy(row, from, data, size, to - from);
+        endRow(size + to - from);
+    }
+
+    private void reserve(long more) {
+        if (size + more > data.length) {
+            // One that is handed on when full never needs more than ROOMY, but for a large row.
+            long grown = data.length < ROOMY
+                    ? Math.min(4L * data.length, ROOMY)
+                    : Math.min(2L * data.length, data.length + 16L * FULL);
+            data = Arrays.copyOf(data, Math.toIntExact(Math.max(size + more, grown)));
+        }
+    }
+
+    private void endRow(int end) {
+        if (++rows == starts.length) {
+            starts = Arrays.copyOf(starts, 2 * rows);
+        }
+        starts[rows] = end;
+        size = end;
+    }
+
+    /** Points the cells at a row's values. {@code dynamic} says that each value starts with its storage class. */
+    public void read(int row, Cell[] cells, boolean dynamic) {
+        int at = starts[row] + 2;
+        for (Cell cell : cells) {
+            int length = (int) INT.get(data, at);
+            at += 4;
+            if (length < 0) {
+                cell.setNull();
+                continue;
+            }
+            cell.set(data, dynamic ? at + 1 : at, at + length);
+            if (dynamic) {
+                cell.storeAs(STORAGES[data[at]]);
+            }
+            at += length;
+        }
+    }
+
+    /** Empties the batch, and gives back the room that a very large row took. */
+    public void clear() {
+        size = 0;
+        rows = 0;
+        if (data.length > 8 * FULL) {
+            data = new byte[FIRST];
+        }
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public byte[] data() {
+        return data;
+    }
+
+    /** Where a row starts in {@link #data()}; for the row after the last, where the data ends. */
+    public int start(int row) {
+        return starts[row];
+    }
+
+    public RowRange all() {
+        return new RowRange(this, 0, rows);
+    }
+}

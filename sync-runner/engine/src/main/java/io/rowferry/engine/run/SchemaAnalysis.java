@@ -1,0 +1,170 @@
+package io.rowferry.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.api.spec.Target;
+import io.rowferry.api.variables.Variables;
+import io.rowferry.engine.connector.CreateTablePlan;
+import io.rowferry.engine.connector.Scan;
+import io.rowferry.engine.connector.TableSink;
+import io.rowferry.engine.connector.TableSource;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.increment.IncrementalStrategy;
+import io.rowferry.engine.increment.PreviousRunState;
+import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.SchemaChanges;
+import io.rowferry.engine.plan.SchemaHistory;
+import io.rowferry.engine.plan.TransferPlan;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnNames;
+import io.rowferry.engine.table.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Both ends as they are now, and what would have to change. Making one changes nothing.
+ *
+ * @param targetTable null if it is missing
+ */
+record SchemaAnalysis(
+        ResolvedTask task,
+        TableSource source,
+        TableSink target,
+        Table sourceTable,
+        @Nullable Table targetTable,
+        SchemaChanges layout) {
+
+    static SchemaAnalysis of(
+            ResolvedTask task,
+            IncrementalStrategy strategy,
+            TableSource source,
+            TableSink target,
+            @Nullable Table targetTable,
+            SchemaHistory history) {
+        Table described = strategy.shape(task, source.describe(task.scan()));
+        boolean anew = targetTable == null || target.followsSource();
+        TableName from = task.scan().table();
+        if (from != null
+                && targetTable != null
+                && isSameName(from, task.targetName(), target)
+                && target.isSameDatabase(source)) {
+            throw new Failure(
+                    Reason.SAME_TABLE,
+                    "The source and the target are the same table, " + from
+                            + ". Give another target.connection, target.schema or target.table.");
+        }
+        SchemaChanges existing = anew ? null : SchemaChanges.of(task, described, targetTable, history);
+        Table sourceTable = existing == null || !existing.added().isEmpty()
+                ? source.infer(task.scan(), described, anew)
+                : described;
+        SchemaChanges layout = existing != null && sourceTable.equals(described)
+                ? existing
+                : SchemaChanges.of(task, sourceTable, targetTable, history);
+        return new SchemaAnalysis(
+                task,
+                source,
+                target,
+                sourceTable,
+                targetTable,
+                anew && targetTable != null ? layout.anew(task, sourceTable) : layout);
+    }
+
+    /** This analysis, for a run that follows earlier ones. Fails if their rows do not suit the task as it is now. */
+    SchemaAnalysis after(SchemaHistory history, PreviousRunState previousRun, boolean refresh) {
+        if (history.comesFromFirstRelease()
+                && task.scan().inheritors() == Scan.Inheritors.EXCLUDED
+                && task.source().inherited() == null
+                && !refresh
+                && !target.hasInheritors(task.targetName())
+                && !previousRun.isEmpty()) {
+            throw task.refuse(
+                    Reason.INVALID_SPEC,
+                    "earlier runs also copied the rows of the tables that inherit from it, which is no longer the default. Set source.inherited: true to go on so, or false to read only its own rows.");
+        }
+        return layout.exposed().isEmpty()
+                ? this
+                : new SchemaAnalysis(
+                        task, source, target, sourceTable, targetTable, withoutExposedValues(previousRun, refresh));
+    }
+
+    private SchemaChanges withoutExposedValues(PreviousRunState previousRun, boolean refresh) {
+        if (previousRun.isEmpty()) {
+            return layout.withNothingExposed();
+        }
+        String because = "the target still holds the old values of " + ColumnNames.list(Column.names(layout.exposed()))
+                + ", which the task now excludes or hides";
+        String keep = "list " + (layout.exposed().size() == 1 ? "it" : "them") + " in target.keepColumns";
+        if (Variables.usesTime(task.target().overwriteWhere())) {
+            throw task.refuse(
+                    Reason.FULL_REFRESH_NEEDED,
+                    because
+                            + ". A run reaches only its own slot's rows, so clear the old values yourself if they must go, and "
+                            + keep + ".");
+        }
+        boolean overwritten = task.mode() == Target.Mode.OVERWRITE
+                && layout.exposedAndUnwritten().isEmpty();
+        if (!refresh && !overwritten) {
+            throw previousRun.refreshNeeded(because, " to clear them, or " + keep);
+        }
+        return layout.clearingExposed(task);
+    }
+
+    private static boolean isSameName(TableName one, TableName other, TableSink target) {
+        return one.equals(other) || (one.toString().equalsIgnoreCase(other.toString()) && target.ignoresCase());
+    }
+
+    TransferPlan transfer(Table table, int readers) {
+        boolean sameFormat =
+                source.binaryFormat().isPresent() && source.binaryFormat().equals(target.binaryFormat());
+        return TransferPlan.of(task, sourceTable, layout, table, readers, sameFormat);
+    }
+
+    /** The transfer into the table as it will be. A column that is yet to be made is taken to have the source's type. */
+    TransferPlan foresee(int readers) {
+        CreateTablePlan creation = layout.creation();
+        Table table = creation != null ? creation.design() : requireNonNull(targetTable);
+        List<Column> columns = new ArrayList<>(table.columns());
+        columns.addAll(layout.addedColumns(task.readings()));
+        return transfer(table.withColumns(columns), readers);
+    }
+
+    /** This analysis, once a shared table has been created. Another task may have been first, and given it other columns. */
+    SchemaAnalysis withCreated(@Nullable Table table, SchemaHistory history) {
+        CreateTablePlan creation = requireNonNull(layout.creation());
+        boolean lacksColumns = table != null
+                && creation.ddl() == null
+                && creation.design().columns().stream()
+                        .anyMatch(column -> table.find(column.name()).isEmpty());
+        return lacksColumns
+                ? new SchemaAnalysis(
+                        task, source, target, sourceTable, table, SchemaChanges.of(task, sourceTable, table, history))
+                : this;
+    }
+
+    /** The target's table, if the run leaves its shape as it is. */
+    Optional<Table> unchangedTable() {
+        return Optional.ofNullable(targetTable)
+                .filter(table -> layout.creation() == null
+                        && layout.added().isEmpty()
+                        && layout.widened().isEmpty());
+    }
+
+    /** Whether {@link #foresee} can know the table's columns, which it cannot from a user's statement. */
+    boolean foreseeable() {
+        return layout.creation() == null || task.ddl() == null;
+    }
+
+    /** Fails if the SQL that the task brings is wrong. */
+    void checkSql(TransferPlan foreseen) {
+        if (task.scan().where() != null || task.source().splitBy() != null) {
+            source.explain(foreseen.read());
+        }
+        if (task.scope() != null || !task.preSql().isEmpty() || !task.postSql().isEmpty()) {
+            target.explain(foreseen.write());
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.rowferry.engine.value;
+
+import io.rowferry.engine.row.Cell;
+import java.time.LocalDate;
+
+/** Dates and times as they travel, to and from the counts since 1970 that columnar files store. */
+public final class EpochTimes {
+    private static final long MICROS = 1_000_000;
+    private static final long DAY = 86_400;
+
+    private EpochTimes() {}
+
+    /** The number that these places spell. */
+    public static int digits(Cell cell, int from, int to) {
+        int number = 0;
+        for (int i = from; i < to; i++) {
+            number = 10 * number + cell.at(i) - '0';
+        }
+        return number;
+    }
+
+    /** For a date or a timestamp of the years 1 to 9999. */
+    public static int epochDay(Cell cell) {
+        return (int) LocalDate.of(digits(cell, 0, 4), digits(cell, 5, 7), digits(cell, 8, 10))
+                .toEpochDay();
+    }
+
+    public static long epochMicros(Cell cell) {
+        return epochDay(cell) * DAY * MICROS + (cell.length() > 10 ? microsOfDay(cell, 11) : 0);
+    }
+
+    /** For the time of day that starts at an index. */
+    public static long microsOfDay(Cell cell, int at) {
+        long micros =
+                digits(cell, at, at + 2) * 3600L + digits(cell, at + 3, at + 5) * 60L + digits(cell, at + 6, at + 8);
+        for (int i = at + 9; i < at + 15; i++) {
+            micros = 10 * micros + (i < cell.length() ? cell.at(i) - '0' : 0);
+        }
+        return micros;
+    }
+
+    public static String date(long epochDay) {
+        return LocalDate.ofEpochDay(epochDay).toString();
+    }
+
+    /** For a count of units, of which a second has so many. */
+    public static String timestamp(long count, long perSecond) {
+        long perDay = DAY * perSecond;
+        return date(Math.floorDiv(count, perDay)) + " " + time(Math.floorMod(count, perDay), perSecond);
+    }
+
+    public static String time(long count, long perSecond) {
+        long seconds = count / perSecond;
+        StringBuilder text = new StringBuilder(18);
+        twoDigits(seconds / 3600, text).append(':');
+        twoDigits(seconds / 60 % 60, text).append(':');
+        twoDigits(seconds % 60, text);
+        long rest = count % perSecond;
+        if (rest > 0) {
+            text.append('.');
+        }
+        for (long unit = perSecond / 10; rest > 0; unit /= 10) {
+            text.append(rest / unit);
+            rest %= unit;
+        }
+        return text.toString();
+    }
+
+    private static StringBuilder twoDigits(long number, StringBuilder text) {
+        return text.append(number < 10 ? "0" : "").append(number);
+    }
+}

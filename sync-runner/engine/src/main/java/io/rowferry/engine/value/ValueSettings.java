@@ -1,0 +1,13 @@
+package io.rowferry.engine.value;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** What the two connections say about values that have more than one reading. */
+public record ValueSettings(ZoneId sourceZone, ZoneId targetZone, boolean zeroDatesAsNull, Notation notation) {
+    public static final ValueSettings DEFAULT = new ValueSettings(ZoneOffset.UTC, ZoneOffset.UTC, false);
+
+    public ValueSettings(ZoneId sourceZone, ZoneId targetZone, boolean zeroDatesAsNull) {
+        this(sourceZone, targetZone, zeroDatesAsNull, Notation.PLAIN);
+    }
+}

@@ -1,0 +1,28 @@
+package io.rowferry.engine.verify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** 32 hexadecimal digits for some texts. Stored state depends on this staying as it is. */
+public final class Fingerprint {
+    private Fingerprint() {}
+
+    public static String of(String... parts) {
+        MessageDigest sha = sha256();
+        for (String part : parts) {
+            sha.update((part.length() + ":" + part).getBytes(UTF_8));
+        }
+        return HexFormat.of().formatHex(sha.digest(), 0, 16);
+    }
+
+    static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

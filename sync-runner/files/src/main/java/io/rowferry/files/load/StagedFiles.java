@@ -1,0 +1,119 @@
+package io.rowferry.files.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.api.spec.Format;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.row.Cell;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.verify.Fingerprint;
+import io.rowferry.files.format.CountingStreams;
+import io.rowferry.files.format.Encoder;
+import io.rowferry.files.store.FileStore;
+import io.rowferry.files.store.Root;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt's files, under names that no reader looks at. One is open at a time. */
+final class StagedFiles implements AutoCloseable {
+    /** {@code name} starts at the series' own folder. */
+    record Staged(String name, List<Optional<String>> partition, long size, long rows, long crc32c) {}
+
+    private record Open(List<Optional<String>> partition, CountingStreams out, Encoder encoder) {}
+
+    private static final String FOLDER = "staging";
+
+    private final Root root;
+    private final String base;
+    private final String fence;
+    private final long epoch;
+    private final List<Staged> files = new ArrayList<>();
+    private @Nullable Open open;
+    private long rows;
+
+    /** Sweeps what earlier attempts have left. The claim has carried out whatever they committed. */
+    StagedFiles(Root root, String base, FencingToken claim) {
+        this.root = root;
+        this.base = base;
+        fence = Fingerprint.of(claim.pair(), claim.fence()).substring(0, 12) + "-";
+        epoch = claim.epoch();
+        sweep(epoch - 1);
+    }
+
+    /** Removes the files of this fence's attempts up to an epoch. */
+    void sweep(long upTo) {
+        for (FileStore.Entry attempt : root.list(base + "/" + FOLDER)) {
+            if (attempt.name().matches(fence + "\\d{1,18}")
+                    && Long.parseLong(attempt.name().substring(fence.length())) <= upTo) {
+                root.removeFolder(base + "/" + FOLDER + "/" + attempt.name());
+            }
+        }
+    }
+
+    /** Whether the store takes two names that differ in case alone for one. Only once a file is complete. */
+    boolean ignoresCase() {
+        return root.stat(base + "/" + name(0).replace(".tmp", ".TMP")).isPresent();
+    }
+
+    String name(Object file) {
+        return FOLDER + "/" + fence + epoch + "/" + file + ".tmp";
+    }
+
+    /** Makes the partition's file the open one. */
+    void turnTo(List<Optional<String>> partition, Format format, List<Column> columns) {
+        if (open == null || !open.partition().equals(partition)) {
+            finish();
+            open = root.ask(base + "/" + name(files.size()), (store, path) -> {
+                CountingStreams out = new CountingStreams(store.write(path));
+                return new Open(partition, out, Encoder.open(format, columns, out));
+            });
+        }
+    }
+
+    void write(Cell[] row) {
+        try {
+            requireNonNull(open).encoder().write(row);
+            rows++;
+        } catch (IOException e) {
+            throw root.failure(base + "/" + name(files.size()), e);
+        }
+    }
+
+    /** Completes the open file, checks that all of it arrived, and returns every file. */
+    List<Staged> finish() {
+        Open last = open;
+        if (last != null) {
+            String name = name(files.size());
+            root.run(base + "/" + name, (store, path) -> last.encoder().close());
+            open = null;
+            if (root.stat(base + "/" + name)
+                    .filter(file -> file.size() == last.out().count())
+                    .isEmpty()) {
+                throw new Failure(
+                        Reason.SERVER_ERROR,
+                        "'" + base + "/" + name + "' does not have the "
+                                + last.out().count() + " bytes that were sent. Nothing was changed. Is the disk full?");
+            }
+            files.add(new Staged(
+                    name, last.partition(), last.out().count(), rows, last.out().crc32c()));
+            rows = 0;
+        }
+        return files;
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (open != null) {
+                open.out().close();
+            }
+        } catch (IOException e) {
+            // The file is incomplete anyway, and must still be removed.
+        }
+    }
+}

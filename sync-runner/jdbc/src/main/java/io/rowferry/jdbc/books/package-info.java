@@ -1,2 +1,0 @@
-/** Rowferry's own tables beside the users': state, the run log and rejected rows. docs/formats.md describes them. */
-package io.rowferry.jdbc.books;

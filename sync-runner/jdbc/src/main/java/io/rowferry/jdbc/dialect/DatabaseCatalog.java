@@ -1,0 +1,85 @@
+package io.rowferry.jdbc.dialect;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.TableSource;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What a database says about itself. Names are compared as they are, never as patterns. */
+public interface DatabaseCatalog {
+    String defaultSchema(Session session);
+
+    List<TableSource.Listed> tables(Session session);
+
+    boolean hasSchema(Session session, String schema);
+
+    /** Those of the tables that exist. */
+    Set<String> existing(Session session, String schema, List<String> tables);
+
+    /** The columns alone; none if there is no such table. */
+    List<Column> columns(Session session, TableName table);
+
+    Optional<Table> describe(Session session, TableName table);
+
+    /** The columns of a query's result, without running it. */
+    List<Column> describeQuery(Session session, String query);
+
+    /** The source's columns, with what only their values can tell of their types. {@code rows} selects them all. */
+    default List<Column> inspect(Session session, String rows, List<Column> columns) {
+        return columns;
+    }
+
+    /** Guesses from statistics; zero where there are none. */
+    record Size(long rows, long bytes) {}
+
+    Size size(Session session, TableName table);
+
+    /** The foreign keys in which the table is the child, or those in which it is the parent. */
+    List<ForeignKey> foreignKeys(Session session, TableName table, ForeignKey.Side side);
+
+    /** The foreign keys that refer to the table. */
+    default List<ForeignKey> referringKeys(Session session, TableName table) {
+        return foreignKeys(session, table, ForeignKey.Side.PARENT);
+    }
+
+    /** The table's columns to which foreign keys refer. */
+    default Set<String> referenced(Session session, TableName table) {
+        return referringKeys(session, table).stream()
+                .flatMap(key -> key.parentColumns().stream())
+                .collect(toSet());
+    }
+
+    /** The name that {@link #triggers} gives where the table may have triggers that the login cannot see. */
+    String HIDDEN_TRIGGERS = "(any that the login may not see)";
+
+    /** The names of the triggers and rules that a write to the table may fire. */
+    List<String> triggers(Session session, TableName table);
+
+    /** Whether statements about the table also reach other tables' rows, unless they say ONLY. */
+    default boolean hasInheritors(Session session, TableName table) {
+        return false;
+    }
+
+    /** The table's own rows, as FROM, UPDATE and DELETE name them. */
+    default String ownRows(Session session, TableName table) {
+        return (hasInheritors(session, table) ? "ONLY " : "") + session.syntax().name(table);
+    }
+
+    /** See {@link io.rowferry.engine.connector.CursorSource#storageId}. */
+    default String storageId(Session session, TableName table) {
+        return "";
+    }
+
+    /** Fails if the login is known not to be allowed these statements on the table: CREATE, INSERT, UPDATE or DELETE. */
+    default void requireAllowed(Session session, TableName table, List<String> statements) {}
+
+    boolean ignoresCase(Session session);
+
+    /** Whether both sessions, of this dialect, are in one database. */
+    boolean isSameDatabase(Session one, Session other);
+}

@@ -1,0 +1,105 @@
+package io.rowferry.jdbc.dialect;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.SourceActivity;
+import io.rowferry.engine.connector.Split;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.row.RowSink;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnType;
+import io.rowferry.engine.table.Kind;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** How a database gives a snapshot, and its rows. */
+public interface ReadDialect {
+    /** A database in which one reader exports its snapshot, and the others join it. */
+    interface ExportedSnapshots extends ReadDialect {
+        /** Names the session's snapshot. */
+        String export(Session session);
+
+        /** Begins on that snapshot. Fails rather than wait for a lock that {@code probe} needs. */
+        void join(Session session, String snapshot, String probe);
+    }
+
+    /** A database in which readers see the same rows if each opens its snapshot while writers are locked out. */
+    interface LockedSnapshots extends ReadDialect {
+        /** Runs the action while nobody can write the tables. False if the lock may have been lost. */
+        boolean whileLocked(Session locker, List<TableName> tables, Runnable action);
+    }
+
+    /** The name of the bulk path, for people. */
+    String protocol();
+
+    default Optional<String> binaryFormat(Session session) {
+        return Optional.empty();
+    }
+
+    /** Starts a read-only transaction on one snapshot, in which these tables will be read. ROLLBACK ends it. */
+    void begin(Session session, List<TableName> tables);
+
+    /** Splits the table by where its rows are stored, which needs no key and no scan. Empty if the database cannot. */
+    default List<Split> physicalSplits(Session session, TableName table, int count) {
+        return List.of();
+    }
+
+    /** The select-list item that gives the whole value. */
+    default String select(String expression, ColumnType type, boolean binary) {
+        return expression;
+    }
+
+    /** Streams a query's rows, in the form that each column's kind gives or in the binary format. */
+    void read(Session session, String query, List<Column> columns, boolean binary, RowSink rows);
+
+    /** The same for at most {@code limit} rows, after the first {@code skip}. They are parsed. */
+    default void readSome(Session session, String query, List<Column> columns, long skip, long limit, RowSink rows) {
+        read(session, query + " LIMIT " + limit + " OFFSET " + skip, columns, false, rows);
+    }
+
+    /** Fails if the query could not be run. */
+    default void probe(Session session, String query) {
+        session.execute(query + " LIMIT 0");
+    }
+
+    /** A value that is no number, as SQL that compares with a column of its kind. Empty if there is no sure way. */
+    default Optional<String> literal(Syntax syntax, Kind kind, String value) {
+        return Optional.of(syntax.literal(value));
+    }
+
+    /** After a read: fails if a table that it used was emptied or rewritten since the snapshot, which then sees no row of it. */
+    default void requireNoRewrite(Session session) {}
+
+    /** The failure for {@link #requireNoRewrite}. */
+    static Failure rewritten(String table) {
+        return new Failure(
+                Reason.SOURCE_CHANGED,
+                table
+                        + " was truncated, rewritten or replaced just as the run began, so its rows may not all have been read. A retry will see them.");
+    }
+
+    /** Fails if two statements after {@link #begin} may see different rows. */
+    default void requireSnapshot(Session session) {}
+
+    /** The source's clock, and the transactions that may yet commit rows of the table. Outside a snapshot or within. */
+    SourceActivity activity(Session session, @Nullable TableName table);
+
+    /** A cursor's value as something that sorts by time, and compares with {@code '2026-03-08 02:30:00'}. */
+    default String asTime(String value, ColumnType type) {
+        return value;
+    }
+
+    /** Fails if the column's values are issued out of order. */
+    default void checkCursor(Session session, TableName table, Column column) {}
+
+    /** What a column that fills itself would give the next row, if the login may know. */
+    default OptionalLong nextId(Session session, TableName table, Column column) {
+        return OptionalLong.empty();
+    }
+
+    default Optional<TriggerCapture> capturing() {
+        return Optional.empty();
+    }
+}

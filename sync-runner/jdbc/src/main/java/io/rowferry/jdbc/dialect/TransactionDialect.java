@@ -1,0 +1,54 @@
+package io.rowferry.jdbc.dialect;
+
+import java.util.List;
+import java.util.Optional;
+
+/** How a database makes a write all or nothing. */
+public interface TransactionDialect {
+    /** Starts a short transaction that writes. COMMIT or ROLLBACK ends it. */
+    void begin(Session session);
+
+    /** Sends a statement that ends a transaction or its settings. */
+    default void send(Session session, String statement) {
+        session.execute(statement);
+    }
+
+    /** The statements that end a load's transaction. */
+    record Ending(List<String> commit, List<String> rollback) {
+        public static final Ending PLAIN = new Ending(List.of("COMMIT"), List.of("ROLLBACK"));
+    }
+
+    /**
+     * Starts a load's transaction, and marks the session so that {@link #evict} finds it.
+     *
+     * @param guarded whether users' statements will run that could commit, and must not
+     */
+    Ending beginLoad(Session session, long mark, boolean guarded);
+
+    /** Ends the session that carries the mark, if there is one and it has this login. */
+    void evict(Session session, long mark);
+
+    /** Whether a rollback undoes CREATE TABLE, with no lock held on other tables meanwhile. */
+    boolean createsInTransaction();
+
+    /** Whether a writer locks the whole database. Rows then travel in a transaction of their own, into staging. */
+    default boolean locksDatabase() {
+        return false;
+    }
+
+    /** In a transaction: makes the sessions that create schemas and tables take turns. */
+    default void queueForDdl(Session session) {}
+
+    /** Runs DDL in a transaction of its own. It gives up after seconds, since readers queue behind its lock. */
+    void alter(Session session, String statement);
+
+    /** Ends a savepoint, given as {@code SAVEPOINT name}, and keeps its work. */
+    default Optional<String> release(String savepoint) {
+        return Optional.of("RELEASE " + savepoint);
+    }
+
+    /** Ends a savepoint, and undoes its work. */
+    default List<String> undo(String savepoint) {
+        return List.of("ROLLBACK TO " + savepoint, "RELEASE " + savepoint);
+    }
+}

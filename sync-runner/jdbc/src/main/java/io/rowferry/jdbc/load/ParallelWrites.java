@@ -1,0 +1,130 @@
+package io.rowferry.jdbc.load;
+
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.row.RowBatch;
+import io.rowferry.engine.row.RowRange;
+import io.rowferry.jdbc.dialect.Pool;
+import io.rowferry.jdbc.dialect.Session;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.ToLongBiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One write, spread over several connections. The first is the load's own. Another is opened whenever rows queue up, and
+ * commits by itself, so the rows must be going to a staging table.
+ */
+final class ParallelWrites {
+    private static final RowBatch END = new RowBatch();
+
+    private final Pool pool;
+    private final Session first;
+    private final int most;
+    private final ToLongBiFunction<Session, Iterator<RowRange>> write;
+    private final BlockingQueue<RowBatch> queue = new ArrayBlockingQueue<>(2);
+    private final List<CompletableFuture<Long>> streams = new ArrayList<>();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+    ParallelWrites(Pool pool, Session first, int most, ToLongBiFunction<Session, Iterator<RowRange>> write) {
+        this.pool = pool;
+        this.first = first;
+        this.most = most;
+        this.write = write;
+    }
+
+    /** Setting a refused row aside takes a savepoint, which covers only one connection. */
+    static int count(WritePlan plan, int writers) {
+        return plan.has(WritePlan.Option.TOLERANT) ? 1 : writers;
+    }
+
+    /** Returns how many rows the server took, once every stream has ended. */
+    long write(Iterator<RowRange> rows) {
+        try {
+            while (failure.get() == null && rows.hasNext()) {
+                RowBatch batch = copy(rows.next());
+                if (streams.isEmpty() || (queue.remainingCapacity() == 0 && streams.size() < most)) {
+                    open(batch);
+                } else {
+                    put(batch);
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+        }
+        streams.forEach(stream -> put(END));
+        long taken = streams.stream().mapToLong(CompletableFuture::join).sum();
+        Throwable cause = failure.get();
+        if (cause != null) {
+            throw Failure.of(cause);
+        }
+        return taken;
+    }
+
+    /** A slice is valid only until the next is pulled. */
+    private static RowBatch copy(RowRange slice) {
+        RowBatch from = slice.batch();
+        RowBatch batch = new RowBatch();
+        for (int row = slice.from(); row < slice.to(); row++) {
+            batch.addFramed(from.data(), from.start(row), from.start(row + 1));
+        }
+        return batch;
+    }
+
+    private void open(RowBatch opening) {
+        boolean own = streams.isEmpty();
+        streams.add(
+                CompletableFuture.supplyAsync(() -> stream(own, opening), work -> new Thread(work, "stream").start()));
+    }
+
+    private long stream(boolean own, RowBatch opening) {
+        Iterator<RowRange> slices = Stream.iterate(opening, last -> take())
+                .takeWhile(batch -> !END.equals(batch))
+                .map(RowBatch::all)
+                .iterator();
+        try (Session other = own ? null : pool.borrow()) {
+            return write.applyAsLong(other == null ? first : other, slices);
+        } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+            return 0;
+        }
+    }
+
+    /** After a failure nothing is queued, and each stream ends at its next batch. */
+    private void put(RowBatch batch) {
+        try {
+            while (failure.get() == null && !queue.offer(batch, 100, TimeUnit.MILLISECONDS)) {
+                // Every stream is busy.
+            }
+        } catch (InterruptedException e) {
+            stop();
+        }
+    }
+
+    private RowBatch take() {
+        try {
+            while (failure.get() == null) {
+                RowBatch batch = queue.poll(100, TimeUnit.MILLISECONDS);
+                if (batch != null) {
+                    return batch;
+                }
+            }
+        } catch (InterruptedException e) {
+            stop();
+        }
+        return END;
+    }
+
+    private void stop() {
+        Thread.currentThread().interrupt();
+        failure.compareAndSet(null, new Failure(Reason.TERMINATED, "The run was interrupted."));
+    }
+}

@@ -1,0 +1,175 @@
+package io.rowferry.jdbc.load;
+
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.failure.RowsRefused;
+import io.rowferry.engine.reject.RejectIsolator;
+import io.rowferry.engine.row.DirtyRow;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnType;
+import io.rowferry.engine.table.Kind;
+import io.rowferry.jdbc.dialect.DdlDialect;
+import io.rowferry.jdbc.dialect.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+
+/** Runs a statement for all rows but those that the target's constraints refuse, which are dirty. */
+final class ViolationIsolator {
+    static final String ROW = "rowferry_row";
+    /** Undoes work that went well. */
+    @SuppressWarnings("StaticAssignmentOfThrowable") // it is a signal, and never reported
+    static final RowsRefused UNDO = new RowsRefused(Reason.DIRTY_ROWS, "undone", null, -1, "");
+
+    private static final Column NUMBER = Column.of(ROW, ColumnType.of(Kind.INTEGER, 64, 0), false);
+    private static final int FIRST_ROUND = 1024;
+
+    private final Session session;
+    private final WritePlan plan;
+    private final Statements sql;
+    private final Consumer<DirtyRow> dirty;
+    private final boolean duplicatesAreDirty;
+    private long refused;
+
+    ViolationIsolator(
+            Session session, WritePlan plan, Statements sql, Consumer<DirtyRow> dirty, boolean duplicatesAreDirty) {
+        this.session = session;
+        this.plan = plan;
+        this.sql = sql;
+        this.dirty = dirty;
+        this.duplicatesAreDirty = duplicatesAreDirty;
+    }
+
+    long refused() {
+        return refused;
+    }
+
+    /** Returns the sum of the statement's counts. A clean run takes one statement. */
+    long run(StagedRows rows, ToLongFunction<StagedRows> statement) {
+        return whole(rows, statement).orElseGet(() -> {
+            StagedRows numbered = number(rows);
+            return isolate(numbered, statement, (row, refusal) -> report(numbered, row, refusal));
+        });
+    }
+
+    /** The same for rows that may need one another: a refused one gets another try whenever others have gone in. */
+    long runUntilSettled(StagedRows rows, ToLongFunction<StagedRows> statement) {
+        return whole(rows, statement).orElseGet(() -> {
+            StagedRows numbered = number(rows);
+            Map<Long, RowsRefused> waiting = new TreeMap<>();
+            long count = isolate(numbered, statement, waiting::put);
+            for (long before = -1; before < count; ) {
+                before = count;
+                for (long row : List.copyOf(waiting.keySet())) {
+                    try {
+                        count += session.undoable(() -> statement.applyAsLong(range(numbered, row, row + 1)));
+                        waiting.remove(row);
+                    } catch (RowsRefused refusal) {
+                        waiting.put(row, refusal);
+                    }
+                }
+            }
+            waiting.forEach((row, refusal) -> report(numbered, row, refusal));
+            return count;
+        });
+    }
+
+    /** The same for numbered rows that are prepared first. No dirty row may stay prepared, so it starts over without them. */
+    void runAfter(StagedRows numbered, Runnable preparation, ToLongFunction<StagedRows> statement) {
+        Map<Long, RowsRefused> bad = new TreeMap<>();
+        for (long round = FIRST_ROUND; ; round *= 2) {
+            long most = round;
+            try {
+                session.undoable(() -> {
+                    preparation.run();
+                    isolate(numbered, statement, (row, refusal) -> {
+                        bad.put(row, refusal);
+                        if (bad.size() >= most) {
+                            throw UNDO;
+                        }
+                    });
+                    if (!bad.isEmpty()) {
+                        throw UNDO;
+                    }
+                });
+                return;
+            } catch (RowsRefused refusal) {
+                if (bad.isEmpty()) {
+                    throw refusal;
+                }
+            }
+            bad.forEach((row, refusal) -> {
+                report(numbered, row, refusal);
+                session.execute("DELETE FROM " + numbered.table() + " WHERE " + ROW + " = " + (row + 1));
+            });
+            bad.clear();
+        }
+    }
+
+    private Optional<Long> whole(StagedRows rows, ToLongFunction<StagedRows> statement) {
+        if (rows.count() == 0) {
+            return Optional.of(0L);
+        }
+        boolean tolerant = plan.has(Option.TOLERANT);
+        try {
+            return Optional.of(
+                    tolerant ? session.undoable(() -> statement.applyAsLong(rows)) : statement.applyAsLong(rows));
+        } catch (RowsRefused refusal) {
+            if (tolerant) {
+                return Optional.empty();
+            }
+            throw duplicatesAreDirty ? refusal.asDirty() : refusal;
+        }
+    }
+
+    /** A renamed copy of the rows, numbered from 1. */
+    StagedRows number(StagedRows rows) {
+        String items = Statements.pairs(
+                sql.values(rows, plan.columns()), " AS ", sql.values("", sql.renamed(plan.columns())), ", ");
+        // A range is found by its numbers. A join of all rows with a target that has no index needs one on the key
+        // instead.
+        boolean byKey =
+                session.dialect().writing().joinsNeedIndex() && !plan.key().isEmpty() && !plan.keyIsConstraint();
+        String table = sql.temporary(
+                "numbered",
+                "SELECT " + items + ", row_number() OVER () AS " + ROW + " FROM " + rows.from(),
+                byKey ? sql.renamed(plan.key()) : List.of(NUMBER),
+                byKey ? DdlDialect.Uniqueness.NONE : DdlDialect.Uniqueness.ENFORCED);
+        return new StagedRows(table, true, StagedRows.ALL, rows.count());
+    }
+
+    private long isolate(
+            StagedRows numbered, ToLongFunction<StagedRows> statement, BiConsumer<Long, RowsRefused> refusals) {
+        long[] count = {0};
+        RejectIsolator.wary(session::undoable)
+                .write(
+                        numbered.count(),
+                        (from, to) -> count[0] += statement.applyAsLong(range(numbered, from, to)),
+                        refusals);
+        return count[0];
+    }
+
+    static StagedRows range(StagedRows numbered, long from, long to) {
+        return numbered.where("s." + ROW + " > " + from + " AND s." + ROW + " <= " + to, to - from);
+    }
+
+    /** Passes on the numbered row at an index as dirty. */
+    void report(StagedRows numbered, long row, RowsRefused refusal) {
+        if (refusal.duplicate() && !duplicatesAreDirty) {
+            throw refusal;
+        }
+        List<DirtyRow> read = new ArrayList<>();
+        sql.read(
+                sql.values(numbered, plan.columns()),
+                range(numbered, row, row + 1).from(),
+                cells -> read.add(DirtyRow.of(refusal.column(), refusal.cause(), plan.columns(), cells)));
+        refused++;
+        dirty.accept(read.get(0));
+    }
+}

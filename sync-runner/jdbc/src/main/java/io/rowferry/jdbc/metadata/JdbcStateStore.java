@@ -1,0 +1,221 @@
+package io.rowferry.jdbc.metadata;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.failure.RowsRefused;
+import io.rowferry.engine.verify.Fingerprint;
+import io.rowferry.jdbc.dialect.Pool;
+import io.rowferry.jdbc.dialect.PortableDialect;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Syntax;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The state store, as rows of {@code rowferry_state}. */
+public final class JdbcStateStore implements StateStore {
+    /** The epoch of a row that only keeps a place for an entry. */
+    static final long VACANT = 0;
+
+    private static final int STATEMENT_CHARACTERS = 200_000;
+
+    private final Pool pool;
+    private final MetadataTables books;
+
+    public JdbcStateStore(Pool pool, MetadataTables books) {
+        this.pool = pool;
+        this.books = books;
+    }
+
+    @Override
+    public Map<String, Entry> read(String pair, List<String> keys) {
+        if (!books.has(MetadataTable.STATE)) {
+            books.list();
+        }
+        Map<String, Entry> entries = new HashMap<>();
+        if (books.has(MetadataTable.STATE)) {
+            pool
+                    .main()
+                    .query(
+                            Stream.of("format_version", "entry", "epoch", "content")
+                                            .map(books::column)
+                                            .collect(joining(", ", "SELECT ", " FROM "))
+                                    + books.quoted(MetadataTable.STATE)
+                                    + whereEntry() + " IN ("
+                                    + Syntax.marks(keys.size()) + ")",
+                            this::entry,
+                            Stream.concat(Stream.of(pair), keys.stream()).toArray())
+                    .stream()
+                    .filter(entry -> entry.epoch() != VACANT)
+                    .forEach(entry -> entries.put(entry.key(), entry));
+        }
+        return entries;
+    }
+
+    private Entry entry(ResultSet row) throws SQLException {
+        if (row.getInt(1) > MetadataTable.FORMAT_VERSION) {
+            throw new Failure(
+                    Reason.NEWER_STATE,
+                    books.name(MetadataTable.STATE) + " has format version " + row.getInt(1)
+                            + ", which a newer Rowferry wrote. Upgrade this one.");
+        }
+        return new Entry(row.getString(2), row.getLong(3), requireNonNullElse(row.getString(4), ""), null);
+    }
+
+    @Override
+    public void prepare(boolean runLog, boolean rejects) {
+        books.create(Stream.of(MetadataTable.values())
+                .filter(book -> book == MetadataTable.STATE || (book == MetadataTable.RUNS ? runLog : rejects))
+                .toList());
+    }
+
+    @Override
+    public boolean claim(FencingToken claim) {
+        Session session = pool.main();
+        if (claim.epoch() > 1) {
+            pool.dialect()
+                    .transactions()
+                    .evict(session, mark(new FencingToken(claim.pair(), claim.fence(), claim.epoch() - 1)));
+            return session.inTransaction(() -> raise(session, claim));
+        }
+        if (pool.dialect()
+                .writing()
+                .portable()
+                .filter(PortableDialect::hasWeakTransactions)
+                .isPresent()) {
+            reserveFence(session, claim);
+            return raise(session, claim);
+        }
+        try {
+            session.inTransaction(() -> put(session, claim.pair(), List.of(new Entry(claim.fence(), 1, "", null)), ""));
+            return true;
+        } catch (RowsRefused taken) {
+            return false;
+        }
+    }
+
+    /** No key would refuse a second row there, but the writers of a table take turns. */
+    private void reserveFence(Session session, FencingToken claim) {
+        String state = books.quoted(MetadataTable.STATE);
+        Syntax syntax = session.syntax();
+        session.execute("INSERT INTO " + state + " ("
+                + syntax.list("", MetadataTable.STATE.design().columns()) + ") SELECT "
+                + String.join(
+                        ", ",
+                        String.valueOf(MetadataTable.FORMAT_VERSION),
+                        syntax.literal(claim.pair()),
+                        syntax.literal(claim.fence()),
+                        String.valueOf(VACANT),
+                        "''",
+                        syntax.literal(MetadataTables.time(Instant.now())),
+                        "NULL")
+                + " FROM (SELECT count(*) AS n FROM " + state + " WHERE " + books.column("pair_id") + " = "
+                + syntax.literal(claim.pair()) + " AND " + books.column("entry") + " = " + syntax.literal(claim.fence())
+                + ") c WHERE n = 0");
+    }
+
+    /** What the session of the claim's attempt carries, so that the next attempt can end it. */
+    public long mark(FencingToken claim) {
+        return HexFormat.fromHexDigitsToLong(
+                Fingerprint.of(
+                        String.valueOf(pool.endpoint().spec().database()),
+                        books.schema(),
+                        claim.pair(),
+                        claim.fence(),
+                        String.valueOf(claim.epoch())),
+                0,
+                15);
+    }
+
+    /** In the load's transaction: fails unless the claim holds, and then writes the entries. */
+    public void commit(Session session, FencingToken claim, Iterator<Entry> entries) {
+        if (!raise(session, claim.next())) {
+            throw FencingToken.superseded();
+        }
+        String replacing = pool.dialect()
+                .writing()
+                .replacing(
+                        MetadataTable.STATE.design().primaryKey(),
+                        List.of("format_version", "epoch", "content", "updated_at", "expires_at"));
+        List<Entry> some = new ArrayList<>();
+        boolean expiring = false;
+        int characters = 0;
+        while (entries.hasNext()) {
+            Entry entry = entries.next();
+            some.add(entry);
+            if (replacing.isEmpty()) {
+                session.update(
+                        "DELETE FROM " + books.quoted(MetadataTable.STATE) + whereEntry() + " = ?",
+                        List.of(claim.pair(), entry.key()));
+            }
+            expiring |= entry.expires() != null;
+            characters += 2_000 + entry.value().length();
+            if (characters > STATEMENT_CHARACTERS || !entries.hasNext()) {
+                put(session, claim.pair(), some, replacing);
+                some.clear();
+                characters = 0;
+            }
+        }
+        if (expiring) {
+            books.prune(session, MetadataTable.STATE, "expires_at", claim.pair(), Instant.now());
+        }
+    }
+
+    /** Whether no later attempt has started. */
+    public boolean holds(FencingToken claim) {
+        Entry fence = read(claim.pair(), List.of(claim.fence())).get(claim.fence());
+        return fence != null && fence.epoch() == claim.epoch();
+    }
+
+    private String whereEntry() {
+        return " WHERE " + books.column("pair_id") + " = ? AND " + books.column("entry");
+    }
+
+    private boolean raise(Session session, FencingToken claim) {
+        return session.update(
+                        "UPDATE " + books.quoted(MetadataTable.STATE) + " SET " + books.column("epoch") + " = ?, "
+                                + books.column("updated_at") + " = ?" + whereEntry() + " = ? AND "
+                                + books.column("epoch") + " = ?",
+                        List.of(
+                                claim.epoch(),
+                                MetadataTables.time(Instant.now()),
+                                claim.pair(),
+                                claim.fence(),
+                                claim.epoch() - 1))
+                == 1;
+    }
+
+    private long put(Session session, String pair, List<Entry> entries, String suffix) {
+        return books.insert(
+                session,
+                books.quoted(MetadataTable.STATE),
+                MetadataTable.STATE,
+                entries.stream().<List<?>>map(entry -> row(pair, entry)).toList(),
+                suffix);
+    }
+
+    static List<?> row(String pair, Entry entry) {
+        String expires = entry.expires() == null ? null : MetadataTables.time(entry.expires());
+        return Arrays.asList(
+                MetadataTable.FORMAT_VERSION,
+                pair,
+                entry.key(),
+                entry.epoch(),
+                entry.value(),
+                MetadataTables.time(Instant.now()),
+                expires);
+    }
+}

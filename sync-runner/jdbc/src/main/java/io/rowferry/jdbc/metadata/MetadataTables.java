@@ -1,0 +1,290 @@
+package io.rowferry.jdbc.metadata;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowferry.api.run.Json;
+import io.rowferry.api.run.RunReport;
+import io.rowferry.api.run.TriggerFootprint;
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.CreateTablePlan;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.row.DirtyRow;
+import io.rowferry.engine.table.Column;
+import io.rowferry.jdbc.dialect.Dialect;
+import io.rowferry.jdbc.dialect.Pool;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Syntax;
+import io.rowferry.jdbc.dialect.TableDdl;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Rowferry's own tables in one schema: creates them, and writes the run log and the rejects. */
+public final class MetadataTables {
+    public static final String STAGING_PREFIX = "rowferry_stg_";
+
+    private static final Duration RUNS_KEPT = Duration.ofDays(90);
+    private static final Duration REJECTS_KEPT = Duration.ofDays(30);
+    private static final int STATEMENT_CHARACTERS = 200_000;
+    private static final int STATEMENT_ROWS = 200;
+    private static final DateTimeFormatter UTC = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    private final Pool pool;
+    private final Dialect dialect;
+    private final String schema;
+    private Set<String> existing = Set.of();
+    private boolean listed;
+
+    public MetadataTables(Pool pool, String schema) {
+        this.pool = pool;
+        this.dialect = pool.dialect();
+        this.schema = schema;
+    }
+
+    /** Whether a wildcard must pass the table over. */
+    public static boolean isOwn(String table) {
+        return table.startsWith(TriggerFootprint.PREFIX)
+                || table.startsWith(STAGING_PREFIX)
+                || Arrays.stream(MetadataTable.values())
+                        .anyMatch(book -> book.table().equals(table));
+    }
+
+    String schema() {
+        return schema;
+    }
+
+    TableName name(MetadataTable book) {
+        return new TableName(schema, book.table());
+    }
+
+    String quoted(MetadataTable book) {
+        return dialect.syntax().name(name(book));
+    }
+
+    /** As the catalog said when it was last asked. */
+    boolean has(MetadataTable book) {
+        if (!listed) {
+            list();
+        }
+        return existing.contains(book.table());
+    }
+
+    void list() {
+        existing = dialect.catalog()
+                .existing(
+                        pool.main(),
+                        schema,
+                        Arrays.stream(MetadataTable.values())
+                                .map(MetadataTable::table)
+                                .toList());
+        listed = true;
+    }
+
+    /** Without IF NOT EXISTS, tasks that start together can each lose a race for the schema and for every table. */
+    void create(List<MetadataTable> books) {
+        for (int races = dialect.syntax().has(Syntax.Feature.PORTABLE) ? books.size() + 1 : 0; ; races--) {
+            try {
+                createMissing(books);
+                return;
+            } catch (Failure failure) {
+                if (races == 0) {
+                    throw failure;
+                }
+                list();
+            }
+        }
+    }
+
+    /** One of a book's columns, quoted. */
+    String column(String name) {
+        return dialect.syntax().name(name);
+    }
+
+    private void createMissing(List<MetadataTable> books) {
+        Session session = pool.main();
+        if (books.stream().allMatch(this::has)
+                && (!has(MetadataTable.STATE)
+                        || dialect.definitions().isKeptToWriters(session, name(MetadataTable.STATE)))) {
+            return;
+        }
+        session.inTransaction(() -> {
+            dialect.transactions().queueForDdl(session);
+            TableDdl.createSchema(session, schema);
+            list();
+            for (MetadataTable book : MetadataTable.values()) {
+                boolean missing = !has(book) && books.contains(book);
+                if (missing) {
+                    CreateTablePlan creation =
+                            new CreateTablePlan(name(book), book.design(), Map.of(), null, false, true);
+                    session.script("Creating " + name(book), TableDdl.create(session, creation, true));
+                }
+                if (missing || (has(book) && !dialect.definitions().isKeptToWriters(session, name(book)))) {
+                    dialect.definitions()
+                            .keepToWriters(session, name(book), book.writersPrivileges(), book == MetadataTable.RUNS);
+                }
+            }
+        });
+        list();
+    }
+
+    /** Fails if the login is known to be unable to keep state here. */
+    public void checkPrivileges() {
+        dialect.catalog()
+                .requireAllowed(
+                        pool.main(),
+                        name(MetadataTable.STATE),
+                        has(MetadataTable.STATE) ? List.of("INSERT", "UPDATE", "DELETE") : List.of("CREATE"));
+    }
+
+    /** Logs a run in a transaction of its own. A failed run creates no schema for that. */
+    public void logAlone(RunLogEntry record) {
+        Session session = pool.main();
+        if (has(MetadataTable.RUNS) || dialect.catalog().hasSchema(session, schema)) {
+            create(List.of(MetadataTable.RUNS));
+            session.inTransaction(() -> log(session, record));
+        }
+    }
+
+    /** Adds the run's row, and removes the pair's old ones. */
+    public void log(Session session, RunLogEntry record) {
+        pruneRuns(session, record.run().pair());
+        addRun(session, record);
+    }
+
+    public void addRun(Session session, RunLogEntry record) {
+        RunLogEntry.Identity run = record.run();
+        RunReport report = record.report();
+        Instant now = Instant.now();
+        insert(
+                session,
+                quoted(MetadataTable.RUNS),
+                MetadataTable.RUNS,
+                List.of(Arrays.asList(
+                        MetadataTable.FORMAT_VERSION,
+                        run.pair(),
+                        time(record.started()),
+                        UUID.randomUUID().toString(),
+                        run.task(),
+                        run.runId(),
+                        run.source(),
+                        run.target(),
+                        time(record.slot()),
+                        time(now),
+                        Json.MAPPER.convertValue(report.result(), String.class),
+                        report.reason(),
+                        report.message(),
+                        report.rowsRead(),
+                        report.rowsWritten(),
+                        report.rowsDeleted(),
+                        report.rowsRejected(),
+                        report.rowsSkipped(),
+                        report.bytesRead())),
+                "");
+    }
+
+    /** The reject table, quoted; empty if the schema has none. */
+    public Optional<String> rejects() {
+        return has(MetadataTable.REJECTS) ? Optional.of(quoted(MetadataTable.REJECTS)) : Optional.empty();
+    }
+
+    /** Adds rows to the reject table, or to one with its columns. */
+    public void keep(Session session, String table, RunLogEntry.Identity run, List<DirtyRow> rows) {
+        String now = time(Instant.now());
+        List<List<?>> values = new ArrayList<>();
+        int characters = 0;
+        for (int i = 0; i < rows.size(); i++) {
+            DirtyRow row = rows.get(i);
+            values.add(Arrays.asList(
+                    MetadataTable.FORMAT_VERSION,
+                    run.pair(),
+                    now,
+                    UUID.randomUUID().toString(),
+                    run.task(),
+                    run.runId(),
+                    run.target(),
+                    row.column(),
+                    row.cause(),
+                    row.values()));
+            characters += row.values().length();
+            if (i == rows.size() - 1 || values.size() == STATEMENT_ROWS || characters > STATEMENT_CHARACTERS) {
+                insert(session, table, MetadataTable.REJECTS, values, "");
+                values.clear();
+                characters = 0;
+            }
+        }
+    }
+
+    public void pruneRuns(Session session, String pair) {
+        prune(session, MetadataTable.RUNS, "started_at", pair, Instant.now().minus(RUNS_KEPT));
+    }
+
+    public void pruneRejects(Session session, String pair) {
+        prune(session, MetadataTable.REJECTS, "rejected_at", pair, Instant.now().minus(REJECTS_KEPT));
+    }
+
+    /** Removes the pair's rejects from before a moment, since they may hold values that the task now withholds. */
+    public void clearRejects(Session session, String pair, Instant before) {
+        if (has(MetadataTable.REJECTS)) {
+            prune(session, MetadataTable.REJECTS, "rejected_at", pair, before);
+        }
+    }
+
+    void prune(Session session, MetadataTable book, String column, String pair, Instant before) {
+        String old = " FROM " + quoted(book) + " WHERE " + column("pair_id") + " = ? AND " + column(column) + " < ?";
+        // In Greenplum and GBase, even a DELETE that finds nothing locks the whole table.
+        if (!dialect.syntax().has(Syntax.Feature.PORTABLE)
+                || session.number("SELECT count(*)" + old, pair, time(before)) > 0) {
+            session.update("DELETE" + old, List.of(pair, time(before)));
+        }
+    }
+
+    long insert(Session session, String table, MetadataTable book, List<List<?>> rows, String suffix) {
+        if (rows.size() > 1 && dialect.syntax().has(Syntax.Feature.PORTABLE)) {
+            return rows.stream()
+                    .mapToLong(row -> insert(session, table, book, List.of(row), suffix))
+                    .sum();
+        }
+        List<Column> columns = book.design().columns();
+        String row = "(" + Syntax.marks(columns.size()) + ")";
+        List<@Nullable Object> parameters = new ArrayList<>();
+        boolean unicode = dialect.definitions().holdsUnicode(session);
+        for (List<?> values : rows) {
+            for (int i = 0; i < columns.size(); i++) {
+                boolean prose = columns.get(i).type().size() == 0;
+                parameters.add(
+                        !unicode && prose && values.get(i) instanceof String text ? inAscii(text) : values.get(i));
+            }
+        }
+        return session.update(
+                "INSERT INTO " + table + " (" + dialect.syntax().list("", columns) + ") VALUES "
+                        + String.join(", ", Collections.nCopies(rows.size(), row)) + suffix,
+                parameters);
+    }
+
+    /** With JSON's escapes, so that JSON keeps its meaning. */
+    private static String inAscii(String text) {
+        return text.chars()
+                .mapToObj(c ->
+                        c < 128 ? Character.toString(c) : "\\u" + HexFormat.of().toHexDigits((char) c))
+                .collect(joining());
+    }
+
+    /** Every transaction of Rowferry's runs in UTC. */
+    static String time(Instant instant) {
+        return UTC.format(instant);
+    }
+}

@@ -1,0 +1,121 @@
+package io.rowferry.jdbc.metadata;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.engine.connector.StateStore.Entry;
+import io.rowferry.engine.row.DirtyRow;
+import io.rowferry.jdbc.dialect.PortableDialect;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Syntax;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt's entries and rejects, gathered in staging tables so that its commit changes each book only once. */
+public final class StagedMetadata {
+    private static final Duration PLACE_KEPT = Duration.ofDays(1);
+
+    private final Session session;
+    private final PortableDialect portable;
+    private final MetadataTables books;
+    private final FencingToken claim;
+    private final Syntax syntax;
+    private final String state;
+    private final String entries;
+    private final String rejects;
+    private long entryCount;
+    private boolean hasRejects;
+
+    /** Creates the two tables, but for a null one. */
+    public StagedMetadata(
+            Session session,
+            PortableDialect portable,
+            MetadataTables books,
+            FencingToken claim,
+            TableName entries,
+            @Nullable TableName rejects) {
+        this.session = session;
+        this.portable = portable;
+        this.books = books;
+        this.claim = claim;
+        syntax = session.syntax();
+        state = books.quoted(MetadataTable.STATE);
+        this.entries = create(entries, MetadataTable.STATE);
+        this.rejects = rejects == null ? "" : create(rejects, MetadataTable.REJECTS);
+    }
+
+    private String create(TableName table, MetadataTable book) {
+        portable.createStaging(session, table, books.name(book), book.design().columns(), List.of());
+        return syntax.name(table);
+    }
+
+    public void keep(RunLogEntry.Identity run, List<DirtyRow> rows) {
+        books.keep(session, rejects, run, rows);
+        hasRejects = true;
+    }
+
+    /** Before the transaction. Each entry that is new gets a vacant row, so that one UPDATE can write them all. */
+    public void stage(Iterator<Entry> written) {
+        add(new Entry(claim.fence(), claim.next().epoch(), "", null));
+        Instant now = Instant.now();
+        written.forEachRemaining(entry -> {
+            boolean removed = entry.expires() != null && entry.expires().isBefore(now);
+            add(removed ? Entry.removal(entry.key(), JdbcStateStore.VACANT) : entry);
+        });
+        session.execute("INSERT INTO " + state + " ("
+                + syntax.list("", MetadataTable.STATE.design().columns()) + ") SELECT "
+                + String.join(
+                        ", ",
+                        column("s", "format_version"),
+                        column("s", "pair_id"),
+                        column("s", "entry"),
+                        String.valueOf(JdbcStateStore.VACANT),
+                        "''",
+                        column("s", "updated_at"),
+                        syntax.literal(MetadataTables.time(now.plus(PLACE_KEPT))))
+                + " FROM " + entries + " s LEFT JOIN " + state + " t ON " + sameEntry() + " WHERE "
+                + column("t", "entry") + " IS NULL");
+    }
+
+    private void add(Entry entry) {
+        entryCount += books.insert(
+                session, entries, MetadataTable.STATE, List.of(JdbcStateStore.row(claim.pair(), entry)), "");
+    }
+
+    /** In the transaction: fails unless the claim holds. */
+    public void commit() {
+        String held = " AND (" + column("s", "entry") + " <> " + syntax.literal(claim.fence()) + " OR "
+                + column("t", "epoch") + " = " + claim.epoch() + ")";
+        List<String> changed = Stream.of("format_version", "epoch", "content", "updated_at", "expires_at")
+                .map(books::column)
+                .toList();
+        if (session.execute(portable.update(state, entries, sameEntry() + held, changed)
+                        .orElseThrow())
+                != entryCount) {
+            throw FencingToken.superseded();
+        }
+        if (hasRejects) {
+            String columns = syntax.list("", MetadataTable.REJECTS.design().columns());
+            session.execute("INSERT INTO " + books.quoted(MetadataTable.REJECTS) + " (" + columns + ") SELECT "
+                    + columns + " FROM " + rejects);
+        }
+    }
+
+    /** After the transaction. */
+    public void prune() {
+        books.prune(session, MetadataTable.STATE, "expires_at", claim.pair(), Instant.now());
+    }
+
+    private String sameEntry() {
+        return column("s", "pair_id") + " = " + column("t", "pair_id") + " AND " + column("s", "entry") + " = "
+                + column("t", "entry");
+    }
+
+    private String column(String alias, String name) {
+        return alias + "." + books.column(name);
+    }
+}

@@ -1,0 +1,2 @@
+/** Rowferry's own tables beside the users': state, the run log and rejected rows. docs/formats.md describes them. */
+package io.rowferry.jdbc.metadata;

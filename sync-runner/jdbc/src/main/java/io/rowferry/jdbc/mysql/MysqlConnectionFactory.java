@@ -1,0 +1,121 @@
+package io.rowferry.jdbc.mysql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.NonRegisteringDriver;
+import io.rowferry.api.spec.Tls;
+import io.rowferry.engine.connector.Endpoint;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.jdbc.dialect.AuthorityFiles;
+import io.rowferry.jdbc.dialect.ConnectionFactory;
+import io.rowferry.jdbc.dialect.DriverSettings;
+import io.rowferry.jdbc.dialect.Role;
+import io.rowferry.jdbc.dialect.SessionMonitor;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Stream;
+
+/** Connects with Connector/J, and sets each session up so that the server changes no value in silence. */
+final class MysqlConnectionFactory implements ConnectionFactory {
+    /** The server's modes that change what users' SQL means stay. Those that change values are fixed. */
+    private static final String SQL_MODE = Stream.of(
+                    "ANSI_QUOTES", "PIPES_AS_CONCAT", "IGNORE_SPACE", "HIGH_NOT_PRECEDENCE", "NO_UNSIGNED_SUBTRACTION")
+            .map(mode -> ", IF(FIND_IN_SET('" + mode + "', @@sql_mode), '" + mode + "', NULL)")
+            .collect(joining(
+                    "", "CONCAT_WS(',', 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'", ")"));
+
+    /** A reader waits for the writer and the rate limit, for as long as the run lasts. */
+    private static final String SESSION = "SET time_zone = '+00:00', sql_mode = " + SQL_MODE + ", sql_notes = 1,"
+            + " sql_select_limit = 18446744073709551615, sql_safe_updates = 0, sql_big_selects = 1,"
+            + " sql_auto_is_null = 0, group_concat_max_len = 1073741824, foreign_key_checks = 1, unique_checks = 1, net_write_timeout = 2000000,"
+            + " net_read_timeout = 600, lock_wait_timeout = 600, innodb_lock_wait_timeout = 600"
+            // MySQL lets only an administrator set max_error_count.
+            + " /*M!100101 , max_statement_time = 0, max_error_count = 64 */ /*!50708 , max_execution_time = 0 */";
+
+    private final Endpoint endpoint;
+    private final Map<String, String> chosen;
+
+    MysqlConnectionFactory(Endpoint endpoint, Map<String, String> chosen) {
+        this.endpoint = endpoint;
+        this.chosen = chosen;
+    }
+
+    @Override
+    public Connection connect(Role role) throws SQLException {
+        Tls.Mode mode = endpoint.spec().tlsModeOrDefault();
+        Properties properties = new Properties();
+        properties.setProperty("connectTimeout", "10000");
+        // MySQL 8's login needs the server's key where there is no TLS, and then nothing is authentic anyway.
+        properties.setProperty("allowPublicKeyRetrieval", String.valueOf(mode == Tls.Mode.DISABLE));
+        properties.putAll(chosen);
+        properties.putAll(Map.of(
+                "dbname", requireNonNull(endpoint.spec().database()),
+                "socketTimeout", "20000",
+                "characterEncoding", "UTF-8",
+                "characterSetResults", "UTF-8",
+                "jdbcCompliantTruncation", "false",
+                "useAffectedRows", "true",
+                "tinyInt1isBit", "false",
+                "netTimeoutForStreamingResults", "0",
+                "useLocalSessionState", "true",
+                // An empty path offers LOAD DATA LOCAL to the server, and refuses every file that it may ask for.
+                "allowLoadLocalInfileInPath", ""));
+        properties.setProperty(
+                "sslMode",
+                switch (mode) {
+                    case VERIFY_FULL -> "VERIFY_IDENTITY";
+                    case VERIFY_CA -> "VERIFY_CA";
+                    case REQUIRE -> "REQUIRED";
+                    case DISABLE -> "DISABLED";
+                });
+        DriverSettings.login(endpoint, properties);
+        if (endpoint.ca() != null) {
+            properties.setProperty(
+                    "trustCertificateKeyStoreUrl",
+                    AuthorityFiles.of(endpoint.ca()).jks().toUri().toString());
+            properties.setProperty("trustCertificateKeyStorePassword", AuthorityFiles.PASSWORD);
+            properties.setProperty("fallbackToSystemTrustStore", "false");
+        }
+        Connection connection =
+                new NonRegisteringDriver().connect("jdbc:mysql://" + endpoint.address() + "/", properties);
+        try {
+            setUp(connection, role);
+            connection.setNetworkTimeout(Runnable::run, DriverSettings.number(chosen, "socketTimeout", 0));
+            return connection;
+        } catch (SQLException | RuntimeException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Optional<SessionMonitor> monitor() {
+        return Optional.of(new MysqlMonitor());
+    }
+
+    @Override
+    public Failure explain(SQLException error) {
+        return MysqlErrors.explain(error);
+    }
+
+    @Override
+    public boolean reset(Connection connection, Role role) throws SQLException {
+        connection.unwrap(JdbcConnection.class).resetServerState();
+        setUp(connection, role);
+        return true;
+    }
+
+    private static void setUp(Connection connection, Role role) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            // The idle timeout frees the locks of a frozen pod. A target that waits for rows sends a statement now and
+            // then.
+            statement.execute(SESSION + ", autocommit = 1, wait_timeout = " + (role == Role.TARGET ? 600 : 2_000_000));
+        }
+    }
+}

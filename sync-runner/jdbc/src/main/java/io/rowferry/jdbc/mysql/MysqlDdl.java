@@ -1,0 +1,188 @@
+package io.rowferry.jdbc.mysql;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnType;
+import io.rowferry.engine.table.Kind;
+import io.rowferry.engine.table.Trait;
+import io.rowferry.jdbc.dialect.DdlDialect;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Syntax;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** MySQL's DDL, within its limits on the width of a row and of a key. */
+final class MysqlDdl implements DdlDialect {
+    private static final Syntax SYNTAX = MysqlDialect.SYNTAX;
+    private static final Pattern SIZED = Pattern.compile("(?:var)?(char|binary)\\((\\d+)\\)");
+    private static final int ROW_BYTES = 65_000;
+    private static final int KEY_BYTES = 3_072;
+    /** More than any type of a fixed size takes. */
+    private static final int OTHER_BYTES = 32;
+
+    @Override
+    public List<String> declare(Session session, List<Column> columns, List<String> key) {
+        boolean maria = MysqlDialect.isMariaDb(session);
+        List<String> types = new ArrayList<>();
+        for (Column column : columns) {
+            ColumnType type = column.type();
+            boolean own = type.engine().equals(MysqlDialect.ENGINE) && type.kind() != Kind.INSTANT;
+            // A table is utf8mb4, where the source's text may take more bytes than a small text type has.
+            boolean grows = type.kind() == Kind.TEXT
+                    && type.has(Trait.LARGE)
+                    && !requireNonNullElse(column.collation(), "utf8").startsWith("utf8");
+            types.add(own && !grows && (maria || !type.has(Trait.CUSTOM)) ? type.declared() : MysqlTypes.declare(type));
+        }
+        List<Integer> keyed = key.stream().map(Column.names(columns)::indexOf).toList();
+        fitKey(types, keyed);
+        fitRow(types, keyed);
+        String exact = " CHARACTER SET utf8mb4 COLLATE " + (maria ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin");
+        for (int i = 0; i < types.size(); i++) {
+            String type = types.get(i);
+            String collation = requireNonNullElse(columns.get(i).collation(), "");
+            if (keyed.contains(i) && type.matches("(var)?char\\(.*")) {
+                types.set(i, type + exact);
+            } else if (type.matches("(?s)(enum|set)\\(.*") && !collation.endsWith("_ci")) {
+                types.set(i, type + " CHARACTER SET utf8mb4 COLLATE utf8mb4_bin");
+            } else if (type.matches("(var)?char\\(.*|.*text")) {
+                types.set(
+                        i,
+                        type + " CHARACTER SET utf8mb4" + (knows(session, collation) ? " COLLATE " + collation : ""));
+            }
+        }
+        return types;
+    }
+
+    private static boolean knows(Session session, String collation) {
+        return collation.matches("utf8mb4_\\w+")
+                && (collation.matches("utf8mb4_(general_ci|unicode_ci|bin)")
+                        || session.number(
+                                        "SELECT 1 FROM information_schema.collations WHERE collation_name = ?",
+                                        collation)
+                                == 1);
+    }
+
+    /** Columns that are too wide for a key share the room that the others leave. */
+    private static void fitKey(List<String> types, List<Integer> keyed) {
+        if (keyed.stream().mapToLong(i -> keyBytes(types.get(i))).sum() <= KEY_BYTES) {
+            return;
+        }
+        List<Integer> wide = keyed.stream()
+                .filter(i -> keyBytes(types.get(i)) > KEY_BYTES / keyed.size())
+                .toList();
+        long share = (KEY_BYTES
+                        - keyed.stream()
+                                .filter(i -> !wide.contains(i))
+                                .mapToLong(i -> keyBytes(types.get(i)))
+                                .sum())
+                / wide.size();
+        wide.forEach(i -> types.set(
+                i,
+                types.get(i).matches(".*(blob|binary).*") ? "varbinary(" + share + ")" : "varchar(" + share / 4 + ")"));
+    }
+
+    private static long keyBytes(String type) {
+        return type.matches(".*(text|blob)|json") ? Integer.MAX_VALUE : rowBytes(type);
+    }
+
+    /** The widest columns move out of the row until it fits. */
+    private static void fitRow(List<String> types, List<Integer> keyed) {
+        while (types.stream().mapToLong(MysqlDdl::rowBytes).sum() > ROW_BYTES) {
+            int widest = IntStream.range(0, types.size())
+                    .boxed()
+                    .filter(i -> !keyed.contains(i) && rowBytes(types.get(i)) > OTHER_BYTES)
+                    .max(Comparator.comparingLong(i -> rowBytes(types.get(i))))
+                    .orElse(-1);
+            if (widest < 0) {
+                return;
+            }
+            types.set(widest, types.get(widest).contains("binary") ? "mediumblob" : "mediumtext");
+        }
+    }
+
+    private static long rowBytes(String type) {
+        Matcher sized = SIZED.matcher(type);
+        return sized.matches()
+                ? Long.parseLong(sized.group(2)) * (sized.group(1).equals("char") ? 4 : 1)
+                : OTHER_BYTES;
+    }
+
+    @Override
+    public String tableOptions(List<Column> key) {
+        return " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4";
+    }
+
+    @Override
+    public String createSchema(String schema) {
+        return "CREATE DATABASE IF NOT EXISTS " + SYNTAX.name(schema) + " CHARACTER SET utf8mb4";
+    }
+
+    /** MODIFY forgets whatever it does not repeat, so the column's own line is taken from SHOW CREATE TABLE. */
+    @Override
+    public Optional<String> retype(Session session, TableName table, Column column, Column source) {
+        String name = SYNTAX.name(column.name());
+        String start = name + " " + column.type().declared();
+        String wider = source.type().engine().equals(MysqlDialect.ENGINE)
+                ? source.type().declared()
+                : MysqlTypes.declare(source.type());
+        if (!MysqlTypes.read(wider).covers(column.type())) {
+            return Optional.empty();
+        }
+        return session.query("SHOW CREATE TABLE " + SYNTAX.name(table), row -> row.getString(2))
+                .get(0)
+                .lines()
+                .map(line -> line.strip().replaceFirst(",$", ""))
+                .filter(line -> line.startsWith(start))
+                .findFirst()
+                .map(line -> "ALTER TABLE " + SYNTAX.name(table) + " MODIFY " + name + " " + wider
+                        + line.substring(start.length()));
+    }
+
+    @Override
+    public void dropIfEmpty(Session session, TableName table) {
+        String name = SYNTAX.name(table);
+        session.dialect().transactions().alter(session, "LOCK TABLES " + name + " WRITE");
+        try {
+            if (!session.hasRows(name)) {
+                session.execute("DROP TABLE " + name);
+            }
+        } finally {
+            session.rollBack(List.of("UNLOCK TABLES"));
+        }
+    }
+
+    @Override
+    public boolean enforcesTemporaryKey(List<Column> key) {
+        return key.stream().noneMatch(column -> column.type().has(Trait.LARGE));
+    }
+
+    /** A join needs an index here. Long values are indexed by their start, which cannot be unique. */
+    @Override
+    public TableName createTemporary(
+            Session session, String schema, String name, String query, List<Column> key, Uniqueness uniqueness) {
+        TableName table = new TableName(schema, name);
+        long share = KEY_BYTES / 4 / Math.max(1, key.size());
+        Predicate<Column> cut = column -> {
+            ColumnType type = column.type();
+            boolean sized = type.kind() == Kind.TEXT || type.kind() == Kind.BYTES;
+            return sized && (type.has(Trait.LARGE) || (uniqueness == Uniqueness.NONE && type.size() > share));
+        };
+        String parts = key.stream()
+                .map(column -> SYNTAX.name(column.name()) + (cut.test(column) ? "(" + Math.min(share, 63) + ")" : ""))
+                .collect(joining(", "));
+        boolean unique = uniqueness != Uniqueness.NONE && key.stream().noneMatch(cut);
+        session.execute("CREATE TEMPORARY TABLE " + SYNTAX.name(table)
+                + (key.isEmpty() ? "" : (unique ? " (UNIQUE" : " (") + " KEY rowferry_key (" + parts + "))")
+                + " ENGINE=InnoDB " + query);
+        return table;
+    }
+}

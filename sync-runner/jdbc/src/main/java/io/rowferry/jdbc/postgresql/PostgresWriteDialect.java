@@ -1,0 +1,117 @@
+package io.rowferry.jdbc.postgresql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Kind;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Syntax;
+import io.rowferry.jdbc.dialect.WriteDialect;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** PostgreSQL's way with the statements of a publish. */
+final class PostgresWriteDialect implements WriteDialect {
+    private static final Logger LOG = LoggerFactory.getLogger(PostgresWriteDialect.class);
+
+    private record Sequence(String column, String name, long max, boolean permitted) {}
+
+    @Override
+    public String protocol(Session session) {
+        return "COPY";
+    }
+
+    @Override
+    public Bulk bulk(Session session, TableName table, List<Column> columns, boolean binary) {
+        return new CopyWriter(session, table, columns, binary);
+    }
+
+    /** Compares stored images: that works for types without equality, and tells 1.0 from 1.00. */
+    @Override
+    public String differs(List<Column> columns, List<String> one, List<String> other) {
+        return "ROW(" + String.join(", ", one) + ")::record *<> ROW(" + String.join(", ", other) + ")::record";
+    }
+
+    @Override
+    public String delete(String table, List<String> key, String rows, List<String> rowsKey, String condition) {
+        return "DELETE FROM " + table + " AS t USING " + rows + " AS s WHERE " + condition;
+    }
+
+    @Override
+    public String insert(String table, List<String> columns, String query, boolean skipConflicts) {
+        return "INSERT INTO " + table + " (" + String.join(", ", columns) + ") OVERRIDING SYSTEM VALUE " + query
+                + (skipConflicts ? " ON CONFLICT DO NOTHING" : "");
+    }
+
+    @Override
+    public void lockRows(Session session, String from) {
+        session.number("SELECT count(*) FROM (SELECT FROM " + from + " FOR UPDATE) locked");
+    }
+
+    @Override
+    public void analyze(Session session, TableName table, List<Column> key) {
+        session.execute("ANALYZE " + session.syntax().name(table) + " ("
+                + session.syntax().list("", key) + ")");
+    }
+
+    @Override
+    public void checkAtOnce(Session session, TableName table) {
+        session.texts(
+                        "SELECT connamespace::regnamespace || '.' || quote_ident(conname) FROM pg_constraint WHERE condeferred AND contype <> 't' AND conrelid = "
+                                + PostgresCatalog.OID,
+                        table.schema(),
+                        table.name())
+                .forEach(constraint -> session.execute("SET CONSTRAINTS " + constraint + " IMMEDIATE"));
+    }
+
+    @Override
+    public void advanceSequences(Session session, TableName table, List<Column> columns) {
+        Set<String> filled = columns.stream()
+                .filter(column -> column.filling() == Column.Filling.SEQUENCE
+                        && column.type().kind() == Kind.INTEGER)
+                .map(Column::name)
+                .collect(Collectors.toSet());
+        if (filled.isEmpty()) {
+            return;
+        }
+        List<Sequence> sequences = session.query(
+                "SELECT attname, seqrelid::regclass::text, seqmax, has_sequence_privilege(seqrelid, 'UPDATE') AND has_sequence_privilege(seqrelid, 'SELECT') "
+                        + PostgresCatalog.SEQUENCES + " AND seqincrement > 0",
+                row -> new Sequence(row.getString(1), row.getString(2), row.getLong(3), row.getBoolean(4)),
+                table.schema(),
+                table.name());
+        Syntax syntax = session.syntax();
+        for (Sequence sequence : sequences) {
+            if (filled.contains(sequence.column()) && sequence.permitted()) {
+                session.execute("SELECT setval(" + syntax.literal(sequence.name()) + ", top) FROM (SELECT max("
+                        + syntax.name(sequence.column()) + ") AS top FROM " + syntax.name(table) + ") loaded, "
+                        + sequence.name() + " WHERE top <= " + sequence.max()
+                        + " AND (top > last_value OR top = last_value AND NOT is_called)");
+            } else if (filled.contains(sequence.column())) {
+                LOG.warn(
+                        "{} is not moved past the loaded ids. Grant the login SELECT and UPDATE on it.",
+                        sequence.name());
+            }
+        }
+    }
+
+    /** Keys are checked at the end of a statement, and one statement can change many tables. That needs no privilege. */
+    @Override
+    public List<Long> runAsOne(Session session, List<String> statements) {
+        String changes = IntStream.range(0, statements.size())
+                .mapToObj(i -> "rowferry_" + i + " AS (" + statements.get(i) + " RETURNING 1)")
+                .collect(joining(", "));
+        String counts = IntStream.range(0, statements.size())
+                .mapToObj(i -> "(SELECT count(*) FROM rowferry_" + i + ")")
+                .collect(joining(", "));
+        return session.query(
+                        "WITH " + changes + " SELECT ARRAY[" + counts + "]",
+                        row -> List.of((Long[]) row.getArray(1).getArray()))
+                .get(0);
+    }
+}

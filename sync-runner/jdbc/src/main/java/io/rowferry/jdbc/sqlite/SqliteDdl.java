@@ -1,0 +1,63 @@
+package io.rowferry.jdbc.sqlite;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.table.Column;
+import io.rowferry.jdbc.dialect.DdlDialect;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.Syntax;
+import java.util.List;
+import java.util.Optional;
+
+/** SQLite's DDL. */
+final class SqliteDdl implements DdlDialect {
+    private static final Syntax SYNTAX = SqliteDialect.SYNTAX;
+
+    @Override
+    public List<String> declare(Session session, List<Column> columns, List<String> key) {
+        return columns.stream()
+                .map(column -> SqliteTypes.declare(column.type()))
+                .toList();
+    }
+
+    @Override
+    public String createSchema(String schema) {
+        throw new Failure(
+                Reason.INVALID_SPEC, "A SQLite file has no schema '" + schema + "'. Leave target.schema out.");
+    }
+
+    /** SQLite cannot change a column's type, and holds no value to a declared length. */
+    @Override
+    public Optional<String> retype(Session session, TableName table, Column column, Column source) {
+        return Optional.empty();
+    }
+
+    @Override
+    public void dropIfEmpty(Session session, TableName table) {
+        session.inTransaction(() -> {
+            if (!session.hasRows(SYNTAX.name(table))) {
+                session.execute("DROP TABLE " + SYNTAX.name(table));
+            }
+        });
+    }
+
+    @Override
+    public TableName createTemporary(
+            Session session, String schema, String name, String query, List<Column> key, Uniqueness uniqueness) {
+        TableName table = new TableName("temp", name);
+        session.execute("CREATE TABLE " + SYNTAX.name(table) + " AS " + query);
+        if (!key.isEmpty()) {
+            String parts = key.stream()
+                    .map(column -> SYNTAX.name(column.name()) + " COLLATE "
+                            + SYNTAX.name(requireNonNullElse(column.collation(), "BINARY")))
+                    .collect(joining(", "));
+            session.execute("CREATE " + (uniqueness == Uniqueness.NONE ? "" : "UNIQUE ") + "INDEX temp."
+                    + SYNTAX.name(name + "_key") + " ON " + SYNTAX.name(name) + " (" + parts + ")");
+        }
+        return table;
+    }
+}

@@ -1,0 +1,49 @@
+package io.rowferry.jdbc;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The arrows between the runner's packages. */
+class RunnerArchitectureTest {
+    private static final JavaClasses RUNNER = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.rowferry.engine", "io.rowferry.jdbc");
+
+    @Test
+    void theRunnerLoadsNothingOfKubernetes() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.fabric8..", "io.rowferry.api.resource..", "io.rowferry.api.status..")
+                .check(RUNNER);
+    }
+
+    @Test
+    void theEngineKnowsNoDatabase() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.rowferry.engine..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.sql..", "io.rowferry.jdbc..")
+                .check(RUNNER);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"org.postgresql..", "com.mysql..", "org.sqlite.."})
+    void whatAllDialectsShareUsesNoDriver(String driver) {
+        noClasses()
+                .that()
+                .resideInAnyPackage("..jdbc.dialect..", "..jdbc.source..", "..jdbc.load..", "..jdbc.books..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(driver)
+                .check(RUNNER);
+    }
+}

@@ -1,0 +1,207 @@
+package io.rowferry.lake.load;
+
+import io.rowferry.api.spec.Target;
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.connector.WritePlan.Option;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.failure.RowsRefused;
+import io.rowferry.engine.row.DirtyRow;
+import io.rowferry.engine.verify.RowDigest;
+import io.rowferry.lake.scan.BoundFilter;
+import io.rowferry.lake.scan.Scans;
+import io.rowferry.lake.scan.Sorter;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a run's files do to one snapshot. Both sides' keys are sorted on disk, and then walked together. */
+final class FileMerge implements AutoCloseable {
+    private static final long OWN = 0;
+    private static final long FOREIGN = 1;
+
+    private final BaseTable table;
+    private final WritePlan plan;
+    private final BoundFilter scope;
+    private final RunKeys keys;
+    private final List<LiveRowBitmap> fresh;
+    private final List<LiveRowBitmap> old = new ArrayList<>();
+    private final Sorter oldKeys = new Sorter();
+    private final UnwrittenValues unwritten;
+    private final boolean upsert;
+    private final boolean overwrites;
+    private final boolean sweeps;
+    private long replaced;
+
+    /** {@code upsert} is the task's mode. The plan's is Overwrite where the run deletes whatever it does not read. */
+    FileMerge(BaseTable table, WritePlan plan, boolean upsert, BoundFilter scope, RunKeys keys, List<DataFile> files) {
+        this.table = table;
+        this.plan = plan;
+        this.upsert = upsert;
+        this.scope = scope;
+        this.keys = keys;
+        fresh = Scans.uncommitted(table, files).stream()
+                .map(task -> new LiveRowBitmap(task, true))
+                .toList();
+        unwritten = new UnwrittenValues(upsert ? UnwrittenValues.columns(table, plan) : List.of());
+        overwrites = plan.mode() == Target.Mode.OVERWRITE;
+        sweeps = overwrites || plan.has(Option.KEEP_BY_KEY);
+    }
+
+    SnapshotChange run(Output output) {
+        boolean keyed = !plan.key().isEmpty();
+        boolean matches = keyed
+                && (!overwrites || upsert || keys.anyListed() || (plan.keyIsConstraint() && !scope.isAlwaysTrue()));
+        boolean vacant = table.currentSnapshot() == null;
+        boolean readsKeys =
+                keyed && ((matches && !vacant) || !plan.has(Option.EXACT_KEY) || plan.has(Option.BY_OPERATION));
+        if (readsKeys) {
+            keys.addRows(table, fresh.stream().map(LiveRowBitmap::task).toList());
+        }
+        Expression filter = Expressions.or(
+                sweeps ? scope.pushed() : Expressions.alwaysFalse(),
+                !matches ? Expressions.alwaysFalse() : readsKeys ? keys.range() : Expressions.alwaysTrue());
+        List<FileScanTask> files = Scans.files(table, filter);
+        files.forEach(file -> sift(file, matches));
+        if (readsKeys) {
+            match();
+        }
+        SnapshotChange change = SnapshotChange.empty(filter, files, counts(matches));
+        for (int i = 0; i < fresh.size(); i++) {
+            int number = i;
+            LiveRowBitmap file = fresh.get(i);
+            change.added()
+                    .addAll(
+                            file.removed() > 0 || unwritten.anyFor(i)
+                                    ? file.rewrite(
+                                            table, output, (row, position) -> unwritten.handOver(number, position, row))
+                                    : List.of(file.task().file()));
+        }
+        old.stream().filter(file -> file.removed() > 0).forEach(file -> change.shrink(table, file, output));
+        return change;
+    }
+
+    private PublishResult counts(boolean matches) {
+        long written = fresh.stream()
+                .mapToLong(file -> file.task().file().recordCount())
+                .sum();
+        long removed = old.stream().mapToLong(LiveRowBitmap::removed).sum();
+
+        return new PublishResult(
+                0,
+                fresh.stream().mapToLong(LiveRowBitmap::removed).sum(),
+                Math.max(0, removed - (matches ? replaced : written)),
+                removed - written);
+    }
+
+    /** Settles the rows of a file whose key the run surely lacks, and notes the others. */
+    private void sift(FileScanTask task, boolean matches) {
+        boolean whole = !matches && scope.isAlwaysTrue() && task.deletes().isEmpty();
+        LiveRowBitmap file = new LiveRowBitmap(task, whole);
+        int number = old.size();
+        old.add(file);
+        if (whole) {
+            file.removeAll();
+            return;
+        }
+        List<NestedField> fields = Scans.union(matches ? keys.fields() : List.of(), scope.fields(), unwritten.fields());
+        Scans.read(table, task, fields, false, (row, position) -> {
+            boolean own = scope.surelyHolds(row);
+            RowDigest.Hash key = matches ? keys.hash(row) : null;
+            if (key != null && keys.mayHave(key)) {
+                oldKeys.add(unwritten.attach(new Sorter.Note(key, own ? OWN : FOREIGN, number, position), row));
+            } else if (own && sweeps) {
+                file.remove(position);
+                return true;
+            }
+            file.keep(position);
+            return true;
+        });
+        file.compact();
+    }
+
+    private void match() {
+        Sorter.Sorted brought = keys.sorted();
+        Sorter.Sorted present = oldKeys.sorted();
+        while (brought.hasNext() || present.hasNext()) {
+            Sorter.Note key =
+                    !present.hasNext() || (brought.hasNext() && brought.peek().compareKey(present.peek()) < 0)
+                            ? brought.peek()
+                            : present.peek();
+            Sorter.Note row = null;
+            boolean listed = false;
+            while (brought.hasNextOf(key)) {
+                Sorter.Note note = brought.next();
+                if (note.file() == RunKeys.LISTED) {
+                    listed = true;
+                } else if (row == null) {
+                    row = note;
+                } else {
+                    conflict(
+                            note,
+                            "two of the source's rows have one key"
+                                    + (upsert ? ", and no incremental.cursor says which is later" : ""));
+                }
+            }
+            if (row != null && listed && plan.has(Option.BY_OPERATION) && plan.has(Option.DELETE_BY_KEY)) {
+                conflict(row, "one key is both written and deleted, and no incremental.cursor says which came last");
+            }
+            while (present.hasNextOf(key)) {
+                row = settle(present.next(), row, listed);
+            }
+        }
+    }
+
+    /** Decides on an old row, given the new one with its key. Returns the new one, unless that is left out. */
+    private Sorter.@Nullable Note settle(Sorter.Note note, Sorter.@Nullable Note row, boolean listed) {
+        boolean own = note.order() == OWN;
+        if (row == null) {
+            if (own && (plan.has(Option.DELETE_BY_KEY) ? listed : sweeps && !listed)) {
+                old.get(note.file()).remove(note.position());
+            }
+        } else if (plan.mode() == Target.Mode.APPEND) {
+            conflict(row, "the table has a row with its key");
+            return null;
+        } else if (own) {
+            old.get(note.file()).remove(note.position());
+            unwritten.pass(note, row);
+            replaced++;
+        } else if (plan.keyIsConstraint()) {
+            conflict(row, "a row outside target.overwriteWhere has its key");
+        }
+        return row;
+    }
+
+    private void conflict(Sorter.Note row, String cause) {
+        LiveRowBitmap file = fresh.get(row.file());
+        if (plan.has(Option.SKIP_CONFLICTS)) {
+            file.remove(row.position());
+            return;
+        }
+        Scans.read(table, file.task(), keys.fields(), false, (record, position) -> {
+            if (position == row.position()) {
+                throw new RowsRefused(
+                        Reason.DUPLICATE_KEY,
+                        cause,
+                        null,
+                        -1,
+                        "The key is " + DirtyRow.json(plan.key(), Scans.cells(keys.fields(), record)));
+            }
+            return true;
+        });
+        throw new IllegalStateException("A file has lost a row");
+    }
+
+    @Override
+    public void close() {
+        try (oldKeys) {
+            unwritten.close();
+        }
+    }
+}

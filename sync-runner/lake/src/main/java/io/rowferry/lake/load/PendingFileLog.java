@@ -1,0 +1,108 @@
+package io.rowferry.lake.load;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import io.rowferry.api.spec.FilePaths;
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.FencingToken;
+import io.rowferry.engine.verify.Fingerprint;
+import io.rowferry.files.store.FileStore;
+import io.rowferry.lake.catalog.Storage;
+import io.rowferry.lake.state.LakeMetadataTables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * Notes on the data files that an attempt has begun, so that a later one can remove them if it is killed. An attempt
+ * marks its notes before it sends a commit, and from then on nobody removes its files.
+ */
+final class PendingFileLog {
+    private static final String SENT = "sent";
+
+    /** Many small files share a note. */
+    private static final long NANOS_A_NOTE = 1_000_000_000;
+
+    private final Storage storage;
+    private final String folder;
+    private final String fence;
+    private final String attempt = UUID.randomUUID().toString();
+    private final List<String> unnoted = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private long notedAt = System.nanoTime() - NANOS_A_NOTE;
+
+    PendingFileLog(Storage storage, TableName table, FencingToken claim) {
+        this.storage = storage;
+        folder = LakeMetadataTables.folder(table) + "/attempts/";
+        fence = Fingerprint.of(claim.pair(), claim.fence()).substring(0, 12);
+    }
+
+    /** The names of the attempt's files start with it. */
+    String attempt() {
+        return attempt;
+    }
+
+    void add(String location) {
+        unnoted.add(location);
+        keepUp();
+    }
+
+    void keepUp() {
+        if (!unnoted.isEmpty() && System.nanoTime() - notedAt >= NANOS_A_NOTE) {
+            flush();
+        }
+    }
+
+    void flush() {
+        if (!unnoted.isEmpty()) {
+            write(String.valueOf(notes.size()), String.join("\n", unnoted) + "\n");
+            unnoted.clear();
+            notedAt = System.nanoTime();
+        }
+    }
+
+    private void write(String ending, String text) {
+        String path = folder + fence + "_" + attempt + "_" + ending + ".txt";
+        notes.add(path);
+        storage.root().write(path, text);
+    }
+
+    /** Before a commit is first sent. A rollback can put the fence back for an attempt whose files are gone. */
+    void seal() {
+        if (!notes.isEmpty()) {
+            write(SENT, "");
+            if (storage.root().stat(notes.get(0)).isEmpty()) {
+                throw Commit.superseded("Another attempt committed");
+            }
+        }
+    }
+
+    /** The notes of the fence's other attempts, in order. Once this one has committed, none of those can. */
+    Map<String, List<String>> rivals() {
+        return storage.root().listIfAllowed(folder).stream()
+                .map(FileStore.Entry::name)
+                .filter(name -> name.matches(fence + "_[-\\w]{36}_\\w+\\.txt") && !name.contains(attempt))
+                .sorted()
+                .collect(groupingBy(name -> name.split("_", -1)[1], mapping(name -> folder + name, toList())));
+    }
+
+    /** Removes an attempt's notes, of which the mark is the last, and then its files unless it has sent a commit. */
+    void sweep(String rival, List<String> theirs) {
+        List<String> files = theirs.get(theirs.size() - 1).endsWith(SENT + ".txt")
+                ? List.of()
+                : theirs.stream()
+                        .flatMap(note -> storage.root().text(note).orElse("").lines())
+                        .filter(location -> FilePaths.name(location).startsWith(rival))
+                        .toList();
+        theirs.forEach(note -> storage.root().run(note, FileStore::delete));
+        storage.discard(files);
+    }
+
+    /** The locations of this attempt's notes. The mark is the last. */
+    List<String> locations() {
+        return notes.stream().map(storage::location).toList();
+    }
+}

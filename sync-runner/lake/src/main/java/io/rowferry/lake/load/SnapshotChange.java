@@ -1,0 +1,101 @@
+package io.rowferry.lake.load;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.rowferry.engine.connector.PublishResult;
+import io.rowferry.lake.scan.Scans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.util.ContentFileUtil;
+
+/**
+ * What one snapshot adds to a table and takes from it.
+ *
+ * @param filter finds the files that it depends on
+ * @param basis those files and their delete files, as they were
+ */
+record SnapshotChange(
+        List<DataFile> added,
+        List<DataFile> removed,
+        List<DeleteFile> addedDeletes,
+        List<DeleteFile> removedDeletes,
+        Expression filter,
+        Set<String> basis,
+        PublishResult counts) {
+
+    static SnapshotChange empty(Expression filter, List<FileScanTask> files, PublishResult counts) {
+        return new SnapshotChange(
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                filter,
+                basis(files),
+                counts);
+    }
+
+    private static Set<String> basis(List<FileScanTask> files) {
+        return files.stream()
+                .flatMap(file -> Stream.concat(
+                        Stream.of(file.file().location()),
+                        file.deletes().stream().map(deletes -> deletes.location() + "#" + deletes.contentOffset())))
+                .collect(toSet());
+    }
+
+    boolean isEmpty() {
+        return added.isEmpty() && removed.isEmpty() && addedDeletes.isEmpty() && removedDeletes.isEmpty();
+    }
+
+    /** Whether other writers have left alone all that it depends on. */
+    boolean holdsIn(BaseTable table) {
+        return basis.equals(basis(Scans.files(table, filter)));
+    }
+
+    /** Takes rows out of one of the table's files: by naming them where the table allows that, else by writing the rest again. */
+    void shrink(BaseTable table, LiveRowBitmap file, Output output) {
+        FileScanTask task = file.task();
+        boolean byPosition = table.operations().current().formatVersion() == 2
+                && "merge-on-read".equalsIgnoreCase(table.properties().get(TableProperties.MERGE_MODE));
+        if (byPosition && file.mostStay()) {
+            addedDeletes.add(output.positions(table, task, file.dead()));
+        } else {
+            added.addAll(file.rewrite(table, output, (row, position) -> {}));
+            removed.add(task.file());
+        }
+        task.deletes().stream().filter(ContentFileUtil::isFileScoped).forEach(removedDeletes::add);
+    }
+
+    /** Streaming readers follow only appends, so a run that removes nothing is one. */
+    SnapshotUpdate<?> in(Transaction transaction) {
+        if (removed.isEmpty() && addedDeletes.isEmpty()) {
+            AppendFiles append = transaction.newAppend();
+            added.forEach(append::appendFile);
+            return append;
+        }
+        RowDelta delta = transaction.newRowDelta();
+        added.forEach(delta::addRows);
+        removed.forEach(delta::removeRows);
+        addedDeletes.forEach(delta::addDeletes);
+        removedDeletes.forEach(delta::removeDeletes);
+        return delta;
+    }
+
+    Set<String> locations() {
+        return Stream.<ContentFile<?>>concat(added.stream(), addedDeletes.stream())
+                .map(ContentFile::location)
+                .collect(toSet());
+    }
+}

@@ -1,0 +1,50 @@
+package io.rowferry.lake.state;
+
+import io.rowferry.api.spec.FilePaths;
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.RunLogEntry;
+import io.rowferry.files.manifest.Rejects;
+import io.rowferry.files.manifest.RunLog;
+import io.rowferry.files.store.FileStore;
+import io.rowferry.files.store.Root;
+import io.rowferry.lake.catalog.Lake;
+import io.rowferry.lake.catalog.Storage;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.UUID;
+
+/** A table's run log and rejected rows. They lie outside its location, where cleaning up after its writers would remove them. */
+public record LakeMetadataTables(Storage storage, TableName table) {
+    private static final int MONTHS_KEPT = 3;
+
+    public static String folder(TableName table) {
+        return FilePaths.OWN_FOLDER + "/iceberg/" + Lake.folder(table);
+    }
+
+    /** A file for each run, since several tasks may write the table at once. */
+    public void log(RunLogEntry record) {
+        YearMonth month = YearMonth.from(record.started().atOffset(ZoneOffset.UTC));
+        Root root = storage.root();
+        String runs = folder(table) + "/runs/";
+        root.write(runs + month + "/" + name(record) + ".json", RunLog.line(record) + "\n");
+        for (FileStore.Entry old : root.list(runs)) {
+            if (old.name().matches("\\d{4}-\\d\\d")
+                    && old.name().compareTo(month.minusMonths(MONTHS_KEPT).toString()) < 0) {
+                root.removeFolder(runs + old.name());
+            }
+        }
+    }
+
+    private static String name(RunLogEntry record) {
+        return record.started().truncatedTo(ChronoUnit.SECONDS).toString().replaceAll("[-:]", "") + "-"
+                + UUID.randomUUID();
+    }
+
+    /** Stores the rows before the commit that leaves them out, and returns their location. */
+    public String store(Rejects rejects, RunLogEntry record) {
+        String path = folder(table) + "/rejects/" + name(record) + ".jsonl";
+        rejects.store(storage.root(), path);
+        return storage.location(path);
+    }
+}
