@@ -185,7 +185,7 @@ spec:
                     type: string
                 type: object
               type:
-                description: The kind of place; docs/databases.md says what each database supports. `mysql` covers MariaDB too.
+                description: The kind of place; docs/reference/databases.md says what each database supports. `mysql` covers MariaDB too.
                 enum:
                 - clickhouse
                 - cockroachdb

@@ -26,7 +26,7 @@ class OnCallPageTest {
                 REASON.matcher(Files.readString(file)).results().forEach(match -> reasons.add(match.group(1)));
             }
         }
-        String page = Files.readString(Path.of("../docs/on-call.md"));
+        String page = Files.readString(Path.of("../docs/reference/on-call.md"));
 
         assertThat(reasons)
                 .contains(
@@ -34,7 +34,7 @@ class OnCallPageTest {
                 .filteredOn(reason -> !Pattern.compile("(?m)^\\|[^|]*`" + reason + "`[^|]*\\| [^|]+ \\| [^|]+ \\|$")
                         .matcher(page)
                         .find())
-                .as("the reasons that docs/on-call.md lacks")
+                .as("the reasons that docs/reference/on-call.md lacks")
                 .isEmpty();
     }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ConnectionSpec(
         @JsonPropertyDescription(
-                "The kind of place; docs/databases.md says what each database supports. `mysql` covers MariaDB too.")
+                "The kind of place; docs/reference/databases.md says what each database supports. `mysql` covers MariaDB too.")
         @Nullable
         ConnectionType type,
 

@@ -37,7 +37,7 @@ final class DatabaseValidation {
                             || (driver.matches("org\\.(h2|hsqldb|apache\\.derby)\\..*")
                                     && url != null
                                     && !url.matches("jdbc:(h2:(tcp|ssl):|hsqldb:(hsql|http)s?:|derby:)//.*")),
-                    "With this driver, a url could reach the runner's own files. Use the database's own type, which docs/databases.md lists.");
+                    "With this driver, a url could reach the runner's own files. Use the database's own type, which docs/reference/databases.md lists.");
             found.refuseIf(
                     spec.host() != null
                             || spec.port() != null
@@ -71,7 +71,7 @@ final class DatabaseValidation {
         found.refuseIf(
                 target != null && Databases.isSourceOnly(target.type()),
                 "target.connection '" + task.targetConnection()
-                        + "' is of a type that can only be read, since no run into it is known to be all or nothing. Choose another target; docs/databases.md lists them, and gives the reasons.");
+                        + "' is of a type that can only be read, since no run into it is known to be all or nothing. Choose another target; docs/reference/databases.md lists them, and gives the reasons.");
         found.refuseIf(
                 source != null && Databases.isSourceOnly(source.type()) && task.runLog() == TaskSpec.RunLog.SOURCE,
                 "source.connection '" + task.sourceConnection()

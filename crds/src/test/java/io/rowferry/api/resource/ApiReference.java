@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Writes docs/api.md from the CRDs. */
+/** Writes docs/reference/api.md from the CRDs. */
 final class ApiReference {
     private static final String HEAD = """
             # API reference

@@ -41,7 +41,7 @@ class CrdManifestsTest {
                     Path.of("schemas", HasMetadata.getSingular(kind) + "_v1alpha1.json"), JsonSchemas.generate(crd));
             crds.add(crd);
         }
-        assertCurrent(Path.of("../docs/api.md"), ApiReference.generate(crds));
+        assertCurrent(Path.of("../docs/reference/api.md"), ApiReference.generate(crds));
     }
 
     private static void assertCurrent(Path file, String generated) throws IOException {

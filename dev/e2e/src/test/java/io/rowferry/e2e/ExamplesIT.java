@@ -58,7 +58,7 @@ class ExamplesIT {
         tenant.request(BATCH, "shop", "run-now", "demo");
         tenant.awaitCondition(BATCH, "shop", "Synced", "True");
         String commands = Pattern.compile("(?s)```sh\n(.*?)```")
-                .matcher(Files.readString(Command.ROOT.resolve("docs/tutorial.md")))
+                .matcher(Files.readString(Command.ROOT.resolve("docs/guides/tutorial.md")))
                 .results()
                 .map(block -> block.group(1).replaceAll(".*dev/demo.*", ""))
                 .collect(joining())

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** The settings of docs/production.md. The chart's side of them is in dev/e2e/values.yaml. */
+/** The settings of docs/guides/production.md. The chart's side of them is in dev/e2e/values.yaml. */
 @ExtendWith(Installed.class)
 class ProductionIT {
     private static final String GROUP = "SyncResourceGroup";
@@ -103,7 +103,7 @@ class ProductionIT {
     @Test
     void theApiServerTakesEveryManifestOfThePageAndThePodsOfItsGroups(Tenant tenant) throws IOException {
         tenant.apply(Pattern.compile("(?s)```yaml\n(.*?)```")
-                .matcher(Files.readString(Command.ROOT.resolve("docs/production.md")))
+                .matcher(Files.readString(Command.ROOT.resolve("docs/guides/production.md")))
                 .results()
                 .map(block -> block.group(1))
                 .filter(block -> block.matches("(?s)(.*\n)?apiVersion: (v1|rowferry.io|networking.k8s.io).*"))

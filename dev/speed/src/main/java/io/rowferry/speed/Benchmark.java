@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Runs the works that are named, or all. docs/performance.md has the method. */
+/** Runs the works that are named, or all. docs/reference/performance.md has the method. */
 public final class Benchmark {
     private Benchmark() {}
 

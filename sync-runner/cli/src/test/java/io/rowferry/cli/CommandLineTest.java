@@ -321,7 +321,7 @@ class CommandLineTest {
     @Test
     void theRecipesAreValid() throws IOException {
         String recipes = Pattern.compile("(?s)```yaml\n(.*?)```")
-                .matcher(Files.readString(Path.of("../../docs/recipes.md")))
+                .matcher(Files.readString(Path.of("../../docs/guides/recipes.md")))
                 .results()
                 .map(block -> block.group(1))
                 .collect(joining("---\n"));

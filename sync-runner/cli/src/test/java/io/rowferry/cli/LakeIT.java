@@ -94,7 +94,7 @@ class LakeIT {
                 database,
                 "CREATE SCHEMA raw; CREATE TABLE raw.orders (id int PRIMARY KEY, created_at timestamptz);"
                         + " INSERT INTO raw.orders SELECT n, timestamptz '2026-01-01 00:00+00' + n * interval '1 hour' FROM generate_series(0, 71) n");
-        String recipes = Files.readString(ROOT.resolve("docs/recipes.md"));
+        String recipes = Files.readString(ROOT.resolve("docs/guides/recipes.md"));
         String recipe = recipes.split("```(yaml)?", -1)[1] + "---"
                 + recipes.split("## An export to a lake", -1)[1].split("```(yaml)?", -1)[1];
         Files.writeString(

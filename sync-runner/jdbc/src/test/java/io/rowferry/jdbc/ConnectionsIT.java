@@ -99,7 +99,7 @@ class ConnectionsIT extends WithDatabases {
         from(from).copies();
         Database to = filled(engine);
         to.loginWith("SELECT");
-        Sync.of(from, to, "Append").fails("PermissionDenied", "docs/connections.md");
+        Sync.of(from, to, "Append").fails("PermissionDenied", "docs/guides/connections.md");
     }
 
     @OnEachServer

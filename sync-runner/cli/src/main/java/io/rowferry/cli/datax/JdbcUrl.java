@@ -66,7 +66,7 @@ final class JdbcUrl {
         if (Arrays.stream(ConnectionType.values())
                 .noneMatch(known -> !known.holdsDocuments() && known.word().equals(type))) {
             throw new Untranslatable("The jdbcUrl of " + plugin + " is for " + type
-                    + ", which is no type of connection. Write this task by hand: docs/databases.md has the types.");
+                    + ", which is no type of connection. Write this task by hand: docs/reference/databases.md has the types.");
         }
         spec.put("type", type).put("host", parts.group("host"));
         if (parts.group("port") != null) {

@@ -111,7 +111,7 @@ final class Translation {
         String name = end.required("name");
         if (!RELATIONAL.matcher(name).matches() && !TEXT.matcher(name).matches()) {
             throw new Untranslatable(end.path("name") + " is " + name
-                    + ", which has no translation. docs/datax.md lists the plug-ins that have one.");
+                    + ", which has no translation. docs/guides/datax.md lists the plug-ins that have one.");
         }
         return name;
     }

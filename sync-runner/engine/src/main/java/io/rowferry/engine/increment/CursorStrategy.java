@@ -5,7 +5,7 @@ import io.rowferry.engine.connector.Scan;
 import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.plan.TransferPlan;
 
-/** Follows a cursor column, or the bounds of a query. docs/runner.md has the algorithm. */
+/** Follows a cursor column, or the bounds of a query. docs/internals/runner.md has the algorithm. */
 public record CursorStrategy(CursorSource source, PreviousRunState previousRun) implements IncrementalStrategy {
     @Override
     public Increment plan(ResolvedTask task, TransferPlan whole, boolean refresh) {

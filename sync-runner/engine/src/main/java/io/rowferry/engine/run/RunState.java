@@ -22,7 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What the target's state store says about one run, and what that run adds to it. docs/formats.md has the format. */
+/**
+ * What the target's state store says about one run, and what that run adds to it.
+ * docs/reference/formats.md has the format.
+ */
 final class RunState {
     private static final String MEMORY = "memory";
     /** Only an Append must never be repeated, so only its runs are remembered for good. */

@@ -12,7 +12,7 @@ class ReasonTest {
     @ParameterizedTest
     @EnumSource
     void theOnCallPageHasItsCauseAndItsRemedyUnderItsExitStatus(Reason reason) throws IOException {
-        String page = Files.readString(Path.of("../../docs/on-call.md"));
+        String page = Files.readString(Path.of("../../docs/reference/on-call.md"));
 
         assertThat(page.split("\n### ", -1))
                 .filteredOn(section -> section.contains("exits with " + reason.exitStatus()))

@@ -1,2 +1,2 @@
-/** What Rowferry stores beside a target's files. docs/files.md has the formats. */
+/** What Rowferry stores beside a target's files. docs/guides/files.md has the formats. */
 package io.rowferry.files.manifest;

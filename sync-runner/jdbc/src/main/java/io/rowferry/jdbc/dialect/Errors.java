@@ -22,7 +22,7 @@ public final class Errors {
             case DATABASE_MISSING -> " Correct the connection's database, or create it.";
             case TOO_MANY_CONNECTIONS -> " Lower the connection's maxConnections, or raise the server's limit.";
             case PERMISSION_DENIED ->
-                " Grant it to the connection's login: a source needs SELECT, and a target also INSERT, UPDATE, DELETE and CREATE. docs/connections.md has the rest.";
+                " Grant it to the connection's login: a source needs SELECT, and a target also INSERT, UPDATE, DELETE and CREATE. docs/guides/connections.md has the rest.";
             case LOCKED -> " Another session held a lock for too long. A retry may get it.";
             default -> "";
         };

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class DialectProfilesTest {
-    private static final Path PAGE = Path.of("../../docs/databases.md");
+    private static final Path PAGE = Path.of("../../docs/reference/databases.md");
     private static final String MARK = "<!-- generated from the sheets -->\n";
 
     private static final Column DAY = Column.of("day", ColumnType.of(Kind.DATE), false);
@@ -123,7 +123,7 @@ class DialectProfilesTest {
             Files.writeString(PAGE, expected);
         }
         assertThat(Files.readString(PAGE))
-                .as("Run ./mvnw -pl sync-runner/jdbc -am test -Dtest=SheetsTest -Ddocs.update")
+                .as("Run ./mvnw -pl sync-runner/jdbc -am test -Dtest=DialectProfilesTest -Ddocs.update")
                 .isEqualTo(expected);
     }
 

@@ -1,2 +1,2 @@
-/** The state store, the run log and the rejected rows of a table. docs/formats.md has the format. */
+/** The state store, the run log and the rejected rows of a table. docs/reference/formats.md has the format. */
 package io.rowferry.lake.state;
