@@ -3,8 +3,9 @@
   <logger name="io.rowferry" level="${ROWFERRY_LOG_LEVEL:-INFO}"/>
   <logger name="io.javaoperatorsdk.operator.LeaderElectionManager" level="INFO"/>
   <logger name="io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils" level="ERROR"/>
-  <!-- It prints a stack trace at every try to list a missing namespace. The operator logs failed watches itself. -->
+  <!-- These print stack traces for a namespace that is missing, or only slow to list. The operator logs failed watches itself. -->
   <logger name="io.fabric8.kubernetes.client.informers.impl.cache.Reflector" level="ERROR"/>
+  <logger name="io.javaoperatorsdk.operator.processing.event.source.informer.InformerWrapper" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="console"/>
   </root>

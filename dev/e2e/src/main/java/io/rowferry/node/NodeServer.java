@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpsServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -36,7 +37,8 @@ final class NodeServer implements AutoCloseable {
     NodeServer(KubernetesClient client, NodeFolders folders, HttpHandler logs, Executor threads)
             throws IOException, InterruptedException, GeneralSecurityException {
         KeyStore keys = newKeyPair(folders.home());
-        server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+        server = HttpsServer.create(new InetSocketAddress(loopback, 0), 0);
         server.setHttpsConfigurator(
                 new HttpsConfigurator(context(keys, client.getConfiguration().getCaCertData())) {
                     @Override
