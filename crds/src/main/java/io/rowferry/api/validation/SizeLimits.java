@@ -44,7 +44,7 @@ public final class SizeLimits {
 
     /** The characters of a tree's names and values, and one for each value. */
     public static long size(JsonNode tree) {
-        long size = 1 + tree.asText().length();
+        long size = 1L + tree.asText().length();
         for (JsonNode value : tree) {
             size += size(value);
         }
