@@ -7,6 +7,6 @@ import io.rowferry.engine.table.Column;
 import java.util.List;
 import java.util.Set;
 
-/** The changes that a task's triggers log: of which table, under which key, and where. */
+/** Says which changes a task's triggers log: the table, the key that identifies its rows, and the log's location. */
 public record CaptureSpec(
         TriggerFootprint footprint, TableName table, List<Column> key, Set<Incremental.Change> operations) {}

@@ -5,22 +5,25 @@ import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The entries that a task's triggers write. Applying one twice is harmless, so they are purged after the commit. */
+/**
+ * The log that a task's triggers write in the source. Applying an entry twice is harmless, so entries are purged only
+ * after the target has committed them.
+ */
 public interface ChangeLog {
-    /** Puts the triggers and their table in place, unless they are, and commits. Returns whether it had to. */
+    /** Creates the triggers and their table if they are missing, and commits. Returns true if anything was missing. */
     boolean install();
 
-    /** Changes whenever rows may have changed with no entry. */
+    /** Returns a text that changes whenever rows may have changed without a log entry, as after a TRUNCATE. */
     String signature();
 
     /**
-     * What a snapshot sees of the log.
+     * A summary of the log entries that a snapshot sees.
      *
-     * @param blind whether some change has no entry with its key
-     * @param net inserts less deletes
-     * @param first the lowest id; 0 if there is none
-     * @param rows how many the whole table has, where deletes can bypass the log; else null
-     * @param receipts of the last purges
+     * @param blind true if some change was logged without its key
+     * @param net the number of inserts minus the number of deletes
+     * @param first the lowest id of an entry, or 0 if there is none
+     * @param rows the number of rows in the source table, if deletes can bypass the log; otherwise null
+     * @param receipts the numbers that the latest purges have left in the log
      */
     record Entries(
             boolean blind,
@@ -29,17 +32,17 @@ public interface ChangeLog {
             @Nullable Long rows,
             @JsonSetter(nulls = Nulls.AS_EMPTY) List<Long> receipts) {}
 
-    /** Only while the source has a snapshot open, and nobody reads it. */
+    /** Summarises the log. It may be called only while the source has a snapshot open and no reader is reading. */
     Entries entries();
 
-    /** Whether the entry was among the last {@link #entries}. */
+    /** Returns true if the last call of {@link #entries} saw the entry with this id. */
     boolean saw(long id);
 
     /**
-     * Deletes exactly the last {@link #entries} with their receipts, and leaves this one, all or nothing. Without an
-     * entry it does nothing.
+     * Deletes exactly the entries and receipts that the last call of {@link #entries} saw, and leaves a new receipt, in
+     * one transaction. It does nothing if that call saw no entry.
      *
-     * @param receipt a negative number that no other purge has
+     * @param receipt a negative number that no other purge uses
      */
     void purge(long receipt);
 }

@@ -3,8 +3,9 @@ package io.rowferry.engine.connector;
 import io.rowferry.api.spec.ConnectionSpec;
 
 /**
- * A connector that {@link java.util.ServiceLoader} finds. One that can write is a {@link Connector} too. Making one must
- * load no driver or client, since a run makes every provider until it finds the right one.
+ * A connector that {@link java.util.ServiceLoader} finds. If it can write, it also implements {@link Connector}. Its
+ * constructor must load no driver or client, because a run creates each provider in turn until one serves its
+ * connection.
  */
 public interface ConnectorProvider extends SourceConnector {
     boolean serves(ConnectionSpec connection);

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public class Connectors implements Connector {
     private final Supplier<Stream<ConnectorProvider>> providers;
 
-    /** With the providers on the class path. */
+    /** Uses the providers on the class path. */
     public Connectors() {
         this(() -> providersIn(Connectors.class.getClassLoader()));
     }

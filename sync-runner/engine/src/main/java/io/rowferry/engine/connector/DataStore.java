@@ -5,21 +5,21 @@ import io.rowferry.api.variables.Variables;
 import io.rowferry.engine.filter.Filter;
 import java.util.Optional;
 
-/** An open place that holds data. Apart from {@link #abort}, one thread uses it. */
+/** An open connection to a place that holds data. One thread uses it, but any may call {@link #abort}. */
 public interface DataStore extends AutoCloseable {
     String defaultSchema();
 
     /**
-     * How a variable's value is written in this store's SQL, so that it stays one value or one name. A
-     * store without SQL takes a {@link Filter}.
+     * Returns the way to write a variable's value into this store's SQL, so that it stays one value or one name. The
+     * default suits a store without SQL, whose conditions are a {@link Filter}.
      *
-     * @param wordsAreText whether a bare word becomes a string, and not a name
+     * @param wordsAreText true if a bare word should become a string, and false if it should become a name
      */
     default Variables.Escape escape(boolean wordsAreText) {
         return Filter.escape();
     }
 
-    /** Fails if this store must not run SQL that a task brings in the field. */
+    /** Fails if it would be unsafe for this store to run the SQL that a task gives in the named field. */
     default void admitSql(String field) {}
 
     /** Names the binary row format that the store can pass on unparsed, if there is one. */
@@ -28,20 +28,23 @@ public interface DataStore extends AutoCloseable {
     }
 
     /**
-     * Breaks the present connections off, from any thread. What they had not committed is lost. No new connection is
-     * opened until {@link #resume}.
+     * Breaks off the open connections, and may be called from any thread. Whatever they had not committed is lost. No
+     * new connection is opened until {@link #resume} is called.
      */
     void abort();
 
     /** Allows connections again after {@link #abort}, so that a cancelled run can clean up and log its failure. */
     default void resume() {}
 
-    /** The lock that the store has lately been seen waiting for, if it still is. Any thread may ask. */
+    /** Returns the lock that one of the store's statements was last seen waiting for. Any thread may call it. */
     default Optional<LockWait> lockWait() {
         return Optional.empty();
     }
 
-    /** Whether other tables inherit from this one, and so show their rows in it. Partitions do not count. */
+    /**
+     * Returns true if other tables inherit from this one, so that a query of it has their rows too. Partitions do not
+     * count.
+     */
     default boolean hasInheritors(TableName table) {
         return false;
     }

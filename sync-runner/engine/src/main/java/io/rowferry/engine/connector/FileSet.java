@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The files that a task reads.
  *
- * @param listed those that the run has settled on; null for whatever the glob matches
- * @param naming resolves a template of {@link Scan#expressions} for a file's name
- * @param latestBy if not empty, a row is left out if a later file has one that is equal in these columns
- * @param recognised the files that are not read because they were loaded before, each with the path that it had then,
- *     where the state store must learn something new of them
- * @param asFound whether a file that differs from Rowferry's manifest is read all the same, to show how it differs
+ * @param listed the files that the run has chosen, or null for whatever the glob matches
+ * @param naming resolves a template from {@link Scan#expressions}, given a file's name
+ * @param latestBy if not empty, a row is left out if a later file has a row with the same values in these columns
+ * @param recognised files that are not read because they were loaded before, but whose state entries need an update.
+ *     Each maps to the path that it had when it was loaded.
+ * @param asFound true to read a file even if it differs from Rowferry's manifest, so that verify can show how
  */
 public record FileSet(
         String glob,
@@ -35,7 +35,7 @@ public record FileSet(
         this(glob, format, listed, naming, latestBy, Map.of(), false);
     }
 
-    /** A target's files, to be compared with its source. */
+    /** Returns a target's files, for comparing them with its source. */
     public static FileSet asFound(String glob, Format format, List<StoredFile> files) {
         return new FileSet(glob, format, files, (template, file) -> template, List.of(), Map.of(), true);
     }

@@ -3,8 +3,9 @@ package io.rowferry.engine.connector;
 import io.rowferry.engine.row.RowSink;
 
 /**
- * The source at one moment. Every scan of a session sees that moment, whichever table it reads, unless a plan has given
- * that up. A source whose data cannot change under a run, such as a list of files, needs to implement only {@link #scan}.
+ * A snapshot of the source. Every scan of a session sees the same moment, whichever table it reads, unless its plan
+ * allows a snapshot for each split. A source whose data cannot change during a run, such as a list of files, needs to
+ * implement only {@link #scan}.
  */
 public interface ReadSession extends AutoCloseable {
     /** Prepares to read some rows of one table. A session has one open scan at a time. */

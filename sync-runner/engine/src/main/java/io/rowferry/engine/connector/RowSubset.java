@@ -10,17 +10,17 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Some of a source's rows. */
+/** The part of a source's rows that an incremental run reads. */
 public sealed interface RowSubset {
-    /** Cursor values from one up to, but without, another. An end that is null is open. */
+    /** The cursor values from {@code from}, inclusive, to {@code before}, exclusive. A null end is open. */
     record Range(@Nullable String from, @Nullable String before) {}
 
     /**
-     * The rows whose cursor is in one of the ranges, which are in order.
+     * The rows whose cursor lies in one of the ranges. The ranges are in ascending order.
      *
-     * @param timed whether the values are times, or else integers
-     * @param unplaced whether to add the rows whose cursor is NULL, or a date before the year 1000
-     * @param latestBy if not empty, of the rows that are equal in these columns only the latest are taken
+     * @param timed true if the values are times, and false if they are integers
+     * @param unplaced true to include the rows whose cursor is NULL, or a date before the year 1000
+     * @param latestBy if not empty, only the latest of the rows that are equal in these columns are read
      */
     record Window(Column cursor, boolean timed, List<Range> ranges, boolean unplaced, List<String> latestBy)
             implements RowSubset {
@@ -32,15 +32,16 @@ public sealed interface RowSubset {
     /** The rows that the log says were inserted or updated. */
     record Changed(CaptureSpec log) implements RowSubset {}
 
-    /** The keys that the log says have left. Only the key's columns can be read. */
+    /** The keys that the log says were deleted or replaced by another. Only the key's columns can be read. */
     record Gone(CaptureSpec log) implements RowSubset {}
 
     /**
-     * Records of a topic.
+     * Some records of a topic.
      *
-     * @param seen when the topic had just this extent
-     * @param known the fields of earlier records, which are columns whether or not these have them
-     * @param latest if not null, only the last record of each key counts, and a tombstone is no row. Once the splits are read, {@link SplitSource#read} gives the keys that end in one.
+     * @param seen the time at which the topic had exactly this extent
+     * @param known the fields of earlier records, which stay columns even if these records lack them
+     * @param latest if not null, only the last record of each key counts, and a tombstone gives no row. Once the splits
+     *     have been read, {@link ReadSession#read} gives the keys whose last record is a tombstone.
      */
     record Records(
             TopicSource.Extent extent,
@@ -49,7 +50,10 @@ public sealed interface RowSubset {
             List<TopicSource.Field> known,
             @Nullable Latest latest)
             implements RowSubset {
-        /** Where the ranges start. Only after {@code OFFSETS} is it a loss if their first records expire unread. */
+        /**
+         * Says what the ranges start from. If their first records expire before they are read, that is a loss only for
+         * {@code OFFSETS}, which continues an earlier run.
+         */
         public enum Start {
             BEGINNING,
             TIME,
@@ -62,9 +66,10 @@ public sealed interface RowSubset {
     }
 
     /**
-     * Which records have one key.
+     * Says how to tell which records have the same key.
      *
-     * @param keys gives each thread its function from the cells of the columns to their key as the target has it, which is empty if it could not have it
+     * @param keys gives each thread a function from the cells of the columns to a hash of the key as the target stores
+     *     it. The result is empty if the target could not store that key.
      */
     record Latest(List<Column> columns, Supplier<Function<Cell[], Optional<RowDigest.Hash>>> keys) {}
 }

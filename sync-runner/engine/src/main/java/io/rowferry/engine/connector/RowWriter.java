@@ -8,20 +8,30 @@ import java.util.List;
 /** Takes one table's rows, on one thread. It knows nothing of commits: the {@link SinkTransaction} publishes its rows. */
 public interface RowWriter {
     /**
-     * Writes rows as one unit, and pulls each slice when it is done with the one before. It may throw {@link
-     * RowsRefused}. A refusal for a duplicate key ends the run, however many dirty rows are tolerated.
+     * Writes rows as one unit. It must be done with each range before it takes the next, because their memory is
+     * reused. It throws {@link RowsRefused} if the target refuses a row. A refusal for a duplicate key ends the run,
+     * however many dirty rows the task tolerates.
      */
     void write(Iterator<RowRange> rows);
 
-    /** The same for keys: see {@link WritePlan#takesKeys}. A store that replaces its rows whole has no use for them. */
+    /**
+     * Writes keys in the same way: see {@link WritePlan#takesKeys}. A store that always replaces all its rows can
+     * ignore them.
+     */
     default void writeKeys(Iterator<RowRange> keys) {}
 
-    /** Runs a write, and undoes it if it throws {@link RowsRefused}. A writer that checks all rows first has nothing to undo. */
+    /**
+     * Runs a write, and undoes it if it throws {@link RowsRefused}. The default suits a writer that checks all rows
+     * before it stores any, and so has nothing to undo.
+     */
     default void undoable(Runnable write) {
         write.run();
     }
 
-    /** The indexes, in order, of the rows that a write would probably refuse. It is only a hint, and writes nothing. */
+    /**
+     * Returns the indexes, in ascending order, of the rows that a write would probably refuse. The answer is only a
+     * hint, and nothing is written.
+     */
     default List<Long> suspects(Iterator<RowRange> rows) {
         return List.of();
     }

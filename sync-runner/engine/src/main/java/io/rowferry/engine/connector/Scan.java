@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows that a task reads, with its variables resolved. It has either a table or a query.
  *
- * @param expressions SQL that the source evaluates, by the name of the column that it makes
- * @param part which of them an incremental run takes; null for all
- * @param files where the table stands for files
- * @param inheritors what becomes of the rows of tables that inherit from this one
+ * @param expressions SQL that the source evaluates, by the name of the column that it produces
+ * @param part the rows that an incremental run takes, or null for all
+ * @param files the files to read, if the source holds files
+ * @param inheritors whether the rows of tables that inherit from this one are read too
  */
 public record Scan(
         @Nullable TableName table,

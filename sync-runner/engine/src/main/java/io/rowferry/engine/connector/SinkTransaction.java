@@ -21,7 +21,10 @@ public interface SinkTransaction extends AutoCloseable {
     /** How often {@link #keepAlive} is due while no rows come. */
     Duration KEEP_ALIVE_INTERVAL = Duration.ofSeconds(30);
 
-    /** Adds a table, for an attempt that holds its claim. With a creation, the table is missing and is created. */
+    /**
+     * Adds a table to the transaction. The attempt must hold the claim. If {@code creation} is not null, the table is
+     * missing, and the load creates it.
+     */
     TableLoad load(TableName table, @Nullable CreateTablePlan creation, FencingToken claim);
 
     /** Tells the target that the attempt is alive. Another thread may call it, but never during another call. */
@@ -31,9 +34,9 @@ public interface SinkTransaction extends AutoCloseable {
      * What was written for one table.
      *
      * @param rows how many rows its writer took
-     * @param rejected how many dirty rows were tolerated on the way
-     * @param dirty takes the rows that the table refuses only now; it throws if they are too many
-     * @param explain words a failure of this table's publish
+     * @param rejected how many dirty rows have been tolerated so far
+     * @param dirty takes the rows that the table refuses during the publish, and throws if they are too many
+     * @param explain rewords a failure of this table's publish for the user
      */
     record Written(long rows, long rejected, Consumer<DirtyRow> dirty, UnaryOperator<Failure> explain) {
         /** The same as {@link #during}, for a step without a result. */
@@ -44,7 +47,7 @@ public interface SinkTransaction extends AutoCloseable {
             });
         }
 
-        /** Runs a step of this table's publish, so that a failure is known to be this table's. */
+        /** Runs a step of this table's publish, so that a failure is reported for this table. */
         public <T> T during(Supplier<T> step) {
             try {
                 return step.get();
@@ -55,8 +58,8 @@ public interface SinkTransaction extends AutoCloseable {
     }
 
     /**
-     * Brings the tables to their new rows, with any preSql and postSql, and checks that all the rows arrived. Both lists
-     * have the order in which the tables were added.
+     * Gives the tables their new rows, runs any preSql and postSql, and checks that all the rows have arrived. Nothing
+     * is visible to others yet. Both lists are in the order in which the tables were added.
      */
     List<PublishResult> publish(List<Written> written);
 

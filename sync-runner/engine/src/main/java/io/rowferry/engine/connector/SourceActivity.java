@@ -4,11 +4,11 @@ import java.time.Instant;
 import java.util.Set;
 
 /**
- * A look at a source.
+ * The source's time and its open transactions, at one moment.
  *
- * @param clock its own time, taken before the rest
- * @param transactions those that are open, under names that last as long as they do
- * @param prepared whether any has given its name up to wait for a two-phase commit
- * @param complete whether no other can be open
+ * @param clock the source's own time, read before the transactions were listed
+ * @param transactions the open transactions, under names that stay the same while they last
+ * @param prepared true if some transaction is waiting for a two-phase commit, and so no longer has its name
+ * @param complete true if the login can see every open transaction
  */
 public record SourceActivity(Instant clock, Set<String> transactions, boolean prepared, boolean complete) {}

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 public record Split(String condition) {
     public static final Split ALL = new Split("");
 
-    /** Splits that a source knows by their numbers, from 0. */
+    /** Returns splits that are identified only by their numbers, starting at 0. */
     public static List<Split> numbered(int count) {
         return IntStream.range(0, count)
                 .mapToObj(i -> new Split(String.valueOf(i)))

@@ -8,17 +8,20 @@ import java.util.Optional;
 public interface SplitSource extends AutoCloseable {
     List<Split> splits();
 
-    /** How many readers are worth opening. */
+    /** Returns how many readers are worth opening. */
     default int readers() {
         return 1;
     }
 
-    /** A cheap guess at the number of rows; 0 if there is none. */
+    /** Returns a cheap estimate of the number of rows, or 0 if there is none. */
     default long estimatedRows() {
         return 0;
     }
 
-    /** The exact number of rows, dirty ones included. It is asked before the reading starts, and only for {@code maxPercent}. */
+    /**
+     * Returns the exact number of rows, including dirty ones. The engine calls it only for {@code maxPercent}, before
+     * the reading starts.
+     */
     default long countRows() {
         long[] count = {0};
         readAll(RowSink.of(dirty -> count[0]++, row -> count[0]++));
@@ -26,8 +29,8 @@ public interface SplitSource extends AutoCloseable {
     }
 
     /**
-     * Opens a reader, on the thread that will use it. Reader 0 always opens. Another is empty if the source cannot give
-     * it the same moment just now; the other readers then take its share.
+     * Opens a reader, on the thread that will use it. Reader 0 always opens. For any other, the result is empty if the
+     * source cannot share its snapshot with it just now. The other readers then take its splits.
      */
     Optional<Reader> reader(int index);
 

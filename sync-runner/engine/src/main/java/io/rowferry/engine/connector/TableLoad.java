@@ -7,21 +7,30 @@ import java.util.List;
 
 /** One table's part in a {@link SinkTransaction}. */
 public interface TableLoad {
-    /** The table as it is, now that it exists. */
+    /** Describes the table as it is now, which for a new table is after its creation. */
     Table table();
 
-    /** Says what will be written. Fails, here or in {@link #open}, if the columns are no longer those of the plan. */
+    /**
+     * Tells the load what will be written. If the table's columns no longer match the plan, either this method or
+     * {@link #open} fails.
+     */
     void prepare(WritePlan plan);
 
     /** Opens the table's writer, just before its rows travel. */
     RowWriter open();
 
-    /** How many rows the task had in the table. It may take a scan, and is asked only when a run would delete most rows. */
+    /**
+     * Counts the rows that the task had in the table before this run. That may take a scan, so the engine asks only
+     * when a run would delete most rows.
+     */
     long countOldRows();
 
     /** Adds tolerated dirty rows to the target's rejects, which commit with the other rows. */
     void keep(RunLogEntry.Identity run, List<DirtyRow> rows);
 
-    /** Reads the rows that were written, as the target stored them. It is asked only for a checksum, before the publish. */
+    /**
+     * Reads back the rows that were written, as the target has stored them. The engine calls it only for a checksum,
+     * before the publish.
+     */
     void readBack(RowSink rows);
 }

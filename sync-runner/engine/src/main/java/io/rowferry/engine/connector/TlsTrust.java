@@ -21,11 +21,11 @@ import javax.net.ssl.X509ExtendedTrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Whom a connection's {@code tls} believes. */
+/** Builds the TLS trust that a connection's {@code tls} asks for. */
 public final class TlsTrust {
     private TlsTrust() {}
 
-    /** The authorities of {@code tls.ca}. */
+    /** Returns a key store with the certificates of {@code tls.ca}. */
     public static KeyStore authorities(String pem) {
         try {
             KeyStore store = KeyStore.getInstance("JKS");
@@ -38,19 +38,22 @@ public final class TlsTrust {
                 return store;
             }
         } catch (GeneralSecurityException | IOException e) {
-            // The parser's words may quote the text, which may be some other secret.
+            // The parser's message is dropped, because it may quote the text, which could be some other secret.
         }
         throw new Failure(
                 Reason.INVALID_SPEC,
                 "tls.ca holds no certificate. Its key must hold PEM text, from BEGIN CERTIFICATE on.");
     }
 
-    /** TLS that trusts those authorities and no others. */
+    /** Returns a context that trusts only the authorities in this PEM text. */
     public static SSLContext context(String pem) {
         return context(verifying(pem));
     }
 
-    /** TLS as {@code tls.mode} and {@code tls.ca} say. Under VerifyFull, the client must ask for the host to be checked. */
+    /**
+     * Returns a context that follows {@code tls.mode} and {@code tls.ca}. With VerifyFull, the client must still turn
+     * on the check of the host name.
+     */
     public static SSLContext context(Endpoint endpoint) {
         return context(managers(endpoint));
     }
@@ -91,7 +94,10 @@ public final class TlsTrust {
         }
     }
 
-    /** Checks the chain, if it has authorities, and never the host, even for a client that always asks for that. */
+    /**
+     * Checks the certificate chain if it has been given authorities. It never checks the host name, even for a client
+     * that always asks for that.
+     */
     private static final class AnyHost extends X509ExtendedTrustManager {
         private final @Nullable X509TrustManager authorities;
 

@@ -15,7 +15,7 @@ public interface TopicSource extends TableSource {
     String OFFSET = "_offset";
     String TIMESTAMP = "_timestamp";
 
-    /** The offsets of a partition from one up to, but without, another. */
+    /** The offsets of a partition from {@code from}, inclusive, to {@code before}, exclusive. */
     record Range(int partition, long from, long before) {
         public Range startingAt(long offset) {
             return new Range(partition, offset, before);
@@ -27,20 +27,22 @@ public interface TopicSource extends TableSource {
     }
 
     /**
-     * What a topic holds, up to its first open transactions.
+     * The offsets that a topic holds. Each partition's range ends at its first open transaction.
      *
-     * @param id differs from that of any earlier topic of this name
-     * @param ranges one for each partition, in their order
+     * @param id the topic's id, which differs from that of any earlier topic with this name
+     * @param ranges one for each partition, in the order of the partitions
      */
     record Extent(String id, List<Range> ranges) {}
 
-    /** A top-level key of the records, with what its values were seen to be. */
+    /** A top-level key of the records, with the kind of value that was found under it. */
     record Field(String name, Kind kind, int scale) {}
 
-    /** With a time, each range starts at its first record that is not older. */
+    /**
+     * Returns the topic's extent. If {@code since} is given, each range starts at its first record from that time on.
+     */
     Extent extent(TableName topic, @Nullable Instant since);
 
-    /** Those that the scan knew, then those that its records bring. */
+    /** Returns the fields that the scan already knew, followed by the new ones that its records have. */
     List<Field> fields(Scan scan);
 
     /** Whether some of the scan's offsets have no record, as after compaction or at the end of a transaction. */
@@ -49,8 +51,8 @@ public interface TopicSource extends TableSource {
     /**
      * How a topic is compacted.
      *
-     * @param tombstonesLast how long at least
-     * @param expires whether old records are deleted too
+     * @param tombstonesLast the least time for which a tombstone is kept
+     * @param expires true if old records are deleted too
      */
     record Compaction(Duration tombstonesLast, boolean expires) {}
 

@@ -1,2 +1,5 @@
-/** What a connector implements, and what it promises. A connector sees this package and the values that it names. */
+/**
+ * The interfaces that a connector implements, and the guarantees that it must give. A connector uses this package and
+ * the value types that it refers to. docs/internals/writing-a-connector.md shows how to write one.
+ */
 package io.rowferry.engine.connector;

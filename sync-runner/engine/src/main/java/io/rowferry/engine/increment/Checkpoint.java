@@ -7,13 +7,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the last run of an incremental task left off. It is stored as the entry {@code increment}: one JSON object with
- * these fields, and the position under its strategy's name.
+ * Where the last run of an incremental task left off. It is stored as the entry {@code increment}, in one JSON object
+ * that has these fields and, under the strategy's name, the strategy's position.
  *
  * @param definition see {@link DefinitionFingerprint}
- * @param generation of the table that the rows went into
- * @param filled whether any row went there
- * @param mapping for an Upsert: what decided the values of its rows
+ * @param generation the generation of the table that the rows went into
+ * @param filled true if any row has gone into that table
+ * @param mapping for an Upsert, what decided the values of its rows
  */
 public record Checkpoint(
         String definition,

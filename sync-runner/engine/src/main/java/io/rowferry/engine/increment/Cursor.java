@@ -30,11 +30,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task's cursor: a column, the bounds of its query, or both. It turns spans into rows to read.
+ * A task's cursor, which is a column, the bounds of its query, or both. It turns spans of positions into scans.
  *
  * @param column null for a query that has only its bounds
- * @param latestBy the source's columns for a key that several of its rows may have
- * @param zone the clock that the values are on
+ * @param latestBy the source's key columns, if several of its rows may have the same key
+ * @param zone the time zone of the cursor's values
  */
 record Cursor(
         ResolvedTask task,
@@ -90,7 +90,7 @@ record Cursor(
                                         + (scale.timed() ? "\"2024-01-01 00:00:00\"." : "\"1000\".")));
     }
 
-    /** A late row of yesterday must be found too, so for dates it is whole days. */
+    /** Returns the lookback. For a date it is rounded up to whole days, so that a late row of yesterday is found. */
     Duration lookback() {
         Duration lookback = task.incremental().lookbackOrDefault();
         return scale == CursorScale.DAY
@@ -98,7 +98,10 @@ record Cursor(
                 : lookback;
     }
 
-    /** The position of the source's clock. With no column to say which clock the values are on, the latest that it may be. */
+    /**
+     * Returns the position of the source's clock. Without a cursor column, the values may be in the connection's zone
+     * or in UTC, so this is the later of the two.
+     */
     long now(Instant clock) {
         long here = CursorScale.position(LocalDateTime.ofInstant(clock, zone));
         return column != null
@@ -106,7 +109,7 @@ record Cursor(
                 : Math.max(here, CursorScale.position(LocalDateTime.ofInstant(clock, ZoneOffset.UTC)));
     }
 
-    /** With no column: the earliest that it may be. */
+    /** For a query without a cursor column, returns the earliest position that the source's clock may stand for. */
     long nowAtEarliest(Instant clock) {
         Instant west = task.run().source().spec().timeZone() == null ? clock.minus(WESTMOST) : clock;
         return Math.min(
@@ -114,13 +117,13 @@ record Cursor(
                 CursorScale.position(LocalDateTime.ofInstant(west, ZoneOffset.UTC)));
     }
 
-    /** Whether the filter reads the clock, so that a row may come to meet it with no change. */
+    /** Returns true if the filter reads the clock, so that an unchanged row may come to meet it later. */
     boolean filterMoves() {
         String sql = task.source().where() + " " + task.source().query();
         return Variables.usesTime(sql) || CLOCK.matcher(sql).find();
     }
 
-    /** Whether new rows are known to get ids that an earlier run has passed. */
+    /** Returns true if new rows are known to get ids that an earlier run has already passed. */
     boolean startsAgain(long high) {
         return column != null
                 && column.filling() == Column.Filling.SEQUENCE
@@ -134,11 +137,11 @@ record Cursor(
     }
 
     /**
-     * The rows in some spans.
+     * Returns the scan for the rows in some spans.
      *
-     * @param unplaced whether to add those whose cursor has no position
-     * @param latest whether a key's earlier rows are left out
-     * @param now the position of the clock, where a query's bounds end
+     * @param unplaced true to include the rows whose cursor has no position, such as NULL
+     * @param latest true to read only the latest row of each key
+     * @param now the position of the clock, at which a query's bounds end
      */
     Scan rows(List<Span> spans, boolean unplaced, boolean latest, long now) {
         long from = spans.isEmpty() ? now : spans.get(0).from();
@@ -152,7 +155,8 @@ record Cursor(
                             bound(from, QueryBounds.FIRST_TIME),
                             bound(Math.max(from, before), QueryBounds.LAST_TIME));
         }
-        // The query may leave its lower bound out. The window says exactly which rows are meant.
+        // The query may compare with > and not >=, so its lower bound is one step earlier. The window then selects
+        // exactly the rows that are meant.
         long last = from == Span.NONE || from == Span.END ? Span.NONE : from - scale.step();
         Scan scan = scale.timed()
                 ? task.bounds()
@@ -175,7 +179,7 @@ record Cursor(
         return requireNonNullElse(scale.text(position), otherwise);
     }
 
-    /** Passes on the positions in a span, in order. Times that have none, such as infinity, are left out. */
+    /** Passes on the positions of the scan's rows, in order. Times that have none, such as infinity, are left out. */
     void positions(ReadSession session, Scan rows, boolean descending, long skip, long limit, LongConsumer positions) {
         source.positions(session, ReadPlan.plain(rows, shape, List.of(), 0), descending, skip, limit, value -> {
             OptionalLong position = scale.position(value, zone);

@@ -5,9 +5,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.LongConsumer;
 
-/** Finds the holes among an integer cursor's new values, which it takes from the highest down. */
+/** Finds the gaps among an integer cursor's new values. It must be given the values from the highest down. */
 final class CursorGaps implements LongConsumer {
-    /** In a backlog, the rows below this many are old enough that only their single gaps are watched. */
+    /** In a backlog, rows below the highest this many are so old that only the single gaps among them are watched. */
     static final int WATCHED_ROWS = 100_000;
 
     static final int MAX_SPANS = 200;
@@ -17,16 +17,19 @@ final class CursorGaps implements LongConsumer {
     private final boolean catchingUp;
     private final int room;
     private final List<Long> top = new ArrayList<>();
-    /** From the highest down. */
+    /** The gaps found so far, from the highest down. */
     private final List<Span> gaps = new ArrayList<>();
 
     private long count;
     private long lowest = Span.END;
     private long watchedFrom = Span.NONE;
-    /** Where the gaps became too many. Everything below is watched as one span. */
+    /** The position at which the gaps became too many. Everything below it is watched as one span. */
     private long crowdedBelow;
 
-    /** Where values may repeat, one that is there says nothing of its position, so all are watched. So are they once the spans are too many. */
+    /**
+     * If values may repeat, a position that has a row can still get another, so all positions are watched. The same
+     * happens if the watermark already has too many spans.
+     */
     CursorGaps(boolean unique, Watermark frontier) {
         catchingUp = frontier.catchingUp();
         room = MAX_SPANS - frontier.spans().size();
@@ -51,7 +54,10 @@ final class CursorGaps implements LongConsumer {
         lowest = position;
     }
 
-    /** The highest value, but for a few that leap far beyond all others: the sequence may go on below them. */
+    /**
+     * Returns the highest value, ignoring a few that leap far beyond all others. The sequence may well go on below
+     * those.
+     */
     long high(long before) {
         List<Long> values = new ArrayList<>(top);
         if (count <= MAX_OUTLIERS && before != Span.NONE) {
@@ -66,7 +72,7 @@ final class CursorGaps implements LongConsumer {
         return values.isEmpty() ? before : values.get(0);
     }
 
-    /** In order, and open at the top from the high on. */
+    /** Returns the spans in which rows may still appear, in ascending order. The last covers all above {@code high}. */
     List<Span> watched(long high) {
         List<Span> spans = new ArrayList<>(gaps);
         spans.add(

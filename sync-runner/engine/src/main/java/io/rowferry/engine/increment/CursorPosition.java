@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a cursor has come.
  *
- * @param initialValue as the spec had it
- * @param start the position that the first run began at
- * @param identity the columns that the remembered rows were hashed by
- * @param open the remembered rows that every run reads again
- * @param closed those that only an audit reads again
- * @param sample for an id cursor, some of the rows that it has passed
+ * @param initialValue the spec's initial value at the time
+ * @param start the position at which the first run began
+ * @param identity the columns by which the remembered rows were hashed
+ * @param open the hashes of the rows that every run reads again
+ * @param closed the hashes of the rows that only an audit reads again
+ * @param sample for an id cursor, hashes of some rows that it has passed
  */
 record CursorPosition(
         @Nullable String initialValue,

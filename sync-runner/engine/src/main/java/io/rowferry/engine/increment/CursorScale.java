@@ -37,7 +37,10 @@ enum CursorScale {
     private static final LocalDateTime ZERO = LocalDateTime.of(1970, 1, 1, 0, 0);
     private static final long EARLIEST = position(LocalDateTime.of(1000, 1, 1, 0, 0));
 
-    /** Empty for a type that does not rise in steps. In SQLite, a time is often declared as text. */
+    /**
+     * Returns the scale for a type, or empty if the type cannot be a cursor. In SQLite, a time is often declared as
+     * text.
+     */
     static Optional<CursorScale> of(ColumnType type) {
         return Optional.ofNullable(
                 switch (type.kind()) {
@@ -63,7 +66,7 @@ enum CursorScale {
         return ChronoUnit.MICROS.between(ZERO, time);
     }
 
-    /** Empty for text that is no value. A time with an offset is moved into the zone. */
+    /** Returns a value's position, or empty if the text is no value. A time with an offset is moved into the zone. */
     OptionalLong position(String text, ZoneId zone) {
         if (this == INTEGER) {
             try {
@@ -97,7 +100,7 @@ enum CursorScale {
         }
     }
 
-    /** The least value at or above a position; null at either end. */
+    /** Returns the least value at or above a position, or null if the position is an open end. */
     @Nullable
     String text(long position) {
         if (position == Span.NONE || position == Span.END || (timed() && position < EARLIEST)) {

@@ -5,7 +5,7 @@ import io.rowferry.engine.connector.Scan;
 import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.plan.TransferPlan;
 
-/** Follows a cursor column, or the bounds of a query. docs/internals/runner.md has the algorithm. */
+/** Follows a cursor column, or the bounds of a query. docs/internals/cursor.md has the algorithm. */
 public record CursorStrategy(CursorSource source, PreviousRunState previousRun) implements IncrementalStrategy {
     @Override
     public Increment plan(ResolvedTask task, TransferPlan whole, boolean refresh) {
@@ -19,7 +19,7 @@ public record CursorStrategy(CursorSource source, PreviousRunState previousRun) 
                 : Cursor.of(all, source, whole).everything();
     }
 
-    /** Rows from before {@code initialValue} may have come from elsewhere. */
+    /** The target may have got the rows from before {@code initialValue} in some other way. */
     @Override
     public boolean mayLeaveOtherRows(ResolvedTask all) {
         return all.incremental().initialValue() != null;

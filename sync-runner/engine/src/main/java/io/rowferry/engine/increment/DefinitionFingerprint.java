@@ -14,14 +14,17 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * The fingerprint of what decides which rows an incremental task brings, and which rows they replace. When it changes,
- * the stored position no longer says which rows the target has.
+ * A fingerprint of the settings that decide which rows an incremental task copies, and which rows they replace. When it
+ * changes, the stored position no longer says which rows the target has.
  *
- * <p>It has two parts, joined by a slash. The first is all that release 0.1.0 stored: it ignores spaces even within
- * strings, and takes the target's whole primary key for an Upsert's. The second is exact.
+ * <p>It has two parts, joined by a slash. The first is all that release 0.1.0 stored. That part ignores spaces even
+ * within strings, and takes the target's whole primary key as an Upsert's key. The second part is exact.
  */
 final class DefinitionFingerprint {
-    /** Escapes, comments, dollar quotes and brackets: where SQL has one, its strings and names are not easily found. */
+    /**
+     * Matches escapes, comments, dollar quotes and brackets. In SQL with any of these, it is hard to tell where strings
+     * and names end.
+     */
     private static final Pattern HARD_TO_READ = Pattern.compile("[\\\\#\\[]|--|/\\*|\\$\\w*\\$|(?i:\\bn?q')");
 
     private static final Pattern QUOTED_OR_SPACE = Pattern.compile("('[^']*+'|\"[^\"]*+\"|`[^`]*+`)|\\s+");
@@ -45,7 +48,10 @@ final class DefinitionFingerprint {
         return current.equals(stored) || current.startsWith(stored + "/");
     }
 
-    /** Laying SQL out anew is no edit, but a space within quotes is part of a value or a name. */
+    /**
+     * Normalises the spacing, so that reformatting SQL does not count as an edit. A space within quotes is part of a
+     * value or a name, and stays.
+     */
     private static String withPlainSpacing(String sql) {
         return HARD_TO_READ.matcher(sql).find()
                 ? sql

@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 /** Loads each file once. The state store has an entry for each, which commits with its rows. */
 final class FilesIncrement implements Increment {
     private static final String ROUND = "files";
-    /** How many files that look the same can be recognised after a move. The latest count. */
+    /** How many identical files can be recognised after a move. Only the latest are remembered. */
     private static final int MAX_PATHS_PER_IDENTITY = 100;
 
     private final ResolvedTask task;
@@ -63,7 +63,7 @@ final class FilesIncrement implements Increment {
         }
     }
 
-    /** The task with the files that this run reads. Empty if there is nothing to read. */
+    /** Returns the task with the files that this run reads, or empty if there is nothing to read. */
     static Optional<ResolvedTask> select(
             ResolvedTask task, FileSource source, PreviousRunState previousRun, boolean refresh) {
         FileSet set = requireNonNull(task.scan().files());
@@ -115,7 +115,8 @@ final class FilesIncrement implements Increment {
         LoadedFiles ledger = new LoadedFiles(task, source, previousRun, round);
         Map<String, Loaded> earlier = ledger.entries(set.recognised().values().stream());
         set.recognised().forEach((file, path) -> {
-            // An entry is missing only if another attempt has committed, and then this one will not.
+            // An entry can be missing only if another attempt has committed meanwhile, and then this attempt cannot
+            // commit.
             if (earlier.containsKey(path)) {
                 recognised.put(file, earlier.get(path));
             }
@@ -127,7 +128,7 @@ final class FilesIncrement implements Increment {
                 refresh ? ReadScope.Removal.UNREAD : ReadScope.Removal.NONE);
     }
 
-    /** Adds the path of each file that gets an entry to those of its identity. */
+    /** For each file that gets an entry, adds its path to the list of paths that is kept under its identity. */
     private void indexPaths(LoadedFiles ledger) {
         Map<String, String> identities = new LinkedHashMap<>();
         recognised.forEach(
@@ -147,7 +148,7 @@ final class FilesIncrement implements Increment {
     @Override
     public Stream<StateStore.Entry> entries(long epoch, long written) {
         String now = requireNonNullElse(round, String.valueOf(epoch));
-        // By path. A file that was moved loses its entry, unless another file has taken its place.
+        // The entries by path. A file that was moved loses its old entry, unless another file has taken its place.
         Map<String, Optional<Loaded>> files = new TreeMap<>();
         recognised.values().forEach(earlier -> files.put(earlier.path(), Optional.empty()));
         recognised.forEach((file, earlier) ->

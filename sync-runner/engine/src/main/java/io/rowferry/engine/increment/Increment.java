@@ -11,20 +11,26 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One run of an {@link IncrementalStrategy}. The engine calls its methods in the order in which they stand here. */
+/** One run of an {@link IncrementalStrategy}. The engine calls its methods in the order in which they are declared. */
 public interface Increment extends AutoCloseable {
-    /** For people; empty where every run reads everything. */
+    /** Describes for {@code plan} which rows the run would read. It is empty if every run reads everything. */
     Optional<String> explain();
 
     /** Gets the source ready, and says what the run expects to read. No read session is open yet. */
     ReadScope prepare();
 
-    /** Looks at the source at the run's moment, before any row travels. It returns what to read, which may be more. */
+    /**
+     * Looks at the source through the run's snapshot, before any row travels. It returns what to read, which may be
+     * more than was expected.
+     */
     default ReadScope observe(ReadSession session, ReadScope expected) {
         return expected;
     }
 
-    /** For one reader: a test for the rows that an earlier run has brought. The rows have the columns that are given. */
+    /**
+     * Returns a test, for one reader's use, that says whether an earlier run has already copied a row. The rows have
+     * the given columns.
+     */
     default Predicate<Cell[]> known(List<Column> read) {
         return row -> false;
     }
@@ -32,12 +38,12 @@ public interface Increment extends AutoCloseable {
     /** Looks at the source again once the rows are read, on the thread of a reader. */
     default void afterRows(ReadSession session) {}
 
-    /** How far the target is, as the report shows it. */
+    /** Returns the position that the target has reached, as the report shows it. */
     default @Nullable String cursor() {
         return null;
     }
 
-    /** What the report should say of a run that went well. */
+    /** Returns a remark for the report of a successful run, or null. */
     default @Nullable String remark() {
         return null;
     }
@@ -45,7 +51,10 @@ public interface Increment extends AutoCloseable {
     /** The entries that commit with the rows. */
     Stream<StateStore.Entry> entries(long epoch, long written);
 
-    /** Tells the source that the rows are committed, so that it can discard them. The next run makes up for a failure here. */
+    /**
+     * Tells the source that the rows are committed, so that it can discard its log of them. If this fails, the next run
+     * makes up for it.
+     */
     default void acknowledge() {}
 
     @Override

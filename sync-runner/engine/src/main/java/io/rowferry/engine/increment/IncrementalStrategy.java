@@ -8,8 +8,9 @@ import io.rowferry.engine.table.Table;
 import java.util.Optional;
 
 /**
- * Decides which of a source's rows a run reads: all, those behind a cursor, those that triggers have logged, new files or
- * new records. It keeps its position in the {@link Checkpoint}, which the engine commits with the rows and never interprets.
+ * Decides which of a source's rows a run reads: all of them, those after a cursor, those that triggers have logged, new
+ * files or new records. It keeps its position in the {@link Checkpoint}, which the engine commits with the rows and
+ * never interprets.
  */
 @FunctionalInterface
 public interface IncrementalStrategy {
@@ -26,8 +27,8 @@ public interface IncrementalStrategy {
     }
 
     /**
-     * Narrows the task to the files or records that this run reads, where those decide which columns there are. Empty if
-     * nothing is waiting.
+     * Narrows the task to the files or records that this run reads. That comes before the planning, because they decide
+     * which columns there are. The result is empty if nothing is waiting.
      */
     default Optional<ResolvedTask> select(ResolvedTask task, boolean refresh) {
         return Optional.of(task);
@@ -38,16 +39,16 @@ public interface IncrementalStrategy {
         return "row";
     }
 
-    /** The source's table as this strategy sees it, where it identifies rows in a way of its own. */
+    /** Returns the source's table with the key that this strategy uses, if it has a key of its own. */
     default Table shape(ResolvedTask task, Table described) {
         return described;
     }
 
     /**
-     * Plans the run. It changes nothing, and fails if the run could not be right.
+     * Plans the run. It changes nothing, and fails if the run could not give the right result.
      *
-     * @param whole the transfer of all rows
-     * @param refresh whether the run replaces the task's rows and its state
+     * @param whole the plan for transferring all rows
+     * @param refresh true if the run replaces the task's rows and its state
      */
     Increment plan(ResolvedTask task, TransferPlan whole, boolean refresh);
 
@@ -61,7 +62,9 @@ public interface IncrementalStrategy {
         return all.scan();
     }
 
-    /** For {@code verify}: whether the target may rightly have other rows too, such as those of a file that is gone. */
+    /**
+     * For {@code verify}: returns true if a correct target may have other rows too, such as those of a deleted file.
+     */
     default boolean mayLeaveOtherRows(ResolvedTask all) {
         return false;
     }

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * What the state store says of the files that have been loaded. Each has an entry under its path, and is listed in another
- * under its identity, by which it is recognised once it has been moved.
+ * The state store's record of the files that have been loaded. Each file has an entry under its path. A second entry
+ * lists it under its identity, by which it is recognised after a move.
  */
 final class LoadedFiles {
     private static final int KEYS_PER_READ = 500;
@@ -32,9 +32,9 @@ final class LoadedFiles {
     /**
      * The entry of one file.
      *
-     * @param round the epoch of the run that last started afresh. Entries of other rounds count for nothing.
-     * @param checksum of all its bytes, if the run that loaded it read them all
-     * @param indexed whether the entry of its identity lists it, which version 0.1.0 did not write
+     * @param round the epoch of the run that last started afresh. Entries of other rounds are ignored.
+     * @param checksum the checksum of all its bytes, if the run that loaded it read them all
+     * @param indexed true if the entry of its identity lists it. Version 0.1.0 wrote no such entries.
      */
     record Loaded(
             String round,
@@ -65,7 +65,7 @@ final class LoadedFiles {
     /** A bucket moves a file by copying it, which gives it a new time. Other stores keep the time. */
     private final boolean movesKeepTime;
 
-    /** {@code round} is null where no file counts as loaded. */
+    /** {@code round} is null if no file counts as loaded. */
     LoadedFiles(ResolvedTask task, FileSource source, PreviousRunState previousRun, @Nullable String round) {
         this.task = task;
         this.source = source;
@@ -101,14 +101,14 @@ final class LoadedFiles {
         return found;
     }
 
-    /** For each of the keys of identities, the paths at which such a file was loaded or found. */
+    /** For each of these identity keys, returns the paths at which such a file was loaded or found. */
     Map<String, List<String>> paths(Stream<String> identityKeys) {
         Map<String, List<String>> found = new HashMap<>();
         read(identityKeys).forEach(entry -> found.put(entry.key(), List.of(Json.read(entry.value(), String[].class))));
         return found;
     }
 
-    /** In the order of the keys, in which a state store of files has its pages. */
+    /** Reads the entries in the order of their keys, because a state store in files has its pages in that order. */
     private Stream<StateStore.Entry> read(Stream<String> keys) {
         List<String> sorted =
                 round == null ? List.of() : keys.distinct().sorted().toList();
@@ -120,7 +120,10 @@ final class LoadedFiles {
                                 .stream());
     }
 
-    /** The set with those of the files that are new. Fails for one that has changed, where that would double rows. */
+    /**
+     * Returns the set with only the files that are new. Fails if a loaded file has changed and loading it again would
+     * duplicate rows.
+     */
     FileSet unloaded(FileSet set, List<StoredFile> files) {
         if (round == null) {
             return set.of(files);
@@ -165,7 +168,10 @@ final class LoadedFiles {
                 && (loaded.checksum() == null || loaded.checksum() == source.readChecksum(file));
     }
 
-    /** The files that were loaded under another path, each with that path. One loaded file explains one move at most. */
+    /**
+     * Returns the files that were loaded under another path, each with that path. One loaded file accounts for at most
+     * one move.
+     */
     private Map<StoredFile, String> moves(List<StoredFile> files, Map<String, Loaded> known) {
         Map<StoredFile, String> identities = new HashMap<>();
         files.forEach(file -> identities.put(file, identityKey(file, source.fingerprint(file))));
@@ -177,7 +183,7 @@ final class LoadedFiles {
                 .sorted(Comparator.comparing(StoredFile::modified))
                 .toList()) {
             List<String> paths = listed.getOrDefault(identities.get(file), List.of());
-            // In a bucket, a file at a path from which its like was once moved away is the next delivery.
+            // In a bucket, if an identical file was once moved away from this path, this file is the next delivery.
             if (!movesKeepTime && paths.contains(file.path()) && !known.containsKey(file.path())) {
                 continue;
             }
@@ -200,7 +206,10 @@ final class LoadedFiles {
         return moves;
     }
 
-    /** Where a file may have been before a move to a folder such as {@code done/}, for entries that no identity lists. */
+    /**
+     * Returns the paths that a file may have had before it was moved to a folder such as {@code done/}. This finds the
+     * entries that no identity lists.
+     */
     private static Stream<String> inFoldersAbove(StoredFile file) {
         return Stream.iterate(FilePaths.folder(file.path()), folder -> !folder.isEmpty(), FilePaths::folder)
                 .map(folder -> FilePaths.join(FilePaths.folder(folder), FilePaths.name(file.path())));
@@ -215,7 +224,7 @@ final class LoadedFiles {
                 && (movesKeepTime || hasSameContent(loaded, file));
     }
 
-    /** So do the folders of two days' deliveries. */
+    /** Returns true if two paths differ only in their numbers, as the folders of two days' deliveries do. */
     private static boolean differInNumbersOnly(String one, String other) {
         return one.replaceAll("\\d+", "0").equals(other.replaceAll("\\d+", "0"));
     }

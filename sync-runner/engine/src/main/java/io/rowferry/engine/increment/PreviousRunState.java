@@ -44,7 +44,7 @@ public final class PreviousRunState {
     private boolean refillIsDue;
     private @Nullable Boolean empty;
 
-    /** Changes nothing. {@code exists} says whether the target table does. */
+    /** Reads the state, and changes nothing. {@code exists} says whether the target table exists. */
     public PreviousRunState(ResolvedTask task, TableSink target, StateStore ledger, String pair, boolean exists) {
         this.task = task;
         this.target = target;
@@ -60,37 +60,44 @@ public final class PreviousRunState {
     }
 
     /**
-     * Before a missing table is created: tells every task that writes there that its rows are gone. A table that is
-     * there again says nothing of that by itself.
+     * Raises the table's generation before a missing table is created. That tells every task which writes to the table
+     * that its rows are gone. Once the table exists again, they could not find that out otherwise.
      */
     public void raiseGenerationIfTableIsMissing() {
         boolean shared = task.target().sharedOrDefault();
-        // Whoever has created a shared table since has said so, and may have filled it.
+        // If another task has recreated a shared table, it has already raised the generation, and may have filled the
+        // table.
         boolean gone = exists
                 ? emptied && shared && task.scope() == null
                 : !shared || target.describe(task.targetName()).isEmpty();
         if (counts() && gone) {
-            // If the claim fails, another task has just said the same.
+            // If the claim fails, another task has just raised the generation.
             ledger.claim(new FencingToken(table(), GENERATION, generation + 1));
             generation = readGeneration();
         }
     }
 
-    /** Notes the columns that the run will add. One that earlier runs have filled was dropped, and its values must come again. */
+    /**
+     * Notes the columns that the run will add. If earlier runs have filled one of them, it was dropped from the target,
+     * and its values must be copied again.
+     */
     public void expectColumns(List<Column> added) {
         List<String> filled = checkpoint == null ? null : checkpoint.mapping();
         refillIsDue = filled != null && Column.names(added).stream().anyMatch(filled::contains);
         refills += refillIsDue ? 1 : 0;
     }
 
-    /** Before those columns are added: stores that they need a refill, in case this run then fails. */
+    /**
+     * Stores that the columns need their values again. It is called before they are added, so that the next run knows
+     * even if this one fails.
+     */
     public void announceColumns() {
         if (refillIsDue) {
             ledger.claim(new FencingToken(pair, REFILL, refills));
         }
     }
 
-    /** The position that a strategy stored in the last run; null if that run had none, or another strategy. */
+    /** Returns the position that the last run stored, or null if that run had no strategy or another one. */
     public <T> @Nullable T position(Checkpoint.Key<T> key) {
         Checkpoint last = checkpoint;
         return last == null
@@ -126,7 +133,7 @@ public final class PreviousRunState {
         return entry == null ? 0 : entry.epoch();
     }
 
-    /** As the table was when first asked, which is before the load begins. */
+    /** Returns whether the task had no rows in the table at the first call, which comes before the load begins. */
     public boolean isEmpty() {
         if (empty == null) {
             empty = !exists || target.isEmpty(task.targetName(), task.scope());
@@ -158,19 +165,19 @@ public final class PreviousRunState {
         return ledger.read(pair, keys);
     }
 
-    /** The fingerprint of what decides which rows arrive, and which they replace. */
+    /** Returns the fingerprint of the settings that decide which rows are copied, and which rows they replace. */
     String definition(TransferPlan whole, String way) {
         return DefinitionFingerprint.of(task, whole, way);
     }
 
-    /** Whether an Upsert's rows that have arrived may lack values that the task would give them now. */
+    /** Returns true if the rows that an Upsert has already copied may lack values that the task would give them now. */
     boolean remapped(TransferPlan whole) {
         return checkpoint != null
                 && checkpoint.mapping() != null
                 && !checkpoint.mapping().containsAll(mapping(whole));
     }
 
-    /** A fingerprint of the map, then the columns written. */
+    /** Returns a fingerprint of {@code columns.map}, followed by the names of the columns that are written. */
     private List<String> mapping(TransferPlan whole) {
         String map = task.spec().columnsOrDefault().mapOrDefault().stream()
                 .map(entry -> Json.write(
@@ -184,9 +191,9 @@ public final class PreviousRunState {
                 .toList();
     }
 
-    /** The checkpoint of a run, without the state of its own way. */
+    /** Returns this run's checkpoint, to which the strategy still has to add its position. */
     Checkpoint checkpoint(TransferPlan whole, String definition, boolean carriesOn, long written) {
-        // Tasks that found a shared table missing together may each have announced it.
+        // If several tasks found a shared table missing at once, each of them may have raised the generation.
         long now = !exists && task.target().sharedOrDefault() ? readGeneration() : generation;
         return new Checkpoint(
                 definition,
@@ -196,7 +203,10 @@ public final class PreviousRunState {
                 Json.MAPPER.createObjectNode());
     }
 
-    /** The entries that put another checkpoint, or none, in this one's place, and remove the hashes that it has no use for. */
+    /**
+     * Returns the entries that replace the stored checkpoint with the next one, or remove it if that is null. They also
+     * remove the row hashes that are no longer needed.
+     */
     Stream<StateStore.Entry> replacedBy(@Nullable Checkpoint next, long epoch) {
         if (checkpoint == null && next == null) {
             return Stream.of();
@@ -213,7 +223,7 @@ public final class PreviousRunState {
                 spare.map(key -> StateStore.Entry.removal(key, epoch)));
     }
 
-    /** Whether a first Append would bring rows that the target may have already. */
+    /** Returns true if a first Append would copy rows that the target may already have. */
     boolean mayDuplicateRows(TransferPlan whole) {
         return hasOwnRowsToAppendTo() && !whole.write().has(WritePlan.Option.SKIP_CONFLICTS);
     }
@@ -228,7 +238,10 @@ public final class PreviousRunState {
                 || (!replaced() && DefinitionFingerprint.matches(checkpoint.definition(), definition));
     }
 
-    /** For a checkpoint that does not hold. {@code edited} words a change of the definition. */
+    /**
+     * Returns the failure for a checkpoint that no longer holds. {@code edited} is the cause to give if the task's
+     * definition has changed.
+     */
     Failure outdated(String edited, String otherwise) {
         return refreshNeeded(
                 replaced() ? "the target was created anew, and may lack this task's rows" : edited, otherwise);

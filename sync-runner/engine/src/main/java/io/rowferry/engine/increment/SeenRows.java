@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The hashes of rows that have arrived, each as often as it did. The table is a mapped file, so the heap does not grow. */
+/**
+ * A multiset of the hashes of rows that earlier runs have copied. Its hash table is in a mapped file, so the heap does
+ * not grow.
+ */
 final class SeenRows implements AutoCloseable {
     static final SeenRows NOTHING = new SeenRows(0);
 
-    /** A hash, and one more than its count; zero marks a free slot. */
+    /** The size of a slot in bytes. It holds a hash and its count plus one, so zero marks a free slot. */
     private static final int SLOT = 16;
 
     private static final int CHUNKS_A_READ = 16;
@@ -57,7 +60,7 @@ final class SeenRows implements AutoCloseable {
         return slots == 0;
     }
 
-    /** One slot always stays free, even if the state store has more hashes than it says. */
+    /** Always leaves one slot free, so that a search ends even if the state store has more hashes than it says. */
     private void add(RowDigest.Hash hash) {
         if (++added < slots) {
             int at = find(hash.high(), (int) hash.low());
@@ -67,7 +70,7 @@ final class SeenRows implements AutoCloseable {
         }
     }
 
-    /** Whether the row has arrived more often than it has been asked for. */
+    /** Takes one occurrence of the hash out of the set. Returns false if none is left. */
     synchronized boolean take(RowDigest.Hash hash) {
         if (isEmpty()) {
             return false;
@@ -88,7 +91,7 @@ final class SeenRows implements AutoCloseable {
         }
     }
 
-    /** How many rows have not been asked for. */
+    /** Counts the occurrences that have not been taken. */
     long countLeft() {
         long[] left = {0};
         forEachLeft(hash -> left[0]++);

@@ -3,7 +3,10 @@ package io.rowferry.engine.increment;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Positions from one up to, but without, another. The least and the greatest long stand for open ends. */
+/**
+ * The positions from {@code from}, inclusive, to {@code before}, exclusive. The least and the greatest long stand for
+ * open ends.
+ */
 record Span(long from, long before) {
     static final long NONE = Long.MIN_VALUE;
     static final long END = Long.MAX_VALUE;
@@ -12,7 +15,7 @@ record Span(long from, long before) {
         return intersect(spans, List.of(new Span(from, before)));
     }
 
-    /** The positions that are in both lists, which are in order, with neighbours joined. */
+    /** Returns the positions that are in both lists, with adjacent spans joined. Both lists must be in order. */
     static List<Span> intersect(List<Span> one, List<Span> other) {
         List<Span> both = new ArrayList<>();
         for (int i = 0, j = 0; i < one.size() && j < other.size(); ) {

@@ -18,14 +18,14 @@ import java.util.stream.Stream;
 final class StoredHashes implements AutoCloseable {
     static final String OPEN = "open:";
     static final String CLOSED = "closed:";
-    /** Of a hash's bits, 96 are kept. */
+    /** The size of a stored hash, which keeps 96 bits. */
     static final int BYTES = 12;
-    /** For the open rows, and for the closed ones. */
+    /** The limit for the open rows. The closed rows have the same limit again. */
     static final long MAX_ROWS = 25_000_000;
 
     private static final int CHUNK_BYTES = 16 * 1024 * BYTES;
 
-    /** How many entries hold how many hashes. */
+    /** The number of entries in the state store, and the number of hashes in them. */
     record Stored(int chunks, long rows) {
         static final Stored NONE = new Stored(0, 0);
 
@@ -65,7 +65,7 @@ final class StoredHashes implements AutoCloseable {
         }
     }
 
-    /** An Upsert that forgets a row only writes it again. */
+    /** An Upsert may forget rows past the limit, because it then only writes them again. */
     private boolean hasRoom(long wanted) {
         if (wanted > most && task.mode() == Target.Mode.APPEND) {
             throw task.refuse(
@@ -80,7 +80,7 @@ final class StoredHashes implements AutoCloseable {
         return rows > 0 && hasRoom(earlier.rows() + rows) ? fullChunks + 1 : 0;
     }
 
-    /** What the state store holds once these follow the earlier ones. */
+    /** Returns what the state store will hold once these hashes are added to the earlier ones. */
     Stored after(Stored earlier) {
         return chunks(earlier) == 0 ? earlier : new Stored(earlier.chunks() + chunks(earlier), earlier.rows() + rows);
     }

@@ -24,7 +24,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the records that {@link TopicOffsets} has settled on. Their ends commit with the rows. */
+/** Reads the records that {@link TopicOffsets} has chosen. Their end offsets commit with the rows. */
 final class TopicIncrement implements Increment {
     private static final int MAX_OFFSETS_SHOWN = 16;
 
@@ -34,9 +34,9 @@ final class TopicIncrement implements Increment {
     private final PreviousRunState previousRun;
     private final RowSubset.Records records;
     private final String definition;
-    /** Whether the target loses the rows that are not read. */
+    /** True if the run deletes the target's rows that it does not read. */
     private final boolean replaces;
-    /** Whether that is only because tombstones may have been missed. */
+    /** True if it does so only because tombstones may have been missed. */
     private final boolean compares;
 
     private final boolean carriesOn;
@@ -92,7 +92,7 @@ final class TopicIncrement implements Increment {
                 && !key.containsAll(List.of(TopicSource.PARTITION, TopicSource.OFFSET));
     }
 
-    /** Keys are compared as the target has them, where 1 and "1" are one number. */
+    /** Keys are compared as the target stores them. There, 1 and "1" may be the same number. */
     private static Function<Cell[], Optional<RowDigest.Hash>> keys(TransferPlan whole) {
         RowConverter converter = new RowConverter(whole);
         RowDigest digest = new RowDigest(whole.write().key());

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Settles which of a topic's records a run reads. Fails where going on would pass over some in silence. */
+/** Decides which of a topic's records a run reads. It fails if going on would silently skip some. */
 final class TopicOffsets {
     static final String OR_A_NEW_START =
             ", which leaves the target only what the topic still has. Or keep the target's rows, and set incremental.initialValue to a new time to go on from";
@@ -37,13 +37,13 @@ final class TopicOffsets {
         state = previousRun.position(TopicPosition.KEY);
     }
 
-    /** The task with all the records whose rows a target that is up to date has. */
+    /** Returns the task with all the records whose rows an up-to-date target has. */
     ResolvedTask all() {
         Instant since = initialTime();
         return reading(source.extent(topic, since), since == null ? Start.BEGINNING : Start.TIME);
     }
 
-    /** Whether the target should have no other rows than those of {@link #all}, as it has once records expire. */
+    /** Returns true if the target should have only the rows of {@link #all}. Once records expire, it has others too. */
     boolean accountFor(ResolvedTask all) {
         return task.mode() == Target.Mode.OVERWRITE
                 || (records(all).extent().ranges().stream().allMatch(range -> range.from() == 0)
@@ -52,7 +52,10 @@ final class TopicOffsets {
                                 || source.compaction(topic).isEmpty()));
     }
 
-    /** Empty while no record has yet shown what the columns are. */
+    /**
+     * Returns the task with the records that this run reads. It is empty until some record has shown what the columns
+     * are.
+     */
     Optional<ResolvedTask> waiting(boolean refresh) {
         if (refresh || task.mode() == Target.Mode.OVERWRITE) {
             return Optional.of(reading(source.extent(topic, null), Start.BEGINNING));
@@ -93,7 +96,8 @@ final class TopicOffsets {
             }
             ranges.add(range.startingAt(next));
         }
-        // Only now, since a table that its own tombstones have emptied is no reason to pass over a gap.
+        // This check comes after the one for a gap. A table that tombstones have emptied looks lost too, and that must
+        // not hide a gap.
         if (previousRun.lost()) {
             return all();
         }
@@ -103,7 +107,10 @@ final class TopicOffsets {
                 : unread;
     }
 
-    /** Compaction removes a tombstone without a trace, some time after it has removed the key's other records. */
+    /**
+     * Handles the tombstones that may have been missed. Compaction first removes a key's other records, and some time
+     * later the tombstone itself, which leaves no trace.
+     */
     private ResolvedTask withTombstones(ResolvedTask unread, Extent held, TopicPosition last) {
         TopicSource.Compaction compaction = source.compaction(topic).orElse(null);
         if (compaction == null
@@ -119,7 +126,7 @@ final class TopicOffsets {
                 OR_A_NEW_START);
     }
 
-    /** An Upsert may read a record again, and an Append never does. */
+    /** Restarts from a new initial value. An Upsert may then read a record again, but an Append must not. */
     private ResolvedTask restart(TopicPosition last) {
         Extent since = source.extent(topic, initialTime());
         if (task.mode() == Target.Mode.UPSERT || !since.id().equals(last.id())) {
@@ -140,7 +147,7 @@ final class TopicOffsets {
         return range.partition() < last.offsets().size() ? last.offsets().get(range.partition()) : 0;
     }
 
-    /** Each partition has its share of {@code maxRowsPerRun}, rounded up so that none starves. */
+    /** Gives each partition its share of {@code maxRowsPerRun}, rounded up so that none starves. */
     private Extent step(Extent extent) {
         Long most = task.incremental().maxRowsPerRun();
         long span = span(extent);
@@ -171,7 +178,7 @@ final class TopicOffsets {
         return task.reading(task.scan().only(new RowSubset.Records(extent, now, start, known(), null)));
     }
 
-    /** A table that is made anew has the columns of the records that there are now. */
+    /** Returns the fields of earlier records. A table that is created anew gets only those of the current records. */
     private List<TopicSource.Field> known() {
         return state == null || !previousRun.exists() ? List.of() : state.fields();
     }

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a topic has been read.
  *
- * @param offsets the next of each partition
+ * @param offsets the next offset to read in each partition
  * @param seenAt when those were the topic's ends, in milliseconds since 1970
- * @param initialValue as the spec had it
- * @param mirrors whether the target has a row for each of the topic's own keys, and no other rows
+ * @param initialValue the spec's initial value at the time
+ * @param mirrors true if the target has a row for each of the topic's record keys, and no other rows
  */
 record TopicPosition(
         String id,

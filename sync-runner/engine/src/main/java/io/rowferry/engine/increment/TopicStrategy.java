@@ -21,7 +21,7 @@ public record TopicStrategy(TopicSource source, PreviousRunState previousRun) im
         return "record";
     }
 
-    /** An Upsert keeps one row for each of the records' own keys. */
+    /** By default, an Upsert keeps one row for each record key. */
     @Override
     public Table shape(ResolvedTask task, Table described) {
         return task.mode() == Target.Mode.UPSERT

@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads the rows whose keys the source's triggers have logged, and everything whenever the log may have missed some. */
+/**
+ * Reads the rows whose keys the source's triggers have logged. Whenever the log may have missed a change, it reads
+ * everything.
+ */
 final class TriggerIncrement implements Increment {
     private static final Logger LOG = LoggerFactory.getLogger(TriggerIncrement.class);
 
@@ -41,10 +44,10 @@ final class TriggerIncrement implements Increment {
     private final String definition;
     private final String columns;
     private final boolean refresh;
-    /** Null if this run is a first one. */
+    /** The last run's position, or null if this is a first run. */
     private final @Nullable TriggerPosition before;
 
-    /** Why everything is read; null while the log will do. */
+    /** The reason why this run reads everything, or null if the log is enough. */
     private @Nullable String everything;
 
     private @Nullable TriggerPosition after;
@@ -107,7 +110,7 @@ final class TriggerIncrement implements Increment {
             everything = "the task writes other columns or values than it did";
         }
         if (before == null) {
-            // Rows that were there before the triggers are not known to be the source's.
+            // The target's rows from before the first run may not be the source's, so only a refresh deletes them.
             return ReadScope.of(task.scan(), refresh ? ReadScope.Removal.UNREAD : ReadScope.Removal.NONE);
         }
         return everything != null

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the last run took from a change table.
  *
- * @param signature of the triggers, the table's storage and the columns read
- * @param consumed the entries that the run applied, which may not have been purged
- * @param receipt that their purge leaves
+ * @param signature a fingerprint of the triggers, the table's storage and the columns that were read
+ * @param consumed the entries that the run applied, whose purge may have failed
+ * @param receipt the number that their purge leaves in the change table
  * @param storage the table's {@link CursorSource#storageId}; null in the state of release 0.1.0
  */
 record TriggerPosition(
@@ -21,7 +21,7 @@ record TriggerPosition(
         @Nullable String storage) {
     static final Checkpoint.Key<TriggerPosition> KEY = new Checkpoint.Key<>("log", TriggerPosition.class);
 
-    /** Whether nobody else has purged the change table since. */
+    /** Returns true if nobody else has purged the change table since this position was stored. */
     boolean accountsFor(List<Long> receipts) {
         return receipts.equals(List.of(receipt)) || receipts.equals(consumed.receipts());
     }

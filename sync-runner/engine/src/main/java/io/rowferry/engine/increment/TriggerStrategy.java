@@ -20,7 +20,7 @@ public record TriggerStrategy(TriggerSource source, PreviousRunState previousRun
         return new TriggerIncrement(task, source, whole, previousRun, refresh);
     }
 
-    /** After a commit: takes the triggers that the run before had off the source, unless the task still uses them. */
+    /** After a commit, removes the previous run's triggers from the source, unless the task still uses them. */
     public static void removeAbandoned(ResolvedTask task, TableSource store, PreviousRunState previousRun) {
         TriggerPosition old = previousRun.position(TriggerPosition.KEY);
         if (old == null

@@ -12,12 +12,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where rows may still appear. A position is an integer cursor's value, or a time in microseconds.
+ * The ranges of a cursor in which rows may still appear. A position is an integer cursor's value, or a time in
+ * microseconds. docs/internals/cursor.md has the algorithm.
  *
- * @param spans the positions that are not settled for good
- * @param high the highest position seen, but for outliers
+ * @param spans the positions that may still get rows
+ * @param high the highest position seen, ignoring outliers
  * @param reached how far the last run read, if maxRowsPerRun stopped it
- * @param floor every run reads the spans from here on. Those below it only an audit reads.
+ * @param floor every run reads the spans from this position on. Only an audit reads those below it.
  * @param auditedAt the source's time at the last audit, in epoch seconds
  */
 record Watermark(List<Span> spans, long high, @Nullable Long reached, long floor, long auditedAt, List<Mark> marks) {
@@ -25,7 +26,7 @@ record Watermark(List<Span> spans, long high, @Nullable Long reached, long floor
     static final Duration AUDITED_FOR = Duration.ofDays(7);
     private static final int MAX_MARKS = 48;
 
-    /** A run's time and highest position, and those of the transactions open then that are open still. */
+    /** One run's time and highest position, and the transactions that were open then and still are. */
     record Mark(long at, long high, Set<String> open, boolean prepared) {
         static Mark of(SourceActivity activity, long high) {
             return new Mark(activity.clock().getEpochSecond(), high, activity.transactions(), activity.prepared());
@@ -35,7 +36,10 @@ record Watermark(List<Span> spans, long high, @Nullable Long reached, long floor
             return open.isEmpty() && !prepared;
         }
 
-        /** A transaction that is gone may have been prepared, and then has no name. */
+        /**
+         * Drops the transactions that have ended. One that seems to have ended may only have been prepared for a
+         * two-phase commit, which takes its name away.
+         */
         Mark asOf(SourceActivity now) {
             Set<String> still = new TreeSet<>(open);
             still.retainAll(now.transactions());
@@ -44,10 +48,10 @@ record Watermark(List<Span> spans, long high, @Nullable Long reached, long floor
     }
 
     /**
-     * How a cursor settles.
+     * The rules by which positions are closed for good.
      *
-     * @param timed whether positions are times. Then the lookback is a distance, else a wait.
-     * @param audits whether rows can be later than the lookback unseen
+     * @param timed true if positions are times. The lookback is then a distance, and otherwise a time to wait.
+     * @param audits true if a row can arrive later than the lookback without being noticed, so that audits are needed
      */
     record Rules(boolean timed, Duration lookback, boolean audits) {}
 
@@ -56,7 +60,7 @@ record Watermark(List<Span> spans, long high, @Nullable Long reached, long floor
                 List.of(new Span(start, Span.END)), Span.NONE, null, start, now.getEpochSecond(), List.of());
     }
 
-    /** Where the spans begin. */
+    /** Returns the lowest position that an audit reads. */
     long auditFloor() {
         return Math.min(floor, spans.get(0).from());
     }
@@ -65,16 +69,16 @@ record Watermark(List<Span> spans, long high, @Nullable Long reached, long floor
         return auditFloor() < floor && now.getEpochSecond() - auditedAt >= AUDIT_EVERY.toSeconds();
     }
 
-    /** Whether the rows above {@link #high} are a backlog, and not those written since the last run. */
+    /** Returns true if the rows above {@link #high} are a backlog, and not just those written since the last run. */
     boolean catchingUp() {
         return high == Span.NONE || reached != null;
     }
 
     /**
-     * The watermark after a run.
+     * Returns the watermark after a run.
      *
-     * @param before the source, before the run's snapshot
-     * @param mark the run's own
+     * @param before the source's activity just before the run's snapshot
+     * @param mark this run's mark
      * @param watched the positions above the old high that may still get rows
      */
     Watermark advance(
@@ -88,7 +92,8 @@ record Watermark(List<Span> spans, long high, @Nullable Long reached, long floor
         long lookback = rules.lookback().toSeconds();
         List<Mark> all =
                 new ArrayList<>(marks.stream().map(old -> old.asOf(before)).toList());
-        // An integer's gap may belong to a transaction that began after the look, so it is read once more at least.
+        // A gap among integers may belong to a transaction that began after the activity was read. So this run's own
+        // mark closes nothing yet, and the gap is read at least once more.
         int judged = rules.timed() ? all.size() + 1 : all.size();
         if (all.isEmpty() || all.get(all.size() - 1).high() != mark.high()) {
             all.add(mark);
@@ -106,7 +111,8 @@ record Watermark(List<Span> spans, long high, @Nullable Long reached, long floor
             }
         }
         if (rules.timed() && catchingUp()) {
-            // No mark says when the open transactions began. None is taken to be older than an audit reaches.
+            // In a backlog, no mark says when the open transactions began. We assume that none is older than the period
+            // that an audit reads.
             long oldest = minus(edge(rules, mark.high()), AUDITED_FOR);
             newFloor = Math.max(newFloor, oldest);
             newAuditFloor = Math.max(newAuditFloor, oldest);
@@ -125,7 +131,7 @@ record Watermark(List<Span> spans, long high, @Nullable Long reached, long floor
                 thinned(all, now));
     }
 
-    /** The position below which a mark settles everything. Rows may tie with its high. */
+    /** Returns the position below which a mark closes everything. More rows may still come with exactly its high. */
     private static long edge(Rules rules, long high) {
         return rules.timed() ? minus(high, rules.lookback()) : high;
     }
@@ -134,7 +140,10 @@ record Watermark(List<Span> spans, long high, @Nullable Long reached, long floor
         return position == Span.NONE ? Span.NONE : position - length.toSeconds() * 1_000_000;
     }
 
-    /** Dropping a mark only delays what it would settle, so old ones are kept further apart. */
+    /**
+     * Limits the number of marks. Dropping one only delays the closing of its positions, so older marks are kept
+     * further apart.
+     */
     private static List<Mark> thinned(List<Mark> marks, long now) {
         if (marks.size() > MAX_MARKS) {
             int least = IntStream.range(1, marks.size() - 1)
