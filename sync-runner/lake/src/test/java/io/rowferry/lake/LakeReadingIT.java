@@ -329,7 +329,7 @@ class LakeReadingIT extends WithLake {
         Path file =
                 Path.of(URI.create(append(FileFormat.PARQUET, row(1, "", null)).location()));
         try (TableSource source = new Connectors().source(lake(), 1)) {
-            assertThat(source.tables()).contains(new TableSource.Listed(new TableName(home, "t"), true));
+            assertThat(source.tables()).contains(new TableSource.Listed(new TableName(home, "t")));
         }
         String both = "table: t, schema: " + home;
         assertThat(Sync.of(

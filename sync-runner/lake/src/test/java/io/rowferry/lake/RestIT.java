@@ -65,7 +65,7 @@ class RestIT extends WithLake {
         assertThat(table().spec().isPartitioned()).isTrue();
         assertThat(read("", "mode: Overwrite").syncs()).isEqualTo("+3 -0");
         try (TableSource source = new Connectors().source(lake(), 1)) {
-            assertThat(source.tables()).contains(new TableSource.Listed(new TableName(home, "t"), true));
+            assertThat(source.tables()).contains(new TableSource.Listed(new TableName(home, "t")));
         }
     }
 

@@ -12,6 +12,7 @@ import io.rowferry.api.validation.Problem;
 import io.rowferry.api.validation.TableIdentity;
 import io.rowferry.api.variables.Variables;
 import io.rowferry.cli.manifest.Task;
+import io.rowferry.cli.running.Discovered;
 import io.rowferry.cli.running.InstalledConnectors;
 import io.rowferry.engine.connector.Connector;
 import io.rowferry.engine.failure.Failure;
@@ -69,7 +70,20 @@ public final class PlanCommand implements Callable<Integer> {
                 status = Math.max(status, Reason.exitStatus(problem.reason()));
             }
         }
+        options.leftOut().forEach(this::printLeftOut);
         return status;
+    }
+
+    /** In JSON, a batch's line has the fields of a task's too, as it does when the batch is refused. */
+    private void printLeftOut(String batch, List<Discovered.LeftOut> tables) {
+        if (options.json()) {
+            Plan empty = new Plan(batch, Preview.refused(List.of()), null, List.of());
+            out.println(Json.write(empty.json().set("leftOut", Json.MAPPER.valueToTree(tables))));
+        } else {
+            out.println(batch + "\n  Left out:");
+            tables.forEach(table -> out.println("    " + table));
+            out.println();
+        }
     }
 
     private Plan plan(Task.Ready task, @Nullable Connector connector) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowferry.cli.manifest.Task;
 import io.rowferry.cli.manifest.Tasks;
+import io.rowferry.cli.running.Discovered;
 import io.rowferry.engine.connector.Connector;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
@@ -12,7 +13,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -44,12 +47,22 @@ final class TaskOptions {
             description = "With json, one line for each task.")
     Output output = Output.TEXT;
 
+    private Map<String, List<Discovered.LeftOut>> leftOut = Map.of();
+
+    /** What the wildcards of the chosen batches left out, once {@link #tasks} has read them. */
+    Map<String, List<Discovered.LeftOut>> leftOut() {
+        return leftOut;
+    }
+
     boolean json() {
         return output == Output.JSON;
     }
 
     List<Task> tasks(@Nullable Connector connector) {
-        List<Task> all = Tasks.load(files, connector);
+        Tasks.Loaded loaded = Tasks.load(files, connector);
+        leftOut = new LinkedHashMap<>(loaded.leftOut());
+        leftOut.keySet().removeIf(batch -> !names.isEmpty() && !names.contains(batch));
+        List<Task> all = loaded.tasks();
         if (all.isEmpty()) {
             throw new Failure(
                     Reason.INVALID_SPEC,

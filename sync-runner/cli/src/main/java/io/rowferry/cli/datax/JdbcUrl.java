@@ -65,8 +65,9 @@ final class JdbcUrl {
                 TYPES.getOrDefault(parts.group("scheme"), parts.group("scheme")));
         if (Arrays.stream(ConnectionType.values())
                 .noneMatch(known -> !known.holdsDocuments() && known.word().equals(type))) {
-            throw new Untranslatable("The jdbcUrl of " + plugin + " is for " + type
-                    + ", which is no type of connection. Write this task by hand: docs/reference/databases.md has the types.");
+            throw new Untranslatable(
+                    "The jdbcUrl of " + plugin + " is for " + type
+                            + ", which is no type of connection. Write this task by hand: docs/reference/databases.md has the types.");
         }
         spec.put("type", type).put("host", parts.group("host"));
         if (parts.group("port") != null) {

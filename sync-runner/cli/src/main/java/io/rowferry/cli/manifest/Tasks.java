@@ -13,6 +13,7 @@ import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.ConnectionValidation;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.api.validation.TaskValidation;
+import io.rowferry.cli.running.Discovered;
 import io.rowferry.cli.running.TableDiscovery;
 import io.rowferry.engine.connector.Connector;
 import io.rowferry.engine.connector.Endpoint;
@@ -26,10 +27,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Expands and validates the manifests' tasks as the operator would. A wrong one does not stop the others. */
 public final class Tasks {
+    /** {@code leftOut} has, for each batch, the tables that its wildcards match and that get no task. */
+    public record Loaded(List<Task> tasks, Map<String, List<Discovered.LeftOut>> leftOut) {}
+
     private record Draft(String namespace, String name, String batch, TaskSpec spec) {}
 
     private final Manifests manifests;
@@ -38,17 +43,19 @@ public final class Tasks {
     private final Map<List<String>, Draft> drafts = new LinkedHashMap<>();
     private final List<Task> tasks = new ArrayList<>();
 
+    private final Map<String, List<Discovered.LeftOut>> leftOut = new LinkedHashMap<>();
+
     private Tasks(Manifests manifests, @Nullable Connector connector) {
         this.manifests = manifests;
         this.connector = connector;
     }
 
     /** Those that were refused early come first, and the rest in the order of the files, unless {@code after} says otherwise. Without a connector, it needs no database and no Secret, and the tasks cannot run. */
-    public static List<Task> load(List<Path> paths, @Nullable Connector connector) {
+    public static Loaded load(List<Path> paths, @Nullable Connector connector) {
         return new Tasks(new Manifests(paths), connector).load();
     }
 
-    private List<Task> load() {
+    private Loaded load() {
         manifests.unreadable().forEach((place, failure) -> tasks.add(Task.Refused.by(place, "", failure)));
         for (Document document : manifests.all()) {
             boolean batch = document.kind().equals("BatchSyncTask");
@@ -85,7 +92,7 @@ public final class Tasks {
                     conflicts.getOrDefault(order.next().namespace(), Map.of()).get(task.name());
             tasks.add(conflict == null ? task : new Task.Refused(task.name(), task.batch(), List.of(conflict)));
         }
-        return RunOrder.of(tasks);
+        return new Loaded(RunOrder.of(tasks), leftOut);
     }
 
     private void read(Document document, boolean batch) {
@@ -134,7 +141,15 @@ public final class Tasks {
             return StandIns.expand(name, batch, connection.presumedSchema());
         }
         try (TableSource source = connector.source(endpoints.open(sourceName), 1)) {
-            return Expansion.of(name, batch, source.defaultSchema(), TableDiscovery.tables(batch, source));
+            Discovered found = TableDiscovery.tables(batch, source);
+            if (!found.leftOut().isEmpty()) {
+                leftOut.put(name, found.leftOut());
+            }
+            Expansion expansion = Expansion.of(name, batch, source.defaultSchema(), found.tables());
+            return new Expansion(
+                    expansion.tasks(),
+                    Stream.concat(expansion.problems().stream(), Stream.ofNullable(found.problem()))
+                            .toList());
         }
     }
 

@@ -7,6 +7,7 @@ import io.rowferry.api.run.Json;
 import io.rowferry.api.run.PlanResult;
 import io.rowferry.api.run.PlanSpec;
 import io.rowferry.api.validation.Problem;
+import io.rowferry.cli.running.Discovered;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +28,17 @@ final class PlanPages {
 
     private final List<String> troubled = new ArrayList<>();
     private final List<String> fine = new ArrayList<>();
+    private final List<String> leftOut = new ArrayList<>();
     private final List<String> ddl = new ArrayList<>();
     private final Map<String, PlanResult.Failed> failed = new TreeMap<>();
 
     /** A problem of the batch as a whole. */
     void problem(Problem problem) {
         troubled.add(line(problem));
+    }
+
+    void leftOut(Discovered.LeftOut table) {
+        leftOut.add((leftOut.isEmpty() ? "\nLeft out:\n  " : "  ") + table + "\n");
     }
 
     void task(String name, String result, @Nullable String statements, List<Problem> problems) {
@@ -68,7 +74,10 @@ final class PlanPages {
                         ? "Tables selected: " + result.tables().size() + ". For each task's plan, set creation: Hold.\n"
                         : "Tasks: " + (fine.size() + failed.size()) + ". With problems: " + failed.size() + ".\n\n");
         String text = fit(
-                Stream.of(List.of(head), troubled, fine).flatMap(List::stream).toList(), ROOM - bytes(json));
+                Stream.of(List.of(head), troubled, fine, leftOut)
+                        .flatMap(List::stream)
+                        .toList(),
+                ROOM - bytes(json));
         return Map.of(PlanResult.KEY, json, TEXT, text, DDL, fit(ddl, ROOM - bytes(json) - bytes(text)));
     }
 

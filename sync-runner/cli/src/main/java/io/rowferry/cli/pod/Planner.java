@@ -22,6 +22,7 @@ import io.rowferry.api.spec.Target;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.api.validation.TaskValidation;
+import io.rowferry.cli.running.Discovered;
 import io.rowferry.cli.running.TableDiscovery;
 import io.rowferry.engine.connector.Connector;
 import io.rowferry.engine.connector.Endpoint;
@@ -81,10 +82,13 @@ final class Planner {
         } else if (select != null) {
             try (TableSource source = source(batch.sourceConnection())) {
                 schema = source.defaultSchema();
+                Discovered found = TableDiscovery.tables(batch, source);
+                if (found.problem() != null) {
+                    throw new Failure(Reason.PERMISSION_DENIED, found.problem().message());
+                }
+                found.leftOut().forEach(pages::leftOut);
                 // One more than a batch may have is enough for the operator to refuse it.
-                tables = TableDiscovery.tables(batch, source).stream()
-                        .limit(Expansion.MAX_TASKS + 1L)
-                        .toList();
+                tables = found.tables().stream().limit(Expansion.MAX_TASKS + 1L).toList();
             }
         }
         Expansion expansion = Expansion.of(plan.batch(), batch, schema, tables);

@@ -33,7 +33,8 @@ class HugeManifestsTest {
     }
 
     private List<Task> load(String manifest) throws IOException {
-        return Tasks.load(List.of(Files.writeString(folder.resolve("m.yaml"), CONNECTION + manifest)), null);
+        return Tasks.load(List.of(Files.writeString(folder.resolve("m.yaml"), CONNECTION + manifest)), null)
+                .tasks();
     }
 
     private void refuses(String manifest, String words) throws IOException {

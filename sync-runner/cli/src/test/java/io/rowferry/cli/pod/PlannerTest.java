@@ -136,6 +136,16 @@ class PlannerTest {
     }
 
     @Test
+    void thePlanListsWhatAWildcardLeavesOutAndAnExcludedTableMustExist() throws SQLException {
+        sql("shop", "CREATE VIEW v AS SELECT 1 AS one", "CREATE VIRTUAL TABLE notes USING fts5(words)");
+        assertThat(plan(PlanSpec.Work.NONE, "'select': {'exclude': ['users']}").get(PlanPages.TEXT))
+                .containsSubsequence("Left out:", "main.users: select excludes 'users'", "main.v: it is a view");
+        assertThat(previous.tables()).extracting(TableName::name).containsExactly("notes", "orders");
+        assertThatThrownBy(() -> plan(PlanSpec.Work.NONE, "'select': {'exclude': ['user']}"))
+                .hasMessageContaining("select.excludeIfPresent");
+    }
+
+    @Test
     void neverKeepsToTheTablesFirstFound() throws SQLException {
         plan(PlanSpec.Work.NONE, "'select': {'refreshEvery': 'Never'}");
         sql("shop", "CREATE TABLE later (id INTEGER)");

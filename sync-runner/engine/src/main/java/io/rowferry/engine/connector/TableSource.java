@@ -4,14 +4,33 @@ import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.table.Table;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A store to read from. Nothing that a task's SQL does there is committed. */
 public interface TableSource extends DataStore {
-    /** A name in the source's catalog. Views and single partitions are not {@code plain}. */
-    record Listed(TableName name, boolean plain) {}
+    /**
+     * A name in the source's catalog.
+     *
+     * @param kind what it is if it is no ordinary table, such as "a view". A wildcard then leaves it out.
+     */
+    record Listed(TableName name, @Nullable String kind) {
+        public Listed(TableName name) {
+            this(name, null);
+        }
 
-    /** What the login may read, without the system's tables and Rowferry's own. */
+        public boolean plain() {
+            return kind == null;
+        }
+    }
+
+    /** What the login can see, whether or not it may read it, without the system's own tables. */
     List<Listed> tables();
+
+    /** If the server may be hiding tables of this schema from the login, the grant that would show them all. */
+    default Optional<String> grantToListAll(String schema) {
+        return Optional.empty();
+    }
 
     /** The columns of the table or query, then those of the expressions. Fails if there is no such table. */
     Table describe(Scan scan);

@@ -81,7 +81,7 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
     @Override
     public List<Listed> tables() {
         return list("**").stream()
-                .map(file -> new Listed(TableName.ofPath(file.path()), true))
+                .map(file -> new Listed(TableName.ofPath(file.path())))
                 .toList();
     }
 

@@ -16,6 +16,11 @@ public interface DatabaseCatalog {
 
     List<TableSource.Listed> tables(Session session);
 
+    /** See {@link TableSource#grantToListAll}. */
+    default Optional<String> grantToListAll(Session session, String schema) {
+        return Optional.empty();
+    }
+
     boolean hasSchema(Session session, String schema);
 
     /** Those of the tables that exist. */

@@ -53,11 +53,32 @@ final class MysqlCatalog implements DatabaseCatalog {
     public List<TableSource.Listed> tables(Session session) {
         return session.query(
                 """
-                SELECT table_schema, table_name, table_type <> 'VIEW' FROM information_schema.tables
-                WHERE table_type IN ('BASE TABLE', 'SYSTEM VERSIONED', 'VIEW')
+                SELECT table_schema, table_name, CASE table_type WHEN 'VIEW' THEN 'a view' WHEN 'SEQUENCE' THEN 'a sequence' END
+                FROM information_schema.tables
+                WHERE table_type IN ('BASE TABLE', 'SYSTEM VERSIONED', 'VIEW', 'SEQUENCE')
                   AND table_schema NOT IN ('mysql', 'information_schema', 'performance_schema', 'sys')
                 ORDER BY 1, 2""",
-                row -> new TableSource.Listed(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)));
+                row -> new TableSource.Listed(new TableName(row.getString(1), row.getString(2)), row.getString(3)));
+    }
+
+    /**
+     * The server lists a table only to a login that has some privilege on it. It admits that a table does not exist
+     * only to a login with a privilege on the whole database, however that was granted, so asking for one tells which.
+     */
+    @Override
+    public Optional<String> grantToListAll(Session session, String schema) {
+        try {
+            session.texts(
+                    "SHOW CREATE TABLE " + session.syntax().name(new TableName(schema, "rowferry_no_such_table")));
+        } catch (Failure failure) {
+            if (failure.reason() == Reason.PERMISSION_DENIED) {
+                return Optional.of("GRANT REFERENCES ON " + session.syntax().name(schema) + ".*");
+            }
+            if (failure.reason().curable()) {
+                throw failure;
+            }
+        }
+        return Optional.empty();
     }
 
     @Override

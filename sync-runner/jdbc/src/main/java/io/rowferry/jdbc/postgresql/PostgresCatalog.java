@@ -77,13 +77,17 @@ final class PostgresCatalog implements DatabaseCatalog {
     public List<TableSource.Listed> tables(Session session) {
         return session.query(
                 """
-                SELECT n.nspname, c.relname, c.relkind IN ('r', 'p') AND NOT c.relispartition
+                SELECT n.nspname, c.relname, CASE
+                    WHEN EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
+                        THEN 'part of an extension'
+                    WHEN c.relispartition THEN 'a partition, whose rows are read through its parent'
+                    WHEN c.relkind = 'v' THEN 'a view'
+                    WHEN c.relkind = 'm' THEN 'a materialized view'
+                    WHEN c.relkind = 'f' THEN 'a foreign table' END
                 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
                 WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname !~ '^(pg_|information_schema$)'
-                  AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')
-                  AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
                 ORDER BY 1, 2""",
-                row -> new TableSource.Listed(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)));
+                row -> new TableSource.Listed(new TableName(row.getString(1), row.getString(2)), row.getString(3)));
     }
 
     @Override

@@ -32,6 +32,7 @@ import io.rowferry.jdbc.metadata.MetadataTables;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +48,15 @@ public final class JdbcSource extends JdbcStore implements IncrementalSource, Tr
     @Override
     public List<Listed> tables() {
         return dialect.catalog().tables(pool.main()).stream()
-                .filter(table -> !MetadataTables.isOwn(table.name().name()))
+                .map(table -> MetadataTables.isOwn(table.name().name())
+                        ? new Listed(table.name(), "Rowferry's own table")
+                        : table)
                 .toList();
+    }
+
+    @Override
+    public Optional<String> grantToListAll(String schema) {
+        return dialect.catalog().grantToListAll(pool.main(), schema);
     }
 
     @Override
@@ -90,7 +98,7 @@ public final class JdbcSource extends JdbcStore implements IncrementalSource, Tr
         return new Failure(
                 Reason.SOURCE_MISSING,
                 "The source table " + scan + " does not exist in " + pool.endpoint()
-                        + ", or the login may not see it. Check its spelling and case, source.schema and the privileges.");
+                        + ", or the login may not see it. Check its spelling and case, source.schema, and that the login has SELECT on it.");
     }
 
     @Override

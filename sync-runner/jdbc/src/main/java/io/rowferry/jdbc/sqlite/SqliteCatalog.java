@@ -27,10 +27,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.core.CoreStatement;
 
 /** Reads SQLite's pragmas. A file has the one schema {@code main}. */
 final class SqliteCatalog implements DatabaseCatalog {
+    /** A full-text index whose content is elsewhere or nowhere, or a table of statistics. */
+    private static final Pattern DERIVED = Pattern.compile(
+            "(?is)\\busing\\s+(fts[45]\\s*(?=\\().*[(,]\\s*content\\s*=|(fts5vocab|fts4aux|fts3tokenize|dbstat)\\b)");
 
     @Override
     public String defaultSchema(Session session) {
@@ -40,10 +45,22 @@ final class SqliteCatalog implements DatabaseCatalog {
     @Override
     public List<TableSource.Listed> tables(Session session) {
         return session.query(
-                "SELECT name, type = 'table' FROM pragma_table_list WHERE schema = 'main' AND type <> 'shadow'"
-                        + " AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY 1",
+                """
+                SELECT t.name, t.type, coalesce(s.sql, '') FROM pragma_table_list t LEFT JOIN sqlite_schema s ON s.name = t.name AND s.type = 'table'
+                WHERE t.schema = 'main' AND t.name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY 1""",
                 row -> new TableSource.Listed(
-                        new TableName(SqliteDialect.SCHEMA, row.getString(1)), row.getBoolean(2)));
+                        new TableName(SqliteDialect.SCHEMA, row.getString(1)),
+                        kind(row.getString(2), row.getString(3))));
+    }
+
+    /** A virtual table counts as a table if it has rows of its own. One that shows another's could show an excluded one's. */
+    private static @Nullable String kind(String type, String definition) {
+        return switch (type) {
+            case "view" -> "a view";
+            case "shadow" -> "the storage of a virtual table";
+            case "virtual" -> DERIVED.matcher(definition).find() ? "a virtual table with no rows of its own" : null;
+            default -> null;
+        };
     }
 
     @Override

@@ -87,7 +87,9 @@ final class StandardCatalog implements DatabaseCatalog {
                 .filter(row -> !field(row, "SCHEMA").matches(profile.get("schemas.hidden")))
                 .map(row -> new TableSource.Listed(
                         new TableName(field(row, "SCHEMA"), field(row, "TABLE_NAME")),
-                        PLAIN.matcher(field(row, "TABLE_TYPE")).matches()))
+                        PLAIN.matcher(field(row, "TABLE_TYPE")).matches()
+                                ? null
+                                : "of the type " + field(row, "TABLE_TYPE")))
                 .toList();
     }
 

@@ -52,7 +52,7 @@ class TimescaleIT extends DialectSuite {
         assertThat(reference.rows("SELECT id FROM back ORDER BY 1")).containsExactly("2", "3", "4", "5");
         try (TableSource source = subject.source(subject.endpoint, 1)) {
             assertThat(source.tables())
-                    .contains(new TableSource.Listed(new TableName("public", table), true))
+                    .contains(new TableSource.Listed(new TableName("public", table)))
                     .allMatch(listed -> listed.name().schema().equals("public"));
         }
     }

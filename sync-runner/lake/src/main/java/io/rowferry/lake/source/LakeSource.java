@@ -40,7 +40,7 @@ public final class LakeSource extends LakeStore implements IncrementalSource, Cu
 
     @Override
     public List<Listed> tables() {
-        return lake.tables().stream().map(name -> new Listed(name, true)).toList();
+        return lake.tables().stream().map(name -> new Listed(name)).toList();
     }
 
     private BaseTable load(Scan scan) {

@@ -56,7 +56,11 @@ public final class IndexSource implements TableSource {
                             || each.path("attributes")
                                     .valueStream()
                                     .anyMatch(word -> word.asText().matches("hidden|system|closed"));
-                    return new Listed(new TableName(defaultSchema(), name), !hidden && !kind.equals("aliases"));
+                    return new Listed(
+                            new TableName(defaultSchema(), name),
+                            hidden
+                                    ? "hidden, closed or part of a data stream"
+                                    : kind.equals("aliases") ? "an alias" : null);
                 }))
                 .toList();
     }

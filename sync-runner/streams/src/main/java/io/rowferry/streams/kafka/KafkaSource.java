@@ -65,7 +65,8 @@ public final class KafkaSource implements TopicSource, IncrementalSource {
     public List<Listed> tables() {
         return brokers.ask("*", admin -> admin.listTopics().names()).stream()
                 .sorted()
-                .map(name -> new Listed(new TableName(defaultSchema(), name), !name.startsWith("_")))
+                .map(name -> new Listed(
+                        new TableName(defaultSchema(), name), name.startsWith("_") ? "an internal topic" : null))
                 .toList();
     }
 
