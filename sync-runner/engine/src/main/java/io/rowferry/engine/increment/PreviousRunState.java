@@ -23,12 +23,9 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What earlier runs left in the target, and whether its table still has their rows. */
 public final class PreviousRunState {
-    private static final Logger LOG = LoggerFactory.getLogger(PreviousRunState.class);
     private static final String GENERATION = "generation";
     private static final String REFILL = "refill";
 

@@ -66,9 +66,8 @@ public interface LeaksContract extends Contract {
                 + pick(random, List.of("", ", check: Checksum"))
                 + (trouble == Trouble.DIRTY_ROW_KEPT ? ", channel: {dirtyRows: {max: 5}}" : "")
                 + (trouble == Trouble.DIRTY_ROW_LOGGED ? ", channel: {dirtyRows: {max: 5, keep: Log}}" : "");
-        Map<String, StringBuffer> seen = new ConcurrentHashMap<>();
-        BiConsumer<String, Object> see = (place, what) ->
-                seen.computeIfAbsent(place, absent -> new StringBuffer()).append(what);
+        Map<String, String> seen = new ConcurrentHashMap<>();
+        BiConsumer<String, Object> see = (place, what) -> seen.merge(place, String.valueOf(what), String::concat);
         Sync sync = sync(from, "Append")
                 .with(fields)
                 .watched(step -> see.accept("a temporary file", TemporaryFiles.contents()));
@@ -84,7 +83,7 @@ public interface LeaksContract extends Contract {
         see.accept("the state, the rejects or the run log", target().metadata());
 
         String hex = HexFormat.of().formatHex(MARKER.getBytes(UTF_8));
-        seen.forEach((place, text) -> assertThat(text.toString().toLowerCase(Locale.ROOT))
+        seen.forEach((place, text) -> assertThat(text.toLowerCase(Locale.ROOT))
                 .as("%s, with seed %d, from %s: %s", place, SEED, engine, fields)
                 .doesNotContain(MARKER, hex));
         if (trouble == Trouble.DIRTY_ROW_KEPT) {
