@@ -47,7 +47,7 @@ final class DatabaseReader {
                 .map(job.parameters()::template)
                 .toList();
         where = settings.text("where").map(text -> sql(settings.path("where"), text));
-        long selectSize = String.join(", ", columns).length() + where.orElse("").length();
+        int selectSize = String.join(", ", columns).length() + where.orElse("").length();
         for (Section connection : settings.sections("connection")) {
             Place place = job.place(plugin, settings, connection);
             List<String> queries =
