@@ -184,6 +184,12 @@ spec:
               description:
                 description: "A note for people: what the data is for."
                 type: string
+              grouping:
+                description: "PerTable (default) makes a task for each table. Together makes one task, with the batch's name, that reads all the tables from one snapshot and commits them in one transaction, so that foreign keys hold."
+                enum:
+                - PerTable
+                - Together
+                type: string
               incremental:
                 description: "How a run finds what has changed. Left out: every run reads everything."
                 properties:

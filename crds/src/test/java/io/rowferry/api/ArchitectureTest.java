@@ -46,9 +46,10 @@ class ArchitectureTest {
     @Test
     void aBatchAndAMappingTakeEveryFieldOfATask() {
         assertThat(fields(BatchSpec.class)).containsAll(fields(TaskSpec.class));
-        assertThat(fields(Mapping.class))
-                .containsAll(fields(TaskSpec.class))
-                .hasSize(fields(TaskSpec.class).size() + 1);
+        List<String> ofOneTable = fields(TaskSpec.class).stream()
+                .filter(field -> !field.contains("select") && !field.contains("mappings"))
+                .toList();
+        assertThat(fields(Mapping.class)).containsAll(ofOneTable).hasSize(ofOneTable.size() + 1);
     }
 
     private static List<String> fields(Class<?> type) {

@@ -41,7 +41,7 @@ public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problem
     private static final long MAX_INHERITED = 50_000_000;
 
     /** A batch's own fields, which its tasks do not inherit as they are. */
-    private static final Set<String> BATCH_ONLY = Set.of("select", "mappings", "creation", "columns");
+    private static final Set<String> BATCH_ONLY = Set.of("select", "mappings", "creation", "grouping", "columns");
 
     /** What is wrong with the batch as a whole, before its tables are known. */
     public static List<Problem> problems(BatchSpec batch) {
@@ -85,6 +85,9 @@ public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problem
                     Problem.invalid(
                             "select chooses the tables, so the batch takes no source.table, source.query or source.path. Move it into a mapping."));
         }
+        if (batch.runsTogether()) {
+            problems.addAll(TableGroup.restrictions(batch));
+        }
         return problems;
     }
 
@@ -112,6 +115,14 @@ public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problem
                     List.of(Problem.invalid("Each of " + count + " tasks would inherit " + inheritedSize
                             + " characters, and the limit for all together is " + MAX_INHERITED
                             + ". Move what only some tables need into their mappings, or split the batch.")));
+        }
+        if (batch.runsTogether() && selected.size() > TableGroup.MAX_TABLES) {
+            return new Expansion(
+                    new TreeMap<>(),
+                    List.of(new Problem(
+                            "TooManyTasks",
+                            "select matches " + selected.size() + " tables, and the limit with grouping: Together is "
+                                    + TableGroup.MAX_TABLES + ". Narrow select, or split the batch.")));
         }
         Set<TableName> known = Set.copyOf(discovered);
         SortedMap<String, TaskSpec> tasks = new TreeMap<>();

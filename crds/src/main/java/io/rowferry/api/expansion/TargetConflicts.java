@@ -54,4 +54,11 @@ public final class TargetConflicts {
                 "The task '" + otherTask + "' writes " + target.table()
                         + " too. Give each task a target.table or target.schema of its own, or set target.shared in all of them.");
     }
+
+    public static Problem problemWithGroup(String otherTask) {
+        return new Problem(
+                "TargetConflict",
+                "The task '" + otherTask
+                        + "' may write a table that this one writes too, because one of them syncs all the tables that its select matches. Give each a target.schema of its own, or add the table to select.excludeIfPresent.");
+    }
 }

@@ -64,7 +64,23 @@ public record BatchSpec(
         @JsonPropertyDescription(
                 "Start (default) creates the tasks. Hold only plans, into the ConfigMap <batch>-plan. Terminate stops creating: what exists stays, and the rest counts as failed.")
         @Nullable
-        Creation creation) {
+        Creation creation,
+
+        @JsonPropertyDescription(
+                "PerTable (default) makes a task for each table. Together makes one task, with the batch's name, that reads all the tables from one snapshot and commits them in one transaction, so that foreign keys hold.")
+        @Nullable
+        Grouping grouping) {
+
+    public enum Grouping {
+        @JsonProperty("PerTable")
+        PER_TABLE,
+        @JsonProperty("Together")
+        TOGETHER
+    }
+
+    public boolean runsTogether() {
+        return grouping == Grouping.TOGETHER;
+    }
 
     public enum Creation {
         @JsonProperty("Start")

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One source, one target. A component added here is added to {@link BatchSpec} and {@link Mapping} too. */
+/**
+ * One source and one target, or a group of tables that are synced together. A component that describes a table is added
+ * to {@link BatchSpec} and {@link Mapping} too.
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record TaskSpec(
         @JsonPropertyDescription(TaskFields.DESCRIPTION) @Nullable
@@ -53,7 +56,17 @@ public record TaskSpec(
         String resourceGroup,
 
         @JsonPropertyDescription(TaskFields.SUSPEND) @Nullable
-        Boolean suspend) {
+        Boolean suspend,
+
+        @JsonPropertyDescription(
+                "Makes the task sync all these tables together, from one snapshot and in one commit. A batch with grouping: Together sets it.")
+        @Nullable
+        Select select,
+
+        @JsonPropertyDescription(
+                "Tables that the task syncs together, or that it tailors, as in a batch. A batch with grouping: Together sets it.")
+        @Nullable
+        List<Mapping> mappings) {
 
     public enum Check {
         @JsonProperty("Count")
@@ -69,6 +82,20 @@ public record TaskSpec(
         SOURCE,
         @JsonProperty("None")
         NONE
+    }
+
+    /** Whether the task syncs a group of tables together. Its other fields are then what each table inherits. */
+    public boolean syncsGroup() {
+        return select != null || mappings != null;
+    }
+
+    /** Whether the task, or any of its mappings, asks for triggers on the source. */
+    public boolean usesTriggers() {
+        return incrementalOrDefault().triggers() != null
+                || (mappings != null
+                        && mappings.stream()
+                                .map(Mapping::incremental)
+                                .anyMatch(own -> own != null && own.triggers() != null));
     }
 
     public @Nullable String sourceConnection() {

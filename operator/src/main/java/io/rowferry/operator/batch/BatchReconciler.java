@@ -233,9 +233,17 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
                 outliving);
         Memo memo = memos.get(Key.of(batch));
         if (memo == null || !memo.inputs().equals(inputs)) {
-            Wanted wanted = !problems.isEmpty() || (batch.getSpec().select() != null && plan == null)
-                    ? Wanted.nothing(problems)
-                    : Wanted.of(batch.getMetadata().getName(), batch.getSpec(), plan, listed, children, connections);
+            Wanted wanted = problems.isEmpty() && batch.getSpec().runsTogether()
+                    ? Wanted.together(batch.getMetadata().getName(), batch.getSpec())
+                    : !problems.isEmpty() || (batch.getSpec().select() != null && plan == null)
+                            ? Wanted.nothing(problems)
+                            : Wanted.of(
+                                    batch.getMetadata().getName(),
+                                    batch.getSpec(),
+                                    plan,
+                                    listed,
+                                    children,
+                                    connections);
             memo = new Memo(inputs, wanted, new Children(cluster, writers));
             memos.put(Key.of(batch), memo);
         }

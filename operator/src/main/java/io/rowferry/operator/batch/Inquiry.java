@@ -45,6 +45,10 @@ record Inquiry(
 
     /** For a batch that has no problem as a whole. {@code known} are the namespace's connections. */
     static Inquiry of(BatchSpec batch, Map<String, ConnectionSpec> known) {
+        if (batch.runsTogether() && batch.creationOrDefault() != BatchSpec.Creation.HOLD) {
+            // Each run finds and checks the tables by itself, so there is nothing to ask.
+            return of(Json.read("{}", BatchSpec.class), known);
+        }
         ObjectNode whole = Json.MAPPER
                 .<ObjectNode>valueToTree(batch)
                 .remove(List.of("description", "suspend", "after", "retry", "timeout", "resourceGroup", "creation"));

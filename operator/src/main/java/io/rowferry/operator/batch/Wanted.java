@@ -1,6 +1,7 @@
 package io.rowferry.operator.batch;
 
 import io.rowferry.api.expansion.Expansion;
+import io.rowferry.api.expansion.TableGroup;
 import io.rowferry.api.expansion.TargetConflicts;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.PlanResult;
@@ -42,6 +43,11 @@ record Wanted(
 
     static Wanted nothing(List<Problem> problems) {
         return new Wanted(new TreeMap<>(), Set.of(), Map.of(), problems, false);
+    }
+
+    /** The one task of a batch with {@code grouping: Together}. Its runs find the tables. */
+    static Wanted together(String name, BatchSpec spec) {
+        return new Wanted(new TreeMap<>(Map.of(name, TableGroup.task(spec))), Set.of(), Map.of(), List.of(), true);
     }
 
     /** {@code plan} is null for a batch without {@code select}. One that is not {@code current} only lends its default schema. */

@@ -1,11 +1,13 @@
 package io.rowferry.operator.runs;
 
+import io.rowferry.api.expansion.TableGroup;
 import io.rowferry.api.spec.Retry;
 import io.rowferry.api.spec.Schedule;
 import io.rowferry.api.spec.Target;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.variables.Variables;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * What a task's spec says about its runs, with the defaults filled in.
@@ -27,24 +29,29 @@ record Policy(
     static Policy of(TaskView task) {
         TaskSpec spec = task.spec();
         Schedule schedule = spec.schedule();
-        boolean slotsDiffer = Variables.usesTime(spec);
+        List<TaskSpec> tables = TableGroup.examples(spec, "");
+        boolean slotsDiffer = tables.stream().anyMatch(Variables::usesTime);
         boolean ordered = schedule != null && schedule.selfDependency() == Schedule.SelfDependency.ORDERED;
         Schedule.MissedSlots missed = schedule == null ? null : schedule.missedSlots();
         // An attempt may end while the spec is wrong.
         Retry retry = task.template() == null ? Retry.DEFAULT : spec.retryOrDefault();
-        Target target = spec.target();
+
         return new Policy(
                 slotsDiffer,
-                target != null
-                        && target.mode() == Target.Mode.APPEND
-                        && target.onConflict() != Target.OnConflict.SKIP
-                        && !spec.readsIncrements()
-                        && !task.followsOffsets(),
+                tables.stream().anyMatch(Policy::appendsAll) && !task.followsOffsets(),
                 missed == null ? slotsDiffer || ordered : missed == Schedule.MissedSlots.RUN_ALL,
                 ordered,
                 spec.runsInParallel(),
                 retry.limitOrDefault(),
                 retry.waitOrDefault());
+    }
+
+    private static boolean appendsAll(TaskSpec table) {
+        Target target = table.target();
+        return target != null
+                && target.mode() == Target.Mode.APPEND
+                && target.onConflict() != Target.OnConflict.SKIP
+                && !table.readsIncrements();
     }
 
     int openSlots() {

@@ -3,9 +3,11 @@ package io.rowferry.operator.runs;
 import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.expansion.Names;
+import io.rowferry.api.expansion.TableGroup;
 import io.rowferry.api.run.Admission;
 import io.rowferry.api.schedule.Moments;
 import io.rowferry.api.schedule.Slots;
+import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.status.FinishedRequest;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.SlotRange;
@@ -186,7 +188,9 @@ public final class Requests {
     }
 
     private static Work fullRefresh(Books books, String id) {
-        Optional<Problem> problem = TaskValidation.fullRefreshProblem(books.task.spec());
+        Optional<Problem> problem = TableGroup.examples(books.task.spec(), "").stream()
+                .flatMap(table -> TaskValidation.fullRefreshProblem(table).stream())
+                .findFirst();
         if (problem.isPresent()) {
             throw new IllegalArgumentException(problem.get().message());
         }
@@ -253,7 +257,8 @@ public final class Requests {
             throw new IllegalArgumentException(
                     "the task uses no time variable, so every slot would copy the same rows. Use rowferry.io/run-now.");
         }
-        if (books.task.spec().readsIncrements() || books.task.followsOffsets()) {
+        if (TableGroup.examples(books.task.spec(), "").stream().anyMatch(TaskSpec::readsIncrements)
+                || books.task.followsOffsets()) {
             throw new IllegalArgumentException(
                     "the task is incremental, so a past slot would only put its date on new rows. Use rowferry.io/full-refresh.");
         }

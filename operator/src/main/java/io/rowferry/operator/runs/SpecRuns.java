@@ -82,7 +82,7 @@ final class SpecRuns {
     private static String work(TaskSpec task) {
         ObjectNode spec = Json.MAPPER
                 .<ObjectNode>valueToTree(task)
-                .retain("source", "target", "columns", "incremental", "variables");
+                .retain("source", "target", "columns", "incremental", "variables", "select", "mappings");
         spec.withObjectProperty("source").remove(List.of("fetchSize", "splitBy", "snapshot"));
         return Names.hash(Json.write(Json.MAPPER.convertValue(spec, Map.class)));
     }

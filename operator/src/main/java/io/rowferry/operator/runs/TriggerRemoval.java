@@ -32,9 +32,8 @@ final class TriggerRemoval {
         }
         InstalledTriggers wanted = books.task.triggers();
         Instant deleted = books.task.deleted();
-        boolean stale = deleted != null
-                || books.task.spec().incrementalOrDefault().triggers() == null
-                || (wanted != null && !wanted.sameAs(installed));
+        boolean stale =
+                deleted != null || !books.task.spec().usesTriggers() || (wanted != null && !wanted.sameAs(installed));
         OpenRun run = installed.removal();
         if (!stale && (run == null || run.attempts() == 0)) {
             books.triggers = wanted == null ? installed.with(null) : wanted;

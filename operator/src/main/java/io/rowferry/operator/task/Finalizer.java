@@ -23,8 +23,7 @@ final class Finalizer {
     /** Returns the task, with the finalizer if and only if it needs one. A patch leaves the user's spec as it was written. */
     static SyncTask keep(SyncTask task, Cluster cluster) {
         boolean needed = task.statusOrNone().ledgerOrEmpty().triggers() != null
-                || (!task.isMarkedForDeletion()
-                        && task.getSpec().incrementalOrDefault().triggers() != null);
+                || (!task.isMarkedForDeletion() && task.getSpec().usesTriggers());
         if (done(task) || needed == task.getFinalizers().contains(NAME)) {
             return task;
         }

@@ -2,6 +2,8 @@ package io.rowferry.operator.task;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowferry.api.expansion.TableGroup;
+import io.rowferry.api.expansion.TargetSet;
 import io.rowferry.api.resource.ResourceGroupSpec;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.NamedConnection;
@@ -9,8 +11,6 @@ import io.rowferry.api.run.RunSpec;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.Problem;
-import io.rowferry.api.validation.TableIdentity;
-import io.rowferry.api.validation.TaskValidation;
 import io.rowferry.operator.admission.Share;
 import io.rowferry.operator.cluster.Cluster;
 import io.rowferry.operator.group.ResourceGroup;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A task's spec together with what it refers to: either all that its runs need, or why it cannot run. */
 sealed interface Setup {
-    record Valid(RunSpec run, Share share, TableIdentity target, ResourceGroupSpec group) implements Setup {}
+    record Valid(RunSpec run, Share share, TargetSet targets, ResourceGroupSpec group) implements Setup {}
 
     record Invalid(List<Problem> problems) implements Setup {}
 
@@ -34,7 +34,7 @@ sealed interface Setup {
         Map<String, ConnectionSpec> seen = new HashMap<>();
         Function<String, @Nullable ConnectionSpec> known =
                 name -> seen.computeIfAbsent(name, cluster.connectionsBeside(task));
-        List<Problem> problems = TaskValidation.problems(spec, known);
+        List<Problem> problems = TableGroup.problems(spec, known);
         if (!problems.isEmpty()) {
             return new Invalid(problems);
         }
@@ -54,11 +54,7 @@ sealed interface Setup {
             return new Invalid(List.of(Templates.tooLarge("task", "Move a long query into a view.")));
         }
         return Share.of(spec, source, target)
-                .<Setup>map(share -> new Valid(
-                        run,
-                        share.and(group.needs()),
-                        TableIdentity.ofTarget(spec, source.spec(), target.spec()),
-                        group.spec()))
+                .<Setup>map(share -> new Valid(run, share.and(group.needs()), TargetSet.of(run), group.spec()))
                 .orElseGet(
                         () -> invalid(
                                 "TooFewConnections",

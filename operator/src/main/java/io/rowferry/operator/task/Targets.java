@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.expansion.Names;
 import io.rowferry.api.expansion.TargetConflicts;
+import io.rowferry.api.expansion.TargetSet;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.spec.Target;
 import io.rowferry.api.validation.Problem;
@@ -31,7 +32,9 @@ final class Targets {
         static Use of(SyncTask task, Setup.Valid setup) {
             Target target = task.getSpec().target();
             return new Use(
-                    task.getMetadata().getNamespace(), setup.target(), target != null && target.sharedOrDefault());
+                    task.getMetadata().getNamespace(),
+                    setup.targets().first(),
+                    target != null && target.sharedOrDefault());
         }
 
         /** A task that stops sharing a table has no claim to have it alone. */
@@ -47,6 +50,9 @@ final class Targets {
     private final Map<Key, Use> useOf = new HashMap<>();
     private final Map<Use, Set<Key>> writers = new HashMap<>();
 
+    /** A group's tables cannot be looked up by name, so each group is compared with every task of its namespace. */
+    private final Map<Key, TargetSet> groups = new HashMap<>();
+
     Targets(Cluster cluster, Consumer<Key> wake) {
         this.cluster = cluster;
         this.wake = wake;
@@ -59,11 +65,18 @@ final class Targets {
     /** Reads the task again, after it or something that it refers to has changed. */
     synchronized void update(Key key) {
         SyncTask task = cluster.tasks.get(key).orElse(null);
-        Use use = task != null && Setup.of(task, cluster) instanceof Setup.Valid valid ? Use.of(task, valid) : null;
+        Setup.Valid valid = task != null && Setup.of(task, cluster) instanceof Setup.Valid setup ? setup : null;
+        Use use = task != null && valid != null ? Use.of(task, valid) : null;
         Use before = use == null ? useOf.remove(key) : useOf.put(key, use);
+        TargetSet group = valid != null && valid.run().spec().syncsGroup() ? valid.targets() : null;
+        TargetSet groupBefore = group == null ? groups.remove(key) : groups.put(key, group);
+        if (!Objects.equals(groupBefore, group)) {
+            beside(key, useOf.keySet()).forEach(wake);
+        }
         if (Objects.equals(before, use)) {
             return;
         }
+        beside(key, groups.keySet()).forEach(wake);
         if (before != null) {
             writers.computeIfPresent(before, (old, tasks) -> tasks.remove(key) && tasks.isEmpty() ? null : tasks);
             rivals(before).forEach(wake);
@@ -81,10 +94,26 @@ final class Targets {
                         writers.getOrDefault(new Use(use.namespace(), use.table(), shared), Set.of()).stream());
     }
 
+    private static Stream<Key> beside(Key key, Set<Key> tasks) {
+        return tasks.stream().filter(other -> other.namespace().equals(key.namespace()) && !other.equals(key));
+    }
+
+    /** The tasks with which this one overlaps because either of them is a group. */
+    private Stream<Key> groupRivals(Key self, Use use, TargetSet own) {
+        return beside(self, groups.containsKey(self) ? useOf.keySet() : groups.keySet())
+                .filter(other -> {
+                    Use theirs = requireNonNull(useOf.get(other));
+                    TargetSet group = groups.get(other);
+                    return !(use.shared() && theirs.shared())
+                            && (group == null ? own.mayContain(theirs.table()) : group.overlaps(own));
+                })
+                .sorted(Comparator.comparing(Key::name));
+    }
+
     synchronized Optional<Problem> conflict(SyncTask task, Setup.Valid setup) {
         Key self = Key.of(task);
         Use use = Use.of(task, setup);
-        List<SyncTask> others = rivals(use)
+        List<SyncTask> others = Stream.concat(rivals(use), groupRivals(self, use, setup.targets()))
                 .filter(key -> !key.equals(self))
                 .flatMap(key -> cluster.tasks.get(key).stream())
                 .toList();
@@ -98,9 +127,13 @@ final class Targets {
                                 (SyncTask writer) -> writer.getMetadata().getCreationTimestamp())
                         .thenComparing(writer -> writer.getMetadata().getName()));
         String other = keeper.orElse(others.get(0)).getMetadata().getName();
-        return other.equals(self.name())
-                ? Optional.empty()
-                : Optional.of(TargetConflicts.problem(setup.target(), other));
+        if (other.equals(self.name())) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                groups.containsKey(self) || groups.containsKey(self.sibling(other))
+                        ? TargetConflicts.problemWithGroup(other)
+                        : TargetConflicts.problem(use.table(), other));
     }
 
     private static boolean keeps(SyncTask writer, Use use) {

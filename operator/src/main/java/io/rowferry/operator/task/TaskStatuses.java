@@ -195,6 +195,16 @@ final class TaskStatuses {
 
     private static @Nullable String source(TaskSpec spec, Setup.@Nullable Valid valid) {
         Source source = spec.source();
+        if (spec.syncsGroup()) {
+            return spec.select() == null
+                    ? "mappings"
+                    : String.join(
+                                    ",",
+                                    spec.select().includeOrDefault().stream()
+                                            .limit(3)
+                                            .toList())
+                            + (spec.select().includeOrDefault().size() > 3 ? ",..." : "");
+        }
         if (source != null && source.path() != null) {
             return source.path();
         }
@@ -214,7 +224,10 @@ final class TaskStatuses {
         if (target == null || valid == null) {
             return null;
         }
-        TableName table = valid.target().table();
+        TableName table = valid.targets().first().table();
+        if (spec.syncsGroup()) {
+            return table.schema().equals(TableName.FILES) ? "*" : table.schema() + ".*";
+        }
         if (table.schema().equals(TableName.FILES)) {
             return Variables.usesTime(target.path()) || Variables.usesTime(target.fileName())
                     ? FilePaths.join(

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.batch.v1.JobTemplateSpec;
 import io.rowferry.api.expansion.Names;
+import io.rowferry.api.expansion.StandIns;
+import io.rowferry.api.expansion.TableGroup;
 import io.rowferry.api.resource.BatchSyncTask;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.Json;
@@ -103,13 +105,27 @@ final class TaskViews {
 
     private static @Nullable InstalledTriggers triggers(RunSpec run) {
         ConnectionSpec source = run.source().spec();
-        return TriggerFootprint.of(run, source.presumedSchema())
-                .map(footprint -> new InstalledTriggers(
-                        requireNonNull(TableIdentity.ofSource(run.spec(), source))
-                                .server(),
-                        footprint.removal(),
-                        Json.write(run),
-                        null))
-                .orElse(null);
+        List<String> removal = new ArrayList<>();
+        String server = null;
+        for (RunSpec table : TableGroup.examples(run)) {
+            Optional<TriggerFootprint> footprint = TriggerFootprint.of(table, source.presumedSchema());
+            if (footprint.isPresent()) {
+                TableIdentity read = requireNonNull(TableIdentity.ofSource(table.spec(), source));
+                server = read.server();
+                // Only a run knows which tables a glob matches, so their statements cannot be listed here.
+                removal.addAll(
+                        run.spec().syncsGroup() && StandIns.isStandIn(table.spec())
+                                ? List.of("/* For each table that matches "
+                                        + read.table().toString().replace("*/", "* /")
+                                        + " , drop the triggers and the table named " + TriggerFootprint.PREFIX
+                                        + "<id>. Selection "
+                                        + Names.hash(Json.write(Arrays.asList(
+                                                run.spec().select(),
+                                                footprint.get().id())))
+                                        + " */")
+                                : footprint.get().removal());
+            }
+        }
+        return server == null ? null : new InstalledTriggers(server, removal, Json.write(run), null);
     }
 }

@@ -115,6 +115,47 @@ class CommandLineTest {
                 .contains("No task or batch is named 'nope'", "all-a, all-b");
     }
 
+    private void linkTargetTables() throws SQLException {
+        sql("from.db", "DELETE FROM b; INSERT INTO b VALUES (1), (2)");
+        sql(
+                "to.db",
+                "CREATE TABLE b (id INTEGER PRIMARY KEY); CREATE TABLE a (id INTEGER PRIMARY KEY REFERENCES b (id), secret TEXT)");
+    }
+
+    @Test
+    void parentsRunFirstAndPlanWarnsOfTheLink() throws IOException, SQLException {
+        linkTargetTables();
+        assertThat(rowferry(batch(""), "plan -o json")
+                        .of("all-a")
+                        .get("warnings")
+                        .toString())
+                .contains("all-b", "grouping: Together");
+        Answer answer = rowferry(batch(""), "run");
+        assertThat(answer.status()).as(answer.err()).isZero();
+        assertThat(answer.out()).containsSubsequence("all-b: Succeeded", "all-a: Succeeded");
+    }
+
+    @Test
+    void tablesThatRunTogetherHaveALineEachAndOneForTheTotal() throws IOException, SQLException {
+        linkTargetTables();
+        String together = batch("  grouping: Together\n");
+        assertThat(rowferry(together, "plan").out()).doesNotContain("Warnings");
+        Answer answer = rowferry(together, "run -o json");
+        assertThat(answer.out().lines()).hasSize(3);
+        assertThat(answer.of("all-a").get("rowsWritten").asInt()).isEqualTo(2);
+        assertThat(answer.of("all").get("rowsWritten").asInt()).isEqualTo(4);
+        assertThat(rowferry(together, "verify").status()).isZero();
+    }
+
+    @Test
+    void oneInvalidTableKeepsItsWholeGroupFromRunning() throws IOException {
+        Answer answer =
+                rowferry(batch("  grouping: Together\n  mappings: [{source: {table: b, fetchSize: 0}}]\n"), "run");
+        assertThat(answer.status()).isEqualTo(2);
+        assertThat(answer.out()).isEmpty();
+        assertThat(answer.err()).contains("all-b: Failed", "fetchSize", "No table was synced");
+    }
+
     @Test
     void anExclusionThatMatchesNoTableCopiesNothing() throws IOException {
         for (String slip : new String[] {"aa", "other.a", "'a, b'"}) {

@@ -216,10 +216,10 @@ class TriggersIT extends WithDatabases {
         from.password = "wrong";
         Failure left = catchThrowableOfType(
                 Failure.class,
-                () -> Preparation.removeTriggers(new JdbcConnector(), request.spec(), from.endpoint("from")));
+                () -> Preparation.removeTriggers(new JdbcConnector(), List.of(request.spec()), from.endpoint("from")));
         assertThat(left.getMessage())
                 .contains("DROP TABLE IF EXISTS", logs(from).get(0));
-        Preparation.removeTriggers(new JdbcConnector(), request.spec(), request.source());
+        Preparation.removeTriggers(new JdbcConnector(), List.of(request.spec()), request.source());
         assertThat(from.count(triggers) + logs(from).size()).isZero();
     }
 

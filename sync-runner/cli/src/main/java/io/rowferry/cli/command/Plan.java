@@ -10,11 +10,21 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code plan} says of one task. */
-record Plan(String task, Preview preview, @Nullable String cronExpression, List<String> nextSlots) {
+record Plan(
+        String task, Preview preview, @Nullable String cronExpression, List<String> nextSlots, List<String> warnings) {
+    Plan(String task, Preview preview, @Nullable String cronExpression, List<String> nextSlots) {
+        this(task, preview, cronExpression, nextSlots, List.of());
+    }
+
+    Plan warning(List<String> all) {
+        return new Plan(task, preview, cronExpression, nextSlots, all);
+    }
+
     ObjectNode json() {
         ObjectNode json = Json.MAPPER.createObjectNode().put("task", task);
         json.setAll(Json.MAPPER.<ObjectNode>valueToTree(preview));
         nextSlots.forEach(json.put("cronExpression", cronExpression).putArray("nextSlots")::add);
+        warnings.forEach(warning -> json.withArrayProperty("warnings").add(warning));
         return json;
     }
 
@@ -27,6 +37,7 @@ record Plan(String task, Preview preview, @Nullable String cronExpression, List<
                 preview.problems().stream()
                         .map(problem -> problem.reason() + ": " + problem.message())
                         .toList());
+        section(lines, "Warnings", warnings);
         int width = preview.columns().stream()
                 .mapToInt(column -> from(column).length())
                 .max()

@@ -61,9 +61,11 @@ public final class PlanCommand implements Callable<Integer> {
         }
         InstalledConnectors connectors = offline ? null : new InstalledConnectors();
         int status = 0;
-        for (Task task : options.tasks(connectors)) {
+        List<Task> tasks = options.tasks(connectors);
+        ParentTasks parents = connectors == null ? ParentTasks.NONE : ParentTasks.of(tasks, connectors);
+        for (Task task : tasks) {
             Plan plan = task instanceof Task.Ready ready
-                    ? plan(ready, connectors)
+                    ? plan(ready, connectors).warning(parents.warnings(ready))
                     : new Plan(task.name(), Preview.refused(((Task.Refused) task).problems()), null, List.of());
             out.println(options.json() ? Json.write(plan.json()) : plan.text());
             for (Problem problem : plan.preview().problems()) {

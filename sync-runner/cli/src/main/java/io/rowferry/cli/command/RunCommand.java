@@ -1,5 +1,7 @@
 package io.rowferry.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.Json;
@@ -71,27 +73,18 @@ public final class RunCommand implements Callable<Integer> {
     private int run(List<Task> tasks, Connector connectors) {
         int status = 0;
         Set<After> failed = new HashSet<>();
-        for (Task next : tasks) {
-            Task task = RunOrder.unlessHeldBack(next, failed);
+        for (List<Task> unit : RunUnits.of(tasks, connectors)) {
             if (shutdown.requested()) {
                 return Math.max(status, Reason.TERMINATED.exitStatus());
             }
-            RunReport report = task instanceof Task.Ready ready
-                    ? shutdown.run(task.name(), new Attempt(connectors, request(ready)))
-                    : ((Task.Refused) task).report();
-            if (options.json()) {
-                out.println(Json.write(report));
-            }
+            RunReport report = runUnit(
+                    unit.stream()
+                            .map(task -> RunOrder.unlessHeldBack(task, failed))
+                            .toList(),
+                    connectors);
+            print(report);
             if (report.result() == RunReport.Result.FAILED) {
-                failed.addAll(RunOrder.names(task));
-                System.err.println(Reports.line(report));
-            } else if (!options.json()) {
-                out.println(Reports.line(report));
-            }
-            if (logFile != null) {
-                log(Json.write(Json.MAPPER
-                                .<ObjectNode>valueToTree(report)
-                                .put("finishedAt", Instant.now().toString())) + "\n");
+                unit.forEach(task -> failed.addAll(RunOrder.names(task)));
             }
             // The failure that held a task back has set the status already.
             if (!RunOrder.HELD_BACK.equals(report.reason())) {
@@ -101,12 +94,58 @@ public final class RunCommand implements Callable<Integer> {
         return status;
     }
 
-    private RunRequest request(Task.Ready task) {
-        Instant at = TypedTime.named(task.run().spec(), slot);
-        return task.request(
-                slot == null || fullRefresh ? "cli:" + UUID.randomUUID() : Admission.slotRunId(at),
-                at,
-                fullRefresh ? Admission.Action.FULL_REFRESH : Admission.Action.SYNC);
+    /** Runs one task, or the tables of one group. For a group it prints a line for each table, and returns the total. */
+    private RunReport runUnit(List<Task> unit, Connector connectors) {
+        List<Task.Refused> refused = unit.stream()
+                .filter(Task.Refused.class::isInstance)
+                .map(Task.Refused.class::cast)
+                .toList();
+        if (!refused.isEmpty()) {
+            RunReport first = refused.get(0).report();
+            if (unit.size() == 1) {
+                return first;
+            }
+            if (RunOrder.HELD_BACK.equals(first.reason())) {
+                return new Task.Refused(unit.get(0).batch(), "", refused.get(0).problems()).report();
+            }
+            refused.forEach(task -> print(task.report()));
+            return RunReport.failed(
+                    unit.get(0).batch(),
+                    requireNonNull(first.reason()),
+                    "No table was synced, because they run together and " + first.task() + " cannot run.");
+        }
+        Task.Ready first = (Task.Ready) unit.get(0);
+        Instant at = TypedTime.named(first.run().spec(), slot);
+        String runId = slot == null || fullRefresh ? "cli:" + UUID.randomUUID() : Admission.slotRunId(at);
+        List<RunRequest> requests = unit.stream()
+                .map(task -> ((Task.Ready) task)
+                        .request(runId, at, fullRefresh ? Admission.Action.FULL_REFRESH : Admission.Action.SYNC))
+                .toList();
+        if (first.group() == null) {
+            return shutdown.run(first.name(), new Attempt(connectors, requests.get(0)));
+        }
+        Attempt attempt = Attempt.together(connectors, first.batch(), requests);
+        RunReport total = shutdown.run(first.batch(), attempt);
+        attempt.tableReports().stream()
+                .filter(table -> options.json() || table.result() != RunReport.Result.FAILED)
+                .forEach(this::print);
+        return total;
+    }
+
+    private void print(RunReport report) {
+        if (options.json()) {
+            out.println(Json.write(report));
+        }
+        if (report.result() == RunReport.Result.FAILED) {
+            System.err.println(Reports.line(report));
+        } else if (!options.json()) {
+            out.println(Reports.line(report));
+        }
+        if (logFile != null) {
+            log(Json.write(Json.MAPPER
+                            .<ObjectNode>valueToTree(report)
+                            .put("finishedAt", Instant.now().toString())) + "\n");
+        }
     }
 
     private void log(String text) {

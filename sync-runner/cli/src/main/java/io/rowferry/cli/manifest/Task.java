@@ -12,6 +12,7 @@ import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.run.RunRequest;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A task of the manifests, or what stands in the place of one. {@code batch} is empty if it has none. */
 public sealed interface Task {
@@ -19,7 +20,9 @@ public sealed interface Task {
 
     String batch();
 
-    record Ready(String name, String batch, RunSpec run, Endpoint source, Endpoint target) implements Task {
+    /** {@code group} is the same for the tasks that run together, and null for a task that runs alone. */
+    record Ready(String name, String batch, @Nullable String group, RunSpec run, Endpoint source, Endpoint target)
+            implements Task {
         /** An attempt with as many readers as the connections' limits leave room for. Several take one connection more. */
         public RunRequest request(String runId, Instant slot, Admission.Action action) {
             int free = source.spec().maxConnectionsOrDefault()

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.rowferry.api.expansion.Expansion;
+import io.rowferry.api.expansion.StandIns;
+import io.rowferry.api.expansion.TableGroup;
 import io.rowferry.api.expansion.TargetConflicts;
 import io.rowferry.api.run.NamedConnection;
 import io.rowferry.api.run.RunSpec;
@@ -35,7 +37,7 @@ public final class Tasks {
     /** {@code leftOut} has, for each batch, the tables that its wildcards match and that get no task. */
     public record Loaded(List<Task> tasks, Map<String, List<Discovered.LeftOut>> leftOut) {}
 
-    private record Draft(String namespace, String name, String batch, TaskSpec spec) {}
+    private record Draft(String namespace, String name, String batch, boolean together, TaskSpec spec) {}
 
     private final Manifests manifests;
     private final @Nullable Connector connector;
@@ -96,11 +98,19 @@ public final class Tasks {
     }
 
     private void read(Document document, boolean batch) {
-        if (!batch) {
-            draft(new Draft(document.namespace(), document.name(), "", SpecReader.read(document, TaskSpec.class)));
+        if (batch) {
+            readBatch(document, SpecReader.read(document, BatchSpec.class));
             return;
         }
-        BatchSpec spec = SpecReader.read(document, BatchSpec.class);
+        TaskSpec task = SpecReader.read(document, TaskSpec.class);
+        if (task.syncsGroup()) {
+            readBatch(document, TableGroup.batch(task));
+        } else {
+            draft(new Draft(document.namespace(), document.name(), "", false, task));
+        }
+    }
+
+    private void readBatch(Document document, BatchSpec spec) {
         ManifestEndpoints endpoints = endpoints(document.namespace());
         Expansion expansion = expand(document.name(), spec, endpoints);
         if (connector != null) {
@@ -113,7 +123,10 @@ public final class Tasks {
         if (!expansion.problems().isEmpty()) {
             tasks.add(new Task.Refused(document.name(), document.name(), expansion.problems()));
         }
-        expansion.tasks().forEach((name, task) -> draft(new Draft(document.namespace(), name, document.name(), task)));
+        expansion
+                .tasks()
+                .forEach((name, task) ->
+                        draft(new Draft(document.namespace(), name, document.name(), spec.runsTogether(), task)));
     }
 
     private void draft(Draft draft) {
@@ -166,6 +179,7 @@ public final class Tasks {
             return new Task.Ready(
                     draft.name(),
                     draft.batch(),
+                    draft.together() ? draft.namespace() + "/" + draft.batch() : null,
                     RunSpec.of(
                             draft.name(),
                             spec,

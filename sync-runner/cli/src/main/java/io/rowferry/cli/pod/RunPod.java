@@ -6,6 +6,7 @@ import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.api.run.RunSpec;
+import io.rowferry.cli.manifest.Task;
 import io.rowferry.cli.running.InstalledConnectors;
 import io.rowferry.cli.running.Reports;
 import io.rowferry.cli.running.Shutdown;
@@ -19,6 +20,7 @@ import io.rowferry.engine.run.RunRequest;
 import io.rowferry.engine.run.Verification;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -86,23 +88,63 @@ public final class RunPod implements Callable<Integer> {
     private RunReport run(RunSpec run, Admission admitted) {
         Endpoint source = files.endpoint("source", run.source());
         if (admitted.action() == Admission.Action.REMOVE_TRIGGERS) {
-            Preparation.removeTriggers(connectors, run, source);
+            Preparation.removeTriggers(
+                    connectors,
+                    run.spec().syncsGroup() ? GroupTables.withTriggers(connectors, run, source) : List.of(run),
+                    source);
             return RunReport.succeeded(run.task(), "The triggers and their change table are removed.");
         }
-        RunRequest request = new RunRequest(run, source, files.endpoint("target", run.target()), admitted);
-        if (admitted.action() != Admission.Action.VERIFY) {
-            Attempt attempt = new Attempt(connectors, request);
-            if (progress.getAndSet(attempt.progress()) == null) {
-                ProgressServer.startLater(run.task(), () -> requireNonNull(progress.get()));
+        Endpoint target = files.endpoint("target", run.target());
+        List<RunSpec> tables = List.of(run);
+        if (run.spec().syncsGroup()) {
+            GroupTables found = GroupTables.find(connectors, run, source);
+            if (!found.problems().isEmpty()) {
+                return new Task.Refused(run.task(), "", found.problems()).report();
             }
-            return shutdown.run(run.task(), attempt);
+            tables = found.tables();
         }
+        List<RunRequest> requests = tables.stream()
+                .map(table -> new RunRequest(table, source, target, admitted))
+                .toList();
+        if (admitted.action() == Admission.Action.VERIFY) {
+            return run.spec().syncsGroup() ? verifyAll(run.task(), requests) : verify(requests.get(0));
+        }
+        Attempt attempt = run.spec().syncsGroup()
+                ? Attempt.together(connectors, run.task(), requests)
+                : new Attempt(connectors, requests.get(0));
+        if (progress.getAndSet(attempt.progress()) == null) {
+            ProgressServer.startLater(run.task(), () -> requireNonNull(progress.get()));
+        }
+        RunReport report = shutdown.run(run.task(), attempt);
+        if (run.spec().syncsGroup()) {
+            attempt.tableReports().forEach(table -> LOG.info("{}", Reports.line(table)));
+        }
+        return report;
+    }
+
+    private RunReport verifyAll(String task, List<RunRequest> requests) {
+        List<RunReport> reports = requests.stream().map(this::verify).toList();
+        reports.forEach(table -> LOG.info("{}: {}", table.task(), table.message()));
+        List<RunReport> different = reports.stream()
+                .filter(table -> table.result() == RunReport.Result.FAILED)
+                .toList();
+        return different.isEmpty()
+                ? RunReport.succeeded(task, "Every table is equal. Tables: " + reports.size() + ".")
+                : RunReport.failed(
+                        task,
+                        Reason.DIFFERENT.word(),
+                        "Tables that differ: " + different.size() + " of " + reports.size() + ". The first is "
+                                + different.get(0).task() + ": "
+                                + different.get(0).message());
+    }
+
+    private RunReport verify(RunRequest request) {
         AtomicInteger logged = new AtomicInteger();
         return Verification.of(connectors, request, difference -> {
                     if (logged.getAndIncrement() < LOGGED_KEYS) {
                         LOG.info("{} {}", difference.how().name().toLowerCase(Locale.ROOT), difference.key());
                     }
                 })
-                .report(run.task());
+                .report(request.spec().task());
     }
 }

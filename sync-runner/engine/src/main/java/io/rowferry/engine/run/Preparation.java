@@ -1,6 +1,7 @@
 package io.rowferry.engine.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.rowferry.api.run.RunSpec;
 import io.rowferry.api.run.TriggerFootprint;
@@ -13,6 +14,8 @@ import io.rowferry.engine.connector.TriggerSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.plan.SchemaHistory;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The work around a task's runs. Each method throws a {@link Failure} that names the cause. */
 public final class Preparation {
@@ -39,18 +42,18 @@ public final class Preparation {
         }
     }
 
-    /** Takes the task's triggers and their change table off the source. If it cannot, the failure has the SQL that does. */
-    public static void removeTriggers(Connector connector, RunSpec run, Endpoint endpoint) {
+    /** Takes the tasks' triggers and their change tables off the source. If it cannot, the failure has the SQL that does. */
+    public static void removeTriggers(Connector connector, List<RunSpec> runs, Endpoint endpoint) {
         String schema = endpoint.spec().presumedSchema();
         try (TableSource source = connector.source(endpoint, 1)) {
             schema = source.defaultSchema();
             if (source instanceof TriggerSource triggers) {
-                TriggerFootprint.of(run, schema).ifPresent(triggers::removeTriggers);
+                footprints(runs, schema).forEach(triggers::removeTriggers);
             }
         } catch (Failure failure) {
-            String sql = TriggerFootprint.of(run, schema)
-                    .map(footprint -> String.join("; ", footprint.removal()))
-                    .orElse("");
+            String sql = footprints(runs, schema)
+                    .flatMap(footprint -> footprint.removal().stream())
+                    .collect(joining("; "));
             throw new Failure(
                     failure.reason(),
                     failure.getMessage()
@@ -59,5 +62,9 @@ public final class Preparation {
                     failure.detail(),
                     failure.getCause());
         }
+    }
+
+    private static Stream<TriggerFootprint> footprints(List<RunSpec> runs, String schema) {
+        return runs.stream().flatMap(run -> TriggerFootprint.of(run, schema).stream());
     }
 }

@@ -1,7 +1,5 @@
-package io.rowferry.cli.manifest;
+package io.rowferry.api.expansion;
 
-import io.rowferry.api.expansion.Expansion;
-import io.rowferry.api.expansion.Selection;
 import io.rowferry.api.spec.BatchSpec;
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.Source;
@@ -14,7 +12,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Without a database, each glob of a batch's {@code select} stands for the tables that it would match. */
-final class StandIns {
+public final class StandIns {
     /** The schemas of sources that have no other, so that a dot is part of a name. */
     private static final Set<String> FLAT =
             Set.of(TableName.FILES, ConnectionType.KAFKA.word(), ConnectionType.ELASTICSEARCH.word());
@@ -22,7 +20,7 @@ final class StandIns {
     private StandIns() {}
 
     /** A glob matches itself, so it can pass for a table, and what its tables would inherit gets checked. */
-    static Expansion expand(String name, BatchSpec batch, String defaultSchema) {
+    public static Expansion expand(String name, BatchSpec batch, String defaultSchema) {
         String home = Selection.of(batch, defaultSchema).homeSchema();
         List<String> globs = batch.select() == null ? List.of() : batch.select().includeOrDefault();
         Expansion expansion = Expansion.of(
@@ -44,7 +42,7 @@ final class StandIns {
         return new Expansion(tasks, problems);
     }
 
-    static boolean isStandIn(TaskSpec task) {
+    public static boolean isStandIn(TaskSpec task) {
         return table(task).matches("(?s).*[*?].*");
     }
 

@@ -1,0 +1,132 @@
+package io.rowferry.api.expansion;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowferry.api.run.Json;
+import io.rowferry.api.run.RunSpec;
+import io.rowferry.api.spec.BatchSpec;
+import io.rowferry.api.spec.ConnectionSpec;
+import io.rowferry.api.spec.TaskSpec;
+import io.rowferry.api.validation.Problem;
+import io.rowferry.api.validation.TaskValidation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one task of a batch with {@code grouping: Together}. It carries the batch's {@code select} and {@code mappings},
+ * and each run expands it into the same tasks that {@code PerTable} would create.
+ */
+public final class TableGroup {
+    public static final int MAX_TABLES = 2500;
+
+    /** The fields that belong to the run as a whole, so that one table cannot have its own. */
+    private static final List<String> OF_THE_RUN = List.of(
+            "/source/connection",
+            "/target/connection",
+            "/source/snapshot",
+            "/channel/concurrency",
+            "/schedule",
+            "/after",
+            "/retry",
+            "/timeout",
+            "/resourceGroup",
+            "/suspend");
+
+    private TableGroup() {}
+
+    public static TaskSpec task(BatchSpec batch) {
+        return Json.MAPPER.convertValue(
+                Json.MAPPER.<ObjectNode>valueToTree(batch).remove(List.of("creation", "grouping")), TaskSpec.class);
+    }
+
+    public static BatchSpec batch(TaskSpec task) {
+        return Json.MAPPER.convertValue(
+                Json.MAPPER.<ObjectNode>valueToTree(task).put("grouping", "Together"), BatchSpec.class);
+    }
+
+    /** What a batch may have under {@code PerTable} but not under {@code Together}. */
+    static List<Problem> restrictions(BatchSpec batch) {
+        List<Problem> problems = new ArrayList<>();
+        JsonNode whole = Json.MAPPER.valueToTree(batch);
+        for (String end : List.of("source", "target")) {
+            if (whole.path(end).path("connection").isMissingNode()) {
+                problems.add(Problem.invalid(
+                        end + ".connection is missing. With grouping: Together, all the tables share one."));
+            }
+        }
+        JsonNode mappings = whole.path("mappings");
+        for (int i = 0; i < mappings.size(); i++) {
+            for (String field : OF_THE_RUN) {
+                JsonNode own = mappings.get(i).at(field);
+                if (!own.isMissingNode() && !own.equals(whole.at(field))) {
+                    problems.add(
+                            Problem.invalid(
+                                    "mappings[" + i + "]" + field.replace('/', '.')
+                                            + " differs from the batch's. With grouping: Together, all the tables share one run. Set it on the batch, or give that table a task of its own."));
+                }
+            }
+        }
+        if (!whole.at("/select/refreshEvery").isMissingNode()) {
+            problems.add(
+                    Problem.invalid(
+                            "select.refreshEvery does not go with grouping: Together, where every run looks for tables. Remove it."));
+        }
+        if (whole.findValues("target").stream()
+                .anyMatch(target -> target.path("create").asText().equals("UpFront"))) {
+            problems.add(
+                    Problem.invalid(
+                            "target.create: UpFront does not go with grouping: Together, whose first run creates all the tables. Remove it."));
+        }
+        return problems;
+    }
+
+    /**
+     * The tasks that a task stands for, as far as its spec tells. For a group these are one for each mapping and one for
+     * each glob of {@code select}. Any other task stands for itself.
+     */
+    public static List<TaskSpec> examples(TaskSpec task, String defaultSchema) {
+        return task.syncsGroup()
+                ? List.copyOf(expand("group", task, defaultSchema).tasks().values())
+                : List.of(task);
+    }
+
+    /** The same as runs, each under the name that its table has in the group. */
+    public static List<RunSpec> examples(RunSpec run) {
+        return run.spec().syncsGroup()
+                ? runs(run, expand(run.task(), run.spec(), run.source().spec().presumedSchema()))
+                : List.of(run);
+    }
+
+    public static List<RunSpec> runs(RunSpec group, Expansion tables) {
+        return tables.tasks().entrySet().stream()
+                .map(table -> RunSpec.of(table.getKey(), table.getValue(), group.source(), group.target()))
+                .toList();
+    }
+
+    /** All the problems of a task, be it a group or not, among the connections of its namespace. */
+    public static List<Problem> problems(TaskSpec task, Function<String, @Nullable ConnectionSpec> known) {
+        if (!task.syncsGroup()) {
+            return TaskValidation.problems(task, known);
+        }
+        ConnectionSpec source = known.apply(requireNonNullElse(task.sourceConnection(), ""));
+        Expansion expansion = expand("group", task, source == null ? "" : source.presumedSchema());
+        if (!expansion.problems().isEmpty()) {
+            return expansion.problems();
+        }
+        if (expansion.tasks().isEmpty()) {
+            return List.of(new Problem("NoTables", "select leaves out every table that it includes. Check its globs."));
+        }
+        return expansion.tasks().values().stream()
+                .flatMap(table -> TaskValidation.problems(table, known).stream())
+                .distinct()
+                .toList();
+    }
+
+    private static Expansion expand(String name, TaskSpec task, String defaultSchema) {
+        return StandIns.expand(name, batch(task), defaultSchema);
+    }
+}

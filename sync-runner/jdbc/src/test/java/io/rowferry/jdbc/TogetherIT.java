@@ -1,0 +1,180 @@
+package io.rowferry.jdbc;
+
+import static io.rowferry.testkit.Sync.succeeded;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowferry.api.run.Admission;
+import io.rowferry.api.run.RunReport;
+import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.run.Attempt;
+import io.rowferry.testkit.Database;
+import io.rowferry.testkit.Engine;
+import io.rowferry.testkit.OnEachEngine;
+import io.rowferry.testkit.Steps;
+import io.rowferry.testkit.Sync;
+import io.rowferry.testkit.WithDatabases;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Several tables in one run, as a batch with {@code grouping: Together} makes it. */
+class TogetherIT extends WithDatabases {
+    private static final String CUSTOMERS = "CREATE TABLE customers (id int PRIMARY KEY, name varchar(3))";
+    private static final String ORDERS =
+            "CREATE TABLE orders (id int PRIMARY KEY, customer int NOT NULL, FOREIGN KEY (customer) REFERENCES customers (id))";
+    private static final List<String> CHILD_FIRST = List.of("orders", "customers");
+    private static final List<String> KILL_POINTS =
+            List.of("after snapshot", "publish", "after publish", "commit", "after commit");
+
+    private static Sync table(Sync all, String name) {
+        return all.named(name).with("source: {table: " + name + "}, target: {table: " + name + "}");
+    }
+
+    private static Attempt attempt(Sync all, List<String> tables, String runId, Consumer<String> hook) {
+        return Attempt.together(
+                Steps.watch(Connector.class, new JdbcConnector(), hook),
+                "all",
+                tables.stream()
+                        .map(name -> table(all, name)
+                                .request(runId, Instant.parse("2027-01-05T02:00:00Z"), Admission.Action.SYNC))
+                        .toList());
+    }
+
+    private static RunReport run(Sync all, List<String> tables) {
+        return attempt(all, tables, UUID.randomUUID().toString(), step -> {}).run();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1  | POSTGRESQL | POSTGRESQL | Overwrite
+            2  | MYSQL      | POSTGRESQL | Triggers
+            3  | SQLITE     | POSTGRESQL | Upsert
+            4  | POSTGRESQL | MYSQL      | Triggers
+            5  | MYSQL      | MYSQL      | Overwrite
+            6  | SQLITE     | MYSQL      | Upsert
+            7  | POSTGRESQL | SQLITE     | Upsert
+            8  | MYSQL      | SQLITE     | Overwrite
+            9  | SQLITE     | SQLITE     | Overwrite
+            10 | POSTGRESQL | POSTGRESQL | Triggers
+            11 | SQLITE     | MYSQL      | Overwrite
+            12 | SQLITE     | POSTGRESQL | Overwrite
+            """)
+    void theTargetAlwaysEqualsOneMomentOfTheSource(int seed, Engine source, Engine target, String mode) {
+        Random random = new Random(31L * seed + Long.getLong("seed", 0) * 1009);
+        RandomSchema schema = new RandomSchema(random);
+        Database from = source == Engine.SQLITE ? database(source, "PRAGMA journal_mode = WAL") : database(source);
+        Database to = database(target);
+        schema.create(from, false);
+        schema.create(to, true);
+        Sync all = switch (mode) {
+            case "Triggers" ->
+                Sync.of(from, to, "Upsert").with("incremental: {triggers: {operations: [Insert, Update, Delete]}}");
+            case "Upsert" -> Sync.of(from, to, "Upsert, deleteMissing: true");
+            default -> Sync.of(from, to, mode);
+        };
+        List<String> tables = schema.names();
+        for (int round = 0; round < 4; round++) {
+            schema.change(from);
+            List<List<String>> old = schema.contents(to);
+            List<List<String>> moment = schema.contents(from);
+            String killPoint = KILL_POINTS.get(random.nextInt(KILL_POINTS.size()));
+            RunReport killed = attempt(all, tables, "run" + round, Steps.once(killPoint, () -> {
+                        throw new Failure(Reason.TERMINATED, "The test killed this attempt.");
+                    }))
+                    .run();
+            assertThat(schema.contents(to))
+                    .as("%s at %s in %s", killed, killPoint, schema)
+                    .isEqualTo(killPoint.equals("after commit") ? moment : old);
+
+            // A change after the snapshot belongs to the next run, in every table.
+            RunReport retry = attempt(
+                            all, tables, "run" + round, Steps.once("after snapshot", () -> schema.change(from)))
+                    .run();
+            assertThat(retry.result())
+                    .as("%s in %s", retry, schema)
+                    .isEqualTo(
+                            killPoint.equals("after commit")
+                                    ? RunReport.Result.ALREADY_DONE
+                                    : RunReport.Result.SUCCEEDED);
+            assertThat(schema.contents(to)).as("round %d in %s", round, schema).isEqualTo(moment);
+        }
+        if (target == Engine.SQLITE) {
+            assertThat(to.rows("PRAGMA foreign_key_check")).isEmpty();
+        }
+    }
+
+    private Database shop(Engine engine) {
+        return database(
+                engine,
+                CUSTOMERS.replace("(3)", "(30)"),
+                ORDERS,
+                "INSERT INTO customers VALUES (1, 'Ada'), (2, 'Bo')",
+                "INSERT INTO orders VALUES (10, 1), (20, 2)");
+    }
+
+    @OnEachEngine
+    void aChildAloneWaitsForItsParent(Engine engine) {
+        Sync all = Sync.of(shop(engine), database(engine, CUSTOMERS, ORDERS), "Overwrite");
+        RunReport report = table(all, "orders").fails("ParentMissing", "customers", "grouping: Together");
+        assertThat(report.message()).doesNotContain("dirtyRows");
+        table(all, "customers").copies();
+        table(all, "orders").copies();
+    }
+
+    @OnEachEngine
+    void oneTableThatFailsKeepsAllTheOthersOldAndIsNamed(Engine engine) {
+        Database from = shop(engine);
+        Database to = database(engine, CUSTOMERS, ORDERS.replace("NOT NULL", "NOT NULL CHECK (customer < 3)"));
+        Sync all = Sync.of(from, to, "Overwrite");
+        succeeded(run(all, CHILD_FIRST));
+        from.run("INSERT INTO customers VALUES (3, 'Cy')", "INSERT INTO orders VALUES (30, 3)");
+        RunReport report = run(all, CHILD_FIRST);
+        assertThat(report.reason()).isEqualTo("DirtyRows");
+        assertThat(report.message()).contains("orders");
+        assertThat(to.count("customers")).isEqualTo(2);
+    }
+
+    @OnEachEngine
+    void aToleratedParentMakesItsChildrenDirty(Engine engine) {
+        Database to = database(engine, CUSTOMERS.replace("(3)", "(3) CHECK (name <> 'Bo')"), ORDERS);
+        RunReport report = succeeded(
+                run(Sync.of(shop(engine), to, "Overwrite").with("channel: {dirtyRows: {max: 5}}"), CHILD_FIRST));
+        assertThat(report.rowsRejected()).isEqualTo(2);
+        assertThat(to.rows("SELECT * FROM customers")).containsExactly("1|Ada");
+        assertThat(to.rows("SELECT * FROM orders")).containsExactly("10|1");
+    }
+
+    @OnEachEngine
+    void oneEmptiedTableIsFollowedButNotAnEmptiedDatabase(Engine engine) {
+        Database from = shop(engine);
+        Database to = database(engine, CUSTOMERS, ORDERS);
+        Sync all = Sync.of(from, to, "Overwrite");
+        succeeded(run(all, CHILD_FIRST));
+        from.run("DELETE FROM orders");
+        assertThat(succeeded(run(all, CHILD_FIRST)).rowsDeleted()).isEqualTo(2);
+        from.run("DELETE FROM customers");
+        assertThat(run(all, CHILD_FIRST).reason()).isEqualTo("EmptySource");
+        assertThat(to.count("customers")).isEqualTo(2);
+    }
+
+    @OnEachEngine
+    void aChangeOfGroupingKeepsTheCursors(Engine engine) {
+        Database from = shop(engine);
+        Database to = database(engine);
+        Sync all = Sync.of(from, to, "Append").with("incremental: {cursor: id}");
+        table(all, "customers").copies();
+        from.run("INSERT INTO customers VALUES (3, 'Cy')");
+        Attempt attempt = attempt(all, CHILD_FIRST, "together", step -> {});
+        succeeded(attempt.run());
+        assertThat(attempt.tableReports())
+                .map(report -> report.task() + " " + report.rowsWritten())
+                .containsExactly("orders 2", "customers 1");
+        assertThat(table(all, "orders").syncs()).startsWith("+0 -0");
+    }
+}
