@@ -40,7 +40,7 @@ class RunnerArchitectureTest {
     void whatAllDialectsShareUsesNoDriver(String driver) {
         noClasses()
                 .that()
-                .resideInAnyPackage("..jdbc.dialect..", "..jdbc.source..", "..jdbc.load..", "..jdbc.books..")
+                .resideInAnyPackage("..jdbc.dialect..", "..jdbc.source..", "..jdbc.load..", "..jdbc.metadata..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(driver)

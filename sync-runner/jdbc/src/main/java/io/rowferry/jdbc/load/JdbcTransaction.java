@@ -90,7 +90,7 @@ final class JdbcTransaction implements SinkTransaction {
         return loads.stream().map(JdbcLoad::name).collect(toSet());
     }
 
-    /** A table that only refers to itself is published as if it were alone. */
+    /** Empty for a single table, whose references to itself {@link Merge} sorts out. */
     private List<ForeignKey> links() {
         if (links == null) {
             Set<TableName> tables = tables();
@@ -105,15 +105,13 @@ final class JdbcTransaction implements SinkTransaction {
                                             .stream())
                                     .filter(key -> tables.contains(key.parent()))
                                     .toList();
-            keys.stream()
-                    .filter(key -> !key.selfReferring())
-                    .forEach(key -> linked.addAll(List.of(key.child(), key.parent())));
-            links = keys.stream().filter(key -> linked.contains(key.child())).toList();
+            keys.forEach(key -> linked.addAll(List.of(key.child(), key.parent())));
+            links = keys;
         }
         return links;
     }
 
-    /** Whether a foreign key links the table with another of the transaction. */
+    /** Whether a foreign key links the table with itself or another of the transaction's several tables. */
     boolean isLinked(TableName table) {
         return !links().isEmpty() && linked.contains(table);
     }
