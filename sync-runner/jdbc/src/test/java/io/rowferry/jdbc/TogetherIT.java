@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -138,6 +139,23 @@ class TogetherIT extends WithDatabases {
         assertThat(report.reason()).isEqualTo("DirtyRows");
         assertThat(report.message()).contains("orders");
         assertThat(to.count("customers")).isEqualTo(2);
+    }
+
+    @Test
+    void aTriggerThatFillsAnotherOfTheTablesIsNamed() {
+        String copies = CUSTOMERS.replace("customers", "copies");
+        Database from = shop(Engine.MYSQL);
+        from.run(copies, "INSERT INTO copies SELECT * FROM customers");
+        Database to = database(
+                Engine.MYSQL,
+                CUSTOMERS,
+                ORDERS,
+                copies,
+                "CREATE TRIGGER fill AFTER INSERT ON customers FOR EACH ROW INSERT INTO copies VALUES (NEW.id, NEW.name)");
+        Sync all = Sync.of(from, to, "Overwrite");
+        assertThat(run(all, List.of("copies", "orders", "customers")).message()).contains("'fill'", "select.exclude");
+        succeeded(run(all, CHILD_FIRST));
+        assertThat(to.count("copies")).isEqualTo(2);
     }
 
     @OnEachEngine

@@ -11,6 +11,7 @@ import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.api.validation.TaskValidation;
+import io.rowferry.cli.running.Discovered;
 import io.rowferry.cli.running.TableDiscovery;
 import io.rowferry.engine.connector.Connector;
 import io.rowferry.engine.connector.Endpoint;
@@ -28,14 +29,19 @@ record GroupTables(List<RunSpec> tables, List<Problem> problems) {
     static GroupTables find(Connector connector, RunSpec group, Endpoint endpoint) {
         BatchSpec batch = TableGroup.batch(group.spec());
         Expansion expansion;
+        Discovered found;
         try (TableSource source = connector.source(endpoint, 1)) {
-            expansion = Expansion.of(group.task(), batch, source.defaultSchema(), TableDiscovery.tables(batch, source));
+            found = TableDiscovery.tables(batch, source);
+            expansion = Expansion.of(group.task(), batch, source.defaultSchema(), found.tables());
         }
         Map<String, ConnectionSpec> connections = new HashMap<>();
         Stream.of(group.source(), group.target())
                 .flatMap(NamedConnection::withStorage)
                 .forEach(connection -> connections.put(connection.name(), connection.spec()));
         List<Problem> problems = new ArrayList<>(expansion.problems());
+        if (found.problem() != null) {
+            problems.add(found.problem());
+        }
         expansion
                 .tasks()
                 .forEach((name, table) -> TaskValidation.problems(table, connections::get)

@@ -14,8 +14,10 @@ import io.rowferry.engine.connector.TableLoad;
 import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.Failure;
+import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
+import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Pool;
@@ -280,6 +282,20 @@ final class JdbcLoad implements TableLoad {
             pool.dialect().writing().advanceSequences(session, name, plan().columns());
         }
         return published;
+    }
+
+    /** A trigger that fills another table meets the rows that this run has copied there. The server blames the row. */
+    RowsRefused blameTriggers(RowsRefused refusal) {
+        return triggers.names().isEmpty() || !transaction.hasSeveralTables()
+                ? refusal
+                : new RowsRefused(
+                        refusal.reason(),
+                        refusal.cause() + ". The cause may be the target's triggers "
+                                + ColumnNames.list(triggers.names())
+                                + ", which fire for each row. If they fill another table of the batch, leave that table out with select.exclude, or set target.triggers: Disable, which MySQL cannot do",
+                        refusal.column(),
+                        refusal.row(),
+                        requireNonNull(refusal.detail()));
     }
 
     void runPostSql() {

@@ -86,6 +86,10 @@ final class JdbcTransaction implements SinkTransaction {
         }
     }
 
+    boolean hasSeveralTables() {
+        return loads.size() > 1;
+    }
+
     private Set<TableName> tables() {
         return loads.stream().map(JdbcLoad::name).collect(toSet());
     }

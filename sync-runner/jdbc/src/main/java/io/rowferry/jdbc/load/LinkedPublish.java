@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.connector.SinkTransaction;
+import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.plan.DependencyOrder;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
@@ -37,7 +38,13 @@ final class LinkedPublish {
 
         /** Runs a step, so that a failure is known to be this table's. */
         void run(Consumer<Publisher> step) {
-            written.run(() -> step.accept(publisher));
+            written.run(() -> {
+                try {
+                    step.accept(publisher);
+                } catch (RowsRefused refusal) {
+                    throw refusal.isByForeignKey() ? refusal : load.blameTriggers(refusal);
+                }
+            });
         }
     }
 
