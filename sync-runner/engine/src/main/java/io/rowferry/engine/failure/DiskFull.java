@@ -9,7 +9,10 @@ public final class DiskFull {
     /** A disk with less room than this is taken to be the cause of a write that failed. */
     public static final long MIN_FREE_BYTES = 1 << 20;
 
-    /** Java has no exception for it, only the words of the system or the server. FTP's codes are 452 and 552. */
+    /**
+     * Java has no exception for a full disk, so this matches the message of the system or the server. FTP's codes are
+     * 452 and 552.
+     */
     private static final Pattern WORDS = Pattern.compile(
             "(?i)no space left|not enough space|quota.*exceeded|file too large|storage ?full|^(HTTP 507|[45]52)\\b");
 

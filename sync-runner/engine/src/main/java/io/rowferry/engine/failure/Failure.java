@@ -8,8 +8,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Ends a run. The message goes to status and events, so it holds no row's key or value. What may hold one, such as a
- * server's own words, is the detail, which goes to the log alone.
+ * Ends a run. The message goes to status and events, so it must hold no key or value of a row. Text that may hold one,
+ * such as a server's own message, belongs in the detail, which goes only to the log.
  */
 public class Failure extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -39,7 +39,8 @@ public class Failure extends RuntimeException {
                     "The runner ran out of memory. Lower channel.concurrency, or give it more memory: it needs a few"
                             + " times the largest row for each reader.");
         }
-        // Libraries unpack their native code into the temporary folder. Every other write has its own failure.
+        // Libraries unpack their native code into the temporary folder, so a full disk can show as a LinkageError.
+        // Every other write throws a Failure of its own.
         if (DiskFull.isCauseOf(thrown) || (thrown instanceof LinkageError && DiskFull.isTemporaryFolderFull())) {
             return DiskFull.ofTemporaryFile(thrown);
         }
@@ -75,15 +76,15 @@ public class Failure extends RuntimeException {
         return this;
     }
 
-    /** Writes to the log what the message may not hold, for work that reads no row. */
+    /** Logs the detail, for work that reads no rows. */
     public Failure log(String task) {
         return log(task, false);
     }
 
     /**
-     * Writes to the log what the message may not hold.
+     * Logs the detail, which the message may not hold.
      *
-     * @param withholds whether the task may keep some of the source's values from the target. A source's error can
+     * @param withholds true if the task may keep some of the source's values from the target. A source's error can
      *     quote any value, so such a task logs only the details that are known to be safe.
      */
     public Failure log(String task, boolean withholds) {

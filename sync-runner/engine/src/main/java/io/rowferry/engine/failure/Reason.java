@@ -75,7 +75,7 @@ public enum Reason {
         return word.toString();
     }
 
-    /** The exit status for a reason's word. Words that only validation knows all mean a wrong spec. */
+    /** Returns the exit status for a reason's word. A word that only validation uses means a wrong spec. */
     public static int exitStatus(String word) {
         return Arrays.stream(values())
                 .filter(reason -> reason.word().equals(word))

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The target would not take some row of a write. The write must be undone, but see {@link #leftOut}. */
+/**
+ * Says that the target refused some row of a write. The write must be undone, unless {@link #leftOut} says otherwise.
+ */
 public final class RowsRefused extends Failure {
     private static final long serialVersionUID = 1;
 
@@ -51,12 +53,12 @@ public final class RowsRefused extends Failure {
         return row;
     }
 
-    /** If there are any, the server left just these rows out, with no trace, and holds the others unchanged. */
+    /** If this is not empty, the server has left out exactly these rows, and has stored all the others unchanged. */
     public List<RowsRefused> leftOut() {
         return leftOut;
     }
 
-    /** The same refusal, where the write need not be undone if those rows prove to be bad. */
+    /** Returns the same refusal, for a write that need not be undone if those rows turn out to be bad. */
     public RowsRefused leavingOut(List<RowsRefused> rows) {
         return new RowsRefused(reason(), cause, column, row, requireNonNull(detail()), rows).byForeignKey(byForeignKey);
     }
@@ -79,7 +81,7 @@ public final class RowsRefused extends Failure {
         return new RowsRefused(reason(), cause, column, index, requireNonNull(detail())).byForeignKey(byForeignKey);
     }
 
-    /** The same refusal, where a repeated key is the target's doing and not the source's. */
+    /** Returns the same refusal as a dirty row, for a duplicate key that the target has caused and not the source. */
     public RowsRefused asDirty() {
         return new RowsRefused(Reason.DIRTY_ROWS, cause, column, row, requireNonNull(detail()), leftOut)
                 .byForeignKey(byForeignKey);

@@ -1,2 +1,4 @@
-/** Why a run failed, in the words and exit statuses that users see. Depends on no other part of the engine. */
+/**
+ * Says why a run failed, with the reasons and exit statuses that users see. It depends on no other part of the engine.
+ */
 package io.rowferry.engine.failure;

@@ -34,7 +34,9 @@ public sealed interface Filter {
     /** The columns that it names. */
     Stream<String> columns();
 
-    /** With no parts, {@code all} is true and any other is false. */
+    /**
+     * An AND of its parts if {@code all} is true, and otherwise an OR. With no parts, an AND is true and an OR false.
+     */
     record Junction(boolean all, List<Filter> parts) implements Filter {
         @Override
         public Filter negate() {
@@ -60,9 +62,9 @@ public sealed interface Filter {
     }
 
     /**
-     * Holds where the column's value stands in one of these ways to the constant.
+     * A comparison of a column with a constant. The three flags say for which outcomes it holds.
      *
-     * @param kind as the constant is written: TEXT, DECIMAL or BOOLEAN
+     * @param kind the way in which the constant is written: TEXT, DECIMAL or BOOLEAN
      */
     record Compare(String column, boolean less, boolean equal, boolean greater, String constant, Kind kind)
             implements Filter {

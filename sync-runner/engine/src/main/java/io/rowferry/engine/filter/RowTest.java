@@ -91,7 +91,7 @@ public interface RowTest {
         return cell;
     }
 
-    /** The type in which both sides are compared. Text of a file is read as what the constant is. */
+    /** Returns the type in which both sides are compared. A file's text is read as the constant's type. */
     private static ColumnType common(ColumnType type, Filter.Compare compare) {
         Kind kind = type.kind();
         if (type.has(Trait.WRITTEN) || kind.isText()) {

@@ -1,2 +1,2 @@
-/** The conditions of {@code where} for the stores that have no SQL of their own: parsed, and tested against rows. */
+/** Parses {@code where} conditions and tests rows against them, for the stores that have no SQL of their own. */
 package io.rowferry.engine.filter;

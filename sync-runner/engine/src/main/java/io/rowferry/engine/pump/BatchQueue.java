@@ -13,8 +13,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries batches from the readers to the writer. It is bounded by bytes, so memory depends neither on the table's
- * size nor, beyond one row for each reader, on the rows'.
+ * Carries batches from the readers to the writer. It is bounded by bytes, so memory does not depend on the table's
+ * size. Large rows add at most one row for each reader.
  */
 final class BatchQueue {
     private static final WriteBatch END = new WriteBatch();
@@ -27,7 +27,7 @@ final class BatchQueue {
     private final Semaphore room;
     private boolean ended;
     private final AtomicLong waited = new AtomicLong();
-    /** When the writer began to wait; 0 while it does not. */
+    /** When the writer began to wait, or 0 if it is not waiting. */
     private volatile long waitingSince;
 
     BatchQueue(int capacity) {
@@ -49,13 +49,13 @@ final class BatchQueue {
         full.add(END);
     }
 
-    /** Ends the flow. The first cause is the one that the writer gets. */
+    /** Stops the queue with a failure. If it is called several times, the writer gets the first cause. */
     void fail(Throwable cause) {
         failure.compareAndSet(null, cause);
         end();
     }
 
-    /** The next batch; null if none came in time or the flow has ended. */
+    /** Returns the next batch, or null if none came in time or the queue has ended. */
     @Nullable
     WriteBatch receive(long millis) {
         try {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code target.operation}'s column. */
+/** Reads the column that {@code target.operation} names, which says whether a row is written or deleted. */
 public final class OperationColumn {
     private final int index;
     private final String column;

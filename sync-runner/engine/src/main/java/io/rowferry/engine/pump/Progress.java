@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** How far a run is. Any thread may look. */
+/** How far a run has come. Any thread may read it. */
 public final class Progress {
     final AtomicLong rowsRead = new AtomicLong();
     final AtomicLong bytesRead = new AtomicLong();
@@ -57,7 +57,7 @@ public final class Progress {
         return expectedRows + sum(Progress::expectedRows);
     }
 
-    /** Whether every row has travelled, and only the publish is left. */
+    /** Returns true once every row has been written, and only the publish is left. */
     public boolean drained() {
         return parts.isEmpty() ? drained : parts.stream().allMatch(Progress::drained);
     }

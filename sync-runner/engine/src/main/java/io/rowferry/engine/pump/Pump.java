@@ -28,7 +28,7 @@ public final class Pump implements AutoCloseable {
      * What a run did to its target.
      *
      * @param written the rows that the table now holds as they were read
-     * @param remaining where the run deletes what the source lacks: the rows that it leaves
+     * @param remaining the rows that are left in the table, for a run that deletes whatever the source lacks
      * @param netLoss how many rows fewer the table has than before
      */
     public record Totals(long written, long skipped, long deleted, long remaining, long netLoss) {
@@ -100,7 +100,10 @@ public final class Pump implements AutoCloseable {
                 this::explain);
     }
 
-    /** Once drained: whether the source gave a row, or where the run lists the rows to keep, a key. */
+    /**
+     * After {@link #drain}, returns true if the source gave any row. If the run lists the keys to keep, it returns true
+     * if there was any key.
+     */
     public boolean keepsRows() {
         return flow.transfer().write().has(WritePlan.Option.KEEP_BY_KEY)
                 ? requireNonNull(unloader).keysWritten() > 0
@@ -111,7 +114,7 @@ public final class Pump implements AutoCloseable {
         return failure instanceof RowsRefused refusal ? flow.tolerance().fatal(refusal) : failure;
     }
 
-    /** After the publish: stores the last rejects, and sums up. */
+    /** After the publish, stores the last rejects and returns the totals. */
     public Totals finish(PublishResult published) {
         WriterLoop writer = requireNonNull(unloader);
         writer.writeAside();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What the threads of one pump share.
  *
  * @param checksum null unless the task asks for one
- * @param fetchSize the most rows of a batch
+ * @param fetchSize the most rows that a batch may have
  */
 record PumpContext(
         TransferPlan transfer,

@@ -16,8 +16,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The threads that read a snapshot's splits. Each takes the next split when it is done with one. The first reads alone
- * until the writer has to wait for rows: more would only cost connections, and break up the order of the keys.
+ * The threads that read a scan's splits. Each takes the next split when it is done with one. The first thread reads
+ * alone until the writer has to wait for rows. Before that, more readers would only cost connections, and break up the
+ * order of the keys.
  */
 final class ReaderThreads {
     private static final long WATCH_NANOS = Duration.ofMillis(100).toNanos();
@@ -76,7 +77,10 @@ final class ReaderThreads {
         }
     }
 
-    /** True once the writer has waited for most of some moments in a row; false if no split is left by then. */
+    /**
+     * Waits until another reader would help. Returns true once the writer has spent most of several intervals in a row
+     * waiting, and false if no split is left by then.
+     */
     private boolean awaitNeed() {
         for (int starved = 0; !waiting.isEmpty(); ) {
             long before = flow.queue().waitedNanos();
@@ -89,7 +93,7 @@ final class ReaderThreads {
         return false;
     }
 
-    /** Whether the reader is held up by its own work, where it and the writer take all the processors there are. */
+    /** Returns true if the reader is busy computing, and it and the writer already use all the processors. */
     private static boolean lacksProcessors(Thread reader) {
         if (Runtime.getRuntime().availableProcessors() > 2) {
             return false;
@@ -111,7 +115,7 @@ final class ReaderThreads {
         }
     }
 
-    /** Keys that are read apart from the rows follow the last split, when no other reader is reading. */
+    /** If keys are read separately from the rows, reads them after the last split, when no other reader is reading. */
     private void finish() {
         flow.increment().afterRows(session);
         ReadPlan keys = flow.transfer().keys();

@@ -11,9 +11,12 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Hands on the values of rows that the target refused. Binary ones wait, so that it can spell many at once. */
+/**
+ * Passes on the values of rows that the target refused. Binary rows are collected first, so that the target can convert
+ * many of them to text at once.
+ */
 final class RejectedRowDecoder {
-    /** Few, so that a run past its limit still ends early. */
+    /** This is kept small, so that a run that has passed its limit of dirty rows still ends early. */
     private static final int MAX_WAITING = 64;
 
     private final RowWriter writer;
@@ -21,7 +24,7 @@ final class RejectedRowDecoder {
     private final BiConsumer<Cell[], RowsRefused> dirty;
     private final RowBatch waiting = new RowBatch();
 
-    /** What all the waiting rows were refused for. */
+    /** The refusal that all the waiting rows have in common. */
     private @Nullable RowsRefused shared;
 
     RejectedRowDecoder(RowWriter writer, WritePlan plan, BiConsumer<Cell[], RowsRefused> dirty) {

@@ -3,10 +3,10 @@ package io.rowferry.engine.pump;
 import io.rowferry.api.spec.RateLimit;
 import java.util.function.LongSupplier;
 
-/** Holds all of a run's readers together to its rate limits. */
+/** Keeps the sum of all of a run's readers within its rate limits. */
 final class Throttle {
     private static final long SECOND = 1_000_000_000;
-    /** A pause is made up for by at most this much, so that a burst stays short. */
+    /** After a pause, readers may catch up by at most this much time, so that a burst stays short. */
     private static final long CREDIT = SECOND / 4;
 
     private static final int STEPS_PER_SECOND = 20;
@@ -32,7 +32,7 @@ final class Throttle {
         return bytesPerSecond < 0 ? Long.MAX_VALUE : Math.max(1, bytesPerSecond / STEPS_PER_SECOND);
     }
 
-    /** Books these rows, and returns the nanoseconds to wait before passing them on. */
+    /** Accounts for these rows, and returns the nanoseconds to wait before passing them on. */
     synchronized long book(long rows, long bytes) {
         // Without a limit the rate is -1, which makes that term negative.
         double seconds = Math.max(0, Math.max((double) rows / rowsPerSecond, (double) bytes / bytesPerSecond));

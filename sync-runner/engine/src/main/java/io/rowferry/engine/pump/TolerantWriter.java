@@ -10,9 +10,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Writes rows that can be written again, and hands on those that the target refuses. */
+/**
+ * Writes rows that are kept in memory, so that they can be written again after a refusal. It passes on the rows that
+ * the target refuses.
+ */
 final class TolerantWriter {
-    /** Asking for suspects costs about as much as finding this many by trial. */
+    /** Asking the writer for suspects costs about as much as finding this many bad rows by trial. */
     private static final int WORTH_ASKING = 3;
 
     private final RowWriter writer;
@@ -20,7 +23,7 @@ final class TolerantWriter {
     private final RejectedRowDecoder refusals;
     private int refusedLastTime;
 
-    /** Whether suspects may still be most of what the target refuses. */
+    /** False once the suspects have turned out to miss most of the rows that the target refuses. */
     private boolean foreseeable = true;
 
     TolerantWriter(RowWriter writer, WritePlan plan, BiConsumer<Cell[], RowsRefused> dirty) {
@@ -29,7 +32,7 @@ final class TolerantWriter {
         refusals = new RejectedRowDecoder(writer, plan, dirty);
     }
 
-    /** Each suspect is written alone, so that it fails no other row's write. */
+    /** Writes each suspect by itself, so that it cannot make the write of other rows fail. */
     void write(List<RowRange> rows) {
         boolean asks = foreseeable && refusedLastTime >= WORTH_ASKING;
         List<Long> suspects = asks ? writer.suspects(rows.iterator()) : List.of();

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The writer's side of the pump: takes batches off the queue and writes them. */
 final class WriterLoop {
-    /** A server may report a refusal only when a write ends, so none goes on for long. */
+    /** The most bytes in one write. A server may report a refusal only when a write ends, so none goes on for long. */
     private static final long STREAM_BYTES = 256L << 20;
-    /** Ends a write that waits for rows well before a server would give up on it. */
+    /** A write that waits this long for rows is ended, well before a server would give up on it. */
     private static final long PATIENCE_MILLIS = 2_000;
 
     private static final int KEPT_BYTES = 4 << 20;
@@ -72,7 +72,7 @@ final class WriterLoop {
         return written;
     }
 
-    /** The rows of one write, as they arrive. With nothing to tolerate, none needs to be kept for a second try. */
+    /** The rows of one write, as they arrive. The task tolerates no dirty row, so none is kept for a second try. */
     private final class Arrivals implements Iterator<RowRange> {
         private @Nullable WriteBatch current;
         private boolean taken;
@@ -137,7 +137,7 @@ final class WriterLoop {
         }
     }
 
-    /** Keys and rejects wait until no write of rows is open. */
+    /** Recycles a written batch. Its keys and rejects are set aside until no write of rows is open. */
     private void finish(WriteBatch writeBatch) {
         written += writeBatch.rows.rows();
         for (int i = 0; i < writeBatch.keys.rows(); i++) {
@@ -158,7 +158,7 @@ final class WriterLoop {
     }
 
     void writeAside() {
-        // A key that the target refuses is not in it, so there is nothing to delete or to spare.
+        // If the target refuses a key, no row has that key, so there is nothing to delete or to keep.
         new RejectIsolator(writer::undoable)
                 .write(
                         aside.keys.rows(),

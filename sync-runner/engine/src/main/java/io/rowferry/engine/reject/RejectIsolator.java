@@ -8,14 +8,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes all of some rows but those that the target refuses. After a refusal it writes in small windows for a while,
- * since bad rows come in company and each costs its window twice.
+ * Writes some rows, leaving out those that the target refuses. After a refusal it writes in small windows for a while.
+ * Bad rows tend to come in groups, and each one makes its window be written twice.
  */
 public final class RejectIsolator {
     private static final long SMALL_WINDOW = 1024;
     private static final int CLEAN_WINDOWS_TO_GROW = 6;
 
-    /** Writes the rows from one index up to another, or throws {@link RowsRefused}. */
+    /** Writes the rows from one index, inclusive, to another, exclusive. It may throw {@link RowsRefused}. */
     @FunctionalInterface
     public interface Write {
         void write(long from, long to);
@@ -30,7 +30,7 @@ public final class RejectIsolator {
         this.undoable = undoable;
     }
 
-    /** For rows of which some are known to be bad. */
+    /** Returns an isolator for rows of which some are already known to be bad. */
     public static RejectIsolator wary(Consumer<Runnable> undoable) {
         RejectIsolator isolation = new RejectIsolator(undoable);
         isolation.window = SMALL_WINDOW;
@@ -80,7 +80,10 @@ public final class RejectIsolator {
         return to;
     }
 
-    /** Null if every row of the range is now written or passed on as refused. Else none is. */
+    /**
+     * Tries to write a range. Returns null if each of its rows is now written or passed on as refused. Otherwise it
+     * returns the refusal, and no row has been written.
+     */
     private @Nullable RowsRefused attempt(Write write, long from, long to, BiConsumer<Long, RowsRefused> refused) {
         List<RowsRefused> leftOut = new ArrayList<>();
         RowsRefused failure = undone(() -> {
@@ -97,7 +100,7 @@ public final class RejectIsolator {
         return failure;
     }
 
-    /** Whether these are different rows of the range, each of which fails alone as it is said to. */
+    /** Returns true if these are distinct rows of the range, and each fails by itself as the server has said. */
     private boolean areBad(List<RowsRefused> rows, Write write, long from, long to) {
         long before = -1;
         for (RowsRefused row : rows) {

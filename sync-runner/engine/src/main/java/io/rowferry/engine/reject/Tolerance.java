@@ -25,9 +25,9 @@ public final class Tolerance {
     /**
      * Sets the limit.
      *
-     * @param route the source and the target, for messages
-     * @param totalRows asked only for {@code maxPercent}, which is thus known before the first row
-     * @param count is raised for each row
+     * @param route the names of the source and the target, for messages
+     * @param totalRows counts the source's rows. It is called only for {@code maxPercent}, and before the first row.
+     * @param count the counter to raise for each dirty row
      */
     public Tolerance(DirtyRows spec, String route, LongSupplier totalRows, AtomicLong count) {
         this.spec = spec;

@@ -1,2 +1,2 @@
-/** Dirty rows: finding those that the target refuses, and counting them against what the task tolerates. */
+/** Finds the rows that the target refuses, and counts all dirty rows against the task's limits. */
 package io.rowferry.engine.reject;

@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A reused view of one value, in the form that its column's kind gives. It owns none of the bytes that it shows. */
+/**
+ * A reused view of one value, in the form that its column's {@code Kind} defines. It does not own the bytes that it
+ * points to.
+ */
 public final class Cell {
     private static final byte[] NONE = {};
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row that cannot arrive unchanged.
  *
- * @param cause a clause that holds no value
+ * @param cause why, as a clause that quotes no value
  * @param values the row as a JSON object
  */
 public record DirtyRow(@Nullable String column, String cause, String values) {
@@ -24,7 +24,7 @@ public record DirtyRow(@Nullable String column, String cause, String values) {
         return new DirtyRow(column, cause, json(columns, row).toString());
     }
 
-    /** A row for people: text as it is, bytes in hexadecimal, and long values cut short. */
+    /** Formats a row for people to read: text as it is, bytes in hexadecimal, and long values cut short. */
     public static ObjectNode json(List<Column> columns, Cell[] row) {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         for (int i = 0; i < columns.size(); i++) {

@@ -6,9 +6,9 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * Rows in one reused array. A row is a two-byte count of cells; a cell is a four-byte length, -1 for NULL, and its
- * bytes. That is also how PostgreSQL frames a binary COPY, whose rows can therefore pass through unparsed. The first
- * byte of a dynamic column's value is its storage class.
+ * Rows in one reused array. A row starts with its number of cells, in two bytes. Each cell is a four-byte length, or -1
+ * for NULL, followed by its bytes. PostgreSQL's binary COPY has the same layout, so its rows can pass through unparsed.
+ * In a dynamic column, the first byte of a value is its storage class.
  */
 public final class RowBatch {
     /** The size at which a batch is handed on. */
@@ -33,7 +33,7 @@ public final class RowBatch {
         starts = new int[rowCount];
     }
 
-    /** One that starts with little room, for a caller that fills thousands at once. */
+    /** Returns a batch that starts with little room, for a caller that fills thousands at once. */
     public static RowBatch small() {
         return new RowBatch(256, 8);
     }
@@ -74,7 +74,7 @@ public final class RowBatch {
 
     private void reserve(long more) {
         if (size + more > data.length) {
-            // One that is handed on when full never needs more than ROOMY, but for a large row.
+            // A batch that is handed on when it is full never needs more than ROOMY, unless it has a large row.
             long grown = data.length < ROOMY
                     ? Math.min(4L * data.length, ROOMY)
                     : Math.min(2L * data.length, data.length + 16L * FULL);

@@ -6,12 +6,12 @@ import java.nio.ByteBuffer;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 
-/** Takes the rows that a connector reads. What it is given is valid only during the call. */
+/** Takes the rows that a connector reads. The cells are valid only during the call. */
 @FunctionalInterface
 public interface RowSink {
     void accept(Cell[] row);
 
-    /** A sink that goes on after a row that the source could not make out. */
+    /** Returns a sink that passes unreadable rows to {@code refused}, and goes on. */
     static RowSink of(Consumer<DirtyRow> refused, RowSink rows) {
         return new RowSink() {
             @Override
@@ -26,7 +26,7 @@ public interface RowSink {
         };
     }
 
-    /** The most rows that a driver should fetch at once, where the task says so. */
+    /** Returns the most rows that a driver should fetch at once, if the task sets that. */
     default OptionalInt fetchSize() {
         return OptionalInt.empty();
     }
@@ -40,7 +40,7 @@ public interface RowSink {
         accept(cells);
     }
 
-    /** Takes the place of a row that the source could not make out. */
+    /** Is called in place of {@link #accept} for a row that the source could not parse. */
     default void refuse(DirtyRow row) {
         throw new Failure(Reason.DIRTY_ROWS, "A row cannot be read: " + row.cause() + ".", row.values(), null);
     }

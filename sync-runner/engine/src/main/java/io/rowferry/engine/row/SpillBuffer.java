@@ -20,7 +20,7 @@ public final class SpillBuffer implements AutoCloseable {
         return size;
     }
 
-    /** Writes at the end, and returns where that was. */
+    /** Appends the bytes, and returns the position at which they start. */
     public long append(ByteBuffer bytes) {
         long at = size;
         write(bytes, at);
@@ -38,7 +38,10 @@ public final class SpillBuffer implements AutoCloseable {
         return use(open -> Channels.newInputStream(open.position(at)).readNBytes(length));
     }
 
-    /** The file, grown to this length with zeros. They are written out, since a full disk under a mapped file would crash the run. */
+    /**
+     * Grows the file to this length with zeros, and maps it. The zeros are really written, because a disk that fills up
+     * under a mapped file would crash the run.
+     */
     public ByteBuffer map(long length) {
         ByteBuffer zeros = ByteBuffer.allocate(1 << 16);
         while (size < length) {

@@ -10,10 +10,12 @@ import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file in the temporary folder, which is deleted when it is closed. Every large temporary file of a run is one.
+ * A file in the temporary folder, which is deleted when it is closed. Every large temporary file of a run uses this
+ * class.
  *
- * <p>On the command line it loses its name as soon as it is open, so that not even a kill leaves it behind. In a pod it
- * keeps its name, because the kubelet counts only files that it can list, and Kubernetes removes the folder anyway.
+ * <p>On the command line, the file is unlinked as soon as it is open, so that not even a kill leaves it behind. In a
+ * pod it keeps its name, because the kubelet counts only files that it can list, and Kubernetes removes the folder
+ * anyway.
  */
 public final class TemporaryFile implements Closeable {
     private static final boolean KEEP_NAMES = "true".equals(System.getenv(PodEnvironment.VISIBLE_TEMPORARY_FILES));
@@ -34,7 +36,7 @@ public final class TemporaryFile implements Closeable {
         return channel;
     }
 
-    /** For a library that opens the file by itself. Call {@link #releaseName} once it has. */
+    /** Returns the path, for a library that opens the file by itself. Call {@link #releaseName} once it has. */
     public Path path() {
         return path;
     }

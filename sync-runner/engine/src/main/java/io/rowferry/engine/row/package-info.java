@@ -1,2 +1,2 @@
-/** Rows on their way: reused cells and batches of bytes, with no object per value. */
+/** Holds rows while they travel, in reused cells and batches of bytes. No object is made for a value. */
 package io.rowferry.engine.row;

@@ -18,11 +18,11 @@ public record Column(
     /** What the database itself puts in the column. */
     public enum Filling {
         NONE,
-        /** A default, where a row names no value. */
+        /** A default value, if an insert gives none. */
         DEFAULT,
-        /** The next number of a sequence, where a row names no value. */
+        /** The next number of a sequence, if an insert gives no value. */
         SEQUENCE,
-        /** Always a value that it computes. */
+        /** A value that the database always computes. */
         GENERATED
     }
 

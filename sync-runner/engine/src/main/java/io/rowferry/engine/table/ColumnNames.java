@@ -11,23 +11,26 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** How a name that a user wrote finds its column. */
+/** Finds the column that a user means by a name. */
 public final class ColumnNames {
     private static final Pattern SEPARATORS = Pattern.compile("[\\s\\p{Z}_-]+");
 
-    /** The ways in which two names can be one, from the strictest on. Each turns such names into equal texts. */
+    /** The ways to compare two names, strictest first. Each function turns names that match into equal texts. */
     public static final List<UnaryOperator<String>> SPELLINGS =
             List.of(name -> name, name -> name.strip().toLowerCase(Locale.ROOT), ColumnNames::fold);
 
     private ColumnNames() {}
 
-    /** The candidate with this name, in the strictest spelling that any has. Empty if several have it so. */
+    /**
+     * Returns the candidate that matches the name under the strictest comparison that finds any. It is empty if that
+     * comparison finds several.
+     */
     public static <T> Optional<T> find(String name, List<T> candidates, Function<T, String> nameOf) {
         List<T> closest = closest(name, candidates, nameOf);
         return closest.size() == 1 ? Optional.of(closest.get(0)) : Optional.empty();
     }
 
-    /** All the candidates that have this name, in the strictest spelling that any has. */
+    /** Returns all the candidates that match the name under the strictest comparison that finds any. */
     public static <T> List<T> closest(String name, List<T> candidates, Function<T, String> nameOf) {
         List<T> found = new ArrayList<>();
         for (UnaryOperator<String> spelling : SPELLINGS) {
@@ -44,7 +47,10 @@ public final class ColumnNames {
         return found;
     }
 
-    /** The name in lower case, without spaces, hyphens and underscores. One that has nothing else stays as it is. */
+    /**
+     * Returns the name in lower case, without spaces, hyphens and underscores. A name that has only those characters
+     * stays as it is.
+     */
     public static String fold(String name) {
         String folded = SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
         return folded.isEmpty() ? name : folded;

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column's type.
  *
- * @param size as its {@link Kind} says; 0 where there is no limit
- * @param scale digits after the point; for a float, 0 with a size of 0 means that it is not rounded
+ * @param size the size, in the unit that its {@link Kind} gives; 0 if there is no limit
+ * @param scale the digits after the point. For a float, a scale and a size of 0 mean that it is not rounded.
  * @param engine the dialect that {@code declared} belongs to
  * @param declared the type as that dialect writes it
- * @param element of an array or a list of numbers, booleans, texts or UUIDs
+ * @param element the type of the elements, for an array or a list of numbers, booleans, texts or UUIDs
  */
 public record ColumnType(
         Kind kind,
@@ -45,7 +45,10 @@ public record ColumnType(
         return new ColumnType(kind, size, scale, traits, List.copyOf(labels), engine, declared, element);
     }
 
-    /** The same type, as one of many such elements. Other kinds than {@link #element} names leave it as it is. */
+    /**
+     * Returns this type with the given element type. If {@link #element} does not allow that kind, it returns this type
+     * unchanged.
+     */
     public ColumnType holding(ColumnType each) {
         boolean plain =
                 each.kind.isNumber() || each.kind == Kind.BOOLEAN || each.kind == Kind.TEXT || each.kind == Kind.UUID;

@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 /**
  * The shape of a table, a view or a query's result.
  *
- * @param primaryKey empty where there is none
- * @param uniqueKeys the other unique constraints on whole columns of all rows
+ * @param primaryKey empty if there is none
+ * @param uniqueKeys the other unique constraints, without partial ones and those on expressions
  * @param links the columns by which rows refer to other rows of this table
- * @param indexed the columns that lead an index
+ * @param indexed the columns that are the first of some index
  */
 public record Table(
         Form form,
@@ -35,7 +35,7 @@ public record Table(
         return keyed(Form.DERIVED, columns, List.of());
     }
 
-    /** With no constraint or index but that key. */
+    /** Returns a table that has no constraint or index apart from that key. */
     public static Table keyed(Form form, List<Column> columns, List<String> primaryKey) {
         return new Table(form, columns, primaryKey, List.of(), Set.of(), Set.of());
     }
@@ -51,12 +51,15 @@ public record Table(
                 .toList();
     }
 
-    /** The column with exactly this name, else the only one that has it but for case, spaces, hyphens and underscores. */
+    /**
+     * Finds the column with exactly this name. Failing that, it finds the only one whose name differs just in case,
+     * spaces, hyphens and underscores.
+     */
     public Optional<Column> find(String name) {
         return ColumnNames.find(name, columns, Column::name);
     }
 
-    /** Whether a constraint keeps this column's values unique, by themselves. */
+    /** Returns true if a constraint on this column alone keeps its values unique. */
     public boolean keepsUnique(Column column) {
         return form != Form.UNENFORCED && keys().contains(List.of(column.name()));
     }

@@ -7,7 +7,7 @@ public enum Trait {
     YEAR,
     /** Values are padded to the size, so trailing spaces or zero bytes cannot be told from padding. */
     FIXED,
-    /** The size is a storage class's limit, which nobody chose. */
+    /** The size is the limit of a type such as MySQL's {@code longtext}, and not one that a user chose. */
     LARGE,
     /** Text may hold the NUL character. */
     NUL,
@@ -31,11 +31,14 @@ public enum Trait {
     NUMERIC_AFFINITY,
     /** A dynamic column that turns every number into a double. */
     REAL_AFFINITY,
-    /** Values are a file's text, in its notation. Any other kind than text is what all of them were seen to be. */
+    /**
+     * Values are text as a file has it, in that file's notation. A kind other than text says what all the values were
+     * found to be.
+     */
     WRITTEN,
-    /** Values come from JSON documents, so that one whose storage is TEXT was a string, and any other is JSON text. */
+    /** Values come from JSON documents. A cell whose storage is TEXT was a string, and any other holds JSON text. */
     DOCUMENT,
-    /** The type is its database's own, so that another server may lay its values out differently. */
+    /** The type is defined in its database, so another server may have a different binary form for its values. */
     CUSTOM,
     /** Text that may hold halves of surrogate pairs, each encoded as if it were a character. That is not UTF-8. */
     SURROGATES,

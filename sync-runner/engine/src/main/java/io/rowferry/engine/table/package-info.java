@@ -1,2 +1,2 @@
-/** Tables and their columns' types, in terms that every connector shares. Values only. */
+/** Describes tables and their columns' types, in terms that every connector shares. It holds only values. */
 package io.rowferry.engine.table;

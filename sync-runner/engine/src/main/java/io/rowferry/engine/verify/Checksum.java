@@ -1,6 +1,9 @@
 package io.rowferry.engine.verify;
 
-/** A sum of row hashes, in any order and from any thread. Adding what was read and removing what arrived leaves zero. */
+/**
+ * A sum of row hashes, which any thread may change, in any order. After adding the rows that were read and removing
+ * those that arrived, it is zero if they are the same.
+ */
 public final class Checksum {
     private long high;
     private long low;

@@ -6,7 +6,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** 32 hexadecimal digits for some texts. Stored state depends on this staying as it is. */
+/** Hashes some texts into 32 hexadecimal digits. The result is part of stored state, so it must never change. */
 public final class Fingerprint {
     private Fingerprint() {}
 

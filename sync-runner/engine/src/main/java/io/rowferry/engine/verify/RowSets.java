@@ -19,8 +19,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Compares two sets of rows in bounded memory, whatever order they come in. Two engines need not sort alike, so rows
- * are spread over temporary files by their key's hash, until each file is small enough to compare in memory.
+ * Compares two sets of rows in bounded memory, whatever order they come in. Two databases may sort differently, so the
+ * rows are spread over temporary files by the hash of their key, until each file is small enough to compare in memory.
  */
 final class RowSets implements AutoCloseable {
     private static final int BITS = 6;
@@ -89,7 +89,7 @@ final class RowSets implements AutoCloseable {
         }
     }
 
-    /** Equal rows cancel out. What is left under a key on both sides has changed. */
+    /** Equal rows cancel out. If a key still has a row on both sides after that, its row has changed. */
     private void compare(int part, Consumer<Difference> differences) throws IOException {
         Map<RowDigest.Hash, Balance> rows = new LinkedHashMap<>();
         read(
@@ -124,7 +124,7 @@ final class RowSets implements AutoCloseable {
         }
     }
 
-    /** Closes the file, which frees its room. */
+    /** Reads a part, and then closes its file, which frees its disk space. */
     private void read(int part, Consumer<Line> lines) throws IOException {
         try (TemporaryFile file = files.get(part);
                 DataInputStream in = new DataInputStream(new BufferedInputStream(

@@ -1,2 +1,2 @@
-/** Evidence that rows arrived: the checksum before a commit, and the comparison of a source with its target. */
+/** Proves that rows have arrived, with the checksum before a commit and with the comparison behind {@code verify}. */
 package io.rowferry.engine.verify;

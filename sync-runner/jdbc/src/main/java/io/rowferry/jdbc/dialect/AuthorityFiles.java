@@ -12,9 +12,12 @@ import java.security.KeyStore;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A connection's {@code tls.ca}, as the files that drivers take. They hold no secret, and end with the process. */
+/**
+ * A connection's {@code tls.ca}, written to the kinds of file that drivers take. The files hold no secret, and are
+ * deleted when the process ends.
+ */
 public record AuthorityFiles(Path pem, Path jks) {
-    /** Some drivers open no store without one. */
+    /** Some drivers cannot open a key store that has no password. */
     public static final String PASSWORD = "public";
 
     private static final Map<String, AuthorityFiles> WRITTEN = new ConcurrentHashMap<>();

@@ -6,24 +6,26 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 
-/** A driver: how it connects, and what its errors mean. */
+/** Knows how a driver connects, and what its errors mean. */
 public interface ConnectionFactory {
     /** Opens a connection in auto-commit mode. */
     Connection connect(Role role) throws SQLException;
 
     /**
-     * What an error means. The message holds no value of a row, though the server's may; that goes in the detail. An
-     * error about a row's values is a {@link RowsRefused}.
+     * Turns a driver's error into a failure. The server's message may quote a row's values, so it goes into the
+     * failure's detail and not into its message. An error about a row's values becomes a {@link RowsRefused}.
      */
     Failure explain(SQLException error);
 
-    /** Fails if SQL that a task brings in the field could reach beyond the database, into the runner. */
+    /** Fails if the SQL that a task gives in this field could reach beyond the database, into the runner. */
     default void admitSql(Pool pool, String field) {}
 
     /** Asks the server to stop the connection's statement, from another thread, just before the connection is broken. */
     default void interrupt(Connection connection) throws SQLException {}
 
-    /** Empty for a database inside the runner, which cannot fall silent. */
+    /**
+     * Returns a way to ask the server about a quiet session. It is empty for a database that runs inside the runner.
+     */
     default Optional<SessionMonitor> monitor() {
         return Optional.empty();
     }
@@ -33,7 +35,7 @@ public interface ConnectionFactory {
         return false;
     }
 
-    /** Makes a connection as good as new, for another task. False if it cannot be. */
+    /** Clears a connection's session state, so that another task can use it. Returns false if that is not possible. */
     default boolean reset(Connection connection, Role role) throws SQLException {
         return false;
     }

@@ -23,10 +23,10 @@ public interface DatabaseCatalog {
 
     boolean hasSchema(Session session, String schema);
 
-    /** Those of the tables that exist. */
+    /** Returns those of the named tables that exist. */
     Set<String> existing(Session session, String schema, List<String> tables);
 
-    /** The columns alone; none if there is no such table. */
+    /** Returns only the columns, or an empty list if there is no such table. */
     List<Column> columns(Session session, TableName table);
 
     Optional<Table> describe(Session session, TableName table);
@@ -34,12 +34,15 @@ public interface DatabaseCatalog {
     /** The columns of a query's result, without running it. */
     List<Column> describeQuery(Session session, String query);
 
-    /** The source's columns, with what only their values can tell of their types. {@code rows} selects them all. */
+    /**
+     * Returns the source's columns, with their types refined by looking at their values. {@code rows} is a query that
+     * selects all the rows.
+     */
     default List<Column> inspect(Session session, String rows, List<Column> columns) {
         return columns;
     }
 
-    /** Guesses from statistics; zero where there are none. */
+    /** A table's size as its statistics estimate it, or zero if there are none. */
     record Size(long rows, long bytes) {}
 
     Size size(Session session, TableName table);
@@ -59,7 +62,7 @@ public interface DatabaseCatalog {
                 .collect(toSet());
     }
 
-    /** The name that {@link #triggers} gives where the table may have triggers that the login cannot see. */
+    /** The name that {@link #triggers} returns if the table may have triggers that the login cannot see. */
     String HIDDEN_TRIGGERS = "(any that the login may not see)";
 
     /** The names of the triggers and rules that a write to the table may fire. */
@@ -70,7 +73,7 @@ public interface DatabaseCatalog {
         return false;
     }
 
-    /** The table's own rows, as FROM, UPDATE and DELETE name them. */
+    /** Returns the table's name as FROM, UPDATE and DELETE must write it to reach only its own rows. */
     default String ownRows(Session session, TableName table) {
         return (hasInheritors(session, table) ? "ONLY " : "") + session.syntax().name(table);
     }
@@ -80,7 +83,10 @@ public interface DatabaseCatalog {
         return "";
     }
 
-    /** Fails if the login is known not to be allowed these statements on the table: CREATE, INSERT, UPDATE or DELETE. */
+    /**
+     * Fails if the login is known to lack the right to one of these statements on the table. Each is CREATE, INSERT,
+     * UPDATE or DELETE.
+     */
     default void requireAllowed(Session session, TableName table, List<String> statements) {}
 
     boolean ignoresCase(Session session);

@@ -1,6 +1,6 @@
 package io.rowferry.jdbc.dialect;
 
-/** One kind of database, as the parts that differ between kinds. */
+/** Everything in which one kind of database differs from the others. */
 public record Dialect(
         Syntax syntax,
         ConnectionFactory connectionFactory,

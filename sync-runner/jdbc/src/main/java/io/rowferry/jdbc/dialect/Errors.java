@@ -11,11 +11,11 @@ import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import javax.net.ssl.SSLException;
 
-/** The words for the errors that every database has. */
+/** Builds the failures for the errors that every database has. */
 public final class Errors {
     private Errors() {}
 
-    /** For an error whose own words hold no value of a row. */
+    /** Returns a failure that quotes the server's message. Use it only if that message holds no value of a row. */
     public static Failure quoting(Reason reason, String words, SQLException error) {
         String remedy = switch (reason) {
             case LOGIN_FAILED -> " Check the user and the password in the Secret that credentials names.";
@@ -30,7 +30,7 @@ public final class Errors {
         return new Failure(reason, sentence + (sentence.endsWith(".") ? "" : ".") + remedy, null, error);
     }
 
-    /** For an error whose words may hold anything. */
+    /** Returns a failure that keeps the server's message in its detail, because it may hold any value. */
     public static Failure unquotable(Reason reason, String code, SQLException error) {
         return new Failure(
                 reason, "the server failed with " + code + ". The log has its words.", error.getMessage(), error);
@@ -44,7 +44,7 @@ public final class Errors {
                 error);
     }
 
-    /** A refusal of rows where no row was being written is a fault of the SQL. */
+    /** If the server refuses a value while no row is being written, the fault lies in the user's SQL. */
     public static Failure blameSql(Failure failure) {
         return failure instanceof RowsRefused refusal
                 ? refusal.reworded(

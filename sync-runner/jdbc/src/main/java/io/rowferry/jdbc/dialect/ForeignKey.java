@@ -34,12 +34,12 @@ public record ForeignKey(
         return child.equals(parent);
     }
 
-    /** Whether a rule, as SQL words it, changes the referring rows. */
+    /** Returns true if a rule such as CASCADE or SET NULL changes the referring rows. */
     public static boolean acts(String rule) {
         return !rule.equals("RESTRICT") && !rule.equals("NO ACTION");
     }
 
-    /** Joins the parts of keys that a catalog lists column by column, in order. */
+    /** Puts keys together from a catalog's list, which has one entry for each column, in order. */
     public static List<ForeignKey> join(List<ForeignKey> parts) {
         Map<List<Object>, ForeignKey> keys = new LinkedHashMap<>();
         parts.forEach(part -> keys.merge(

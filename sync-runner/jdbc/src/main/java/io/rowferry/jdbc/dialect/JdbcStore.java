@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a database does as a source and as a target alike. */
+/** What a database has in common as a source and as a target. */
 public abstract class JdbcStore implements DataStore {
     protected final Pool pool;
     protected final Dialect dialect;
@@ -44,7 +44,7 @@ public abstract class JdbcStore implements DataStore {
         return dialect.reading().binaryFormat(pool.main());
     }
 
-    /** Runs users' SQL where it can write nothing, and with the settings of a run, such as its time zone. */
+    /** Runs a user's SQL in a transaction that can write nothing, with the settings of a run, such as its time zone. */
     protected <T> T look(String origin, Supplier<T> work) {
         Session session = pool.main();
         try {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One store's connections. It never holds more than its size, which is what admission counted. */
+/** One store's connections. It never holds more than its size, which is the number that the operator has admitted. */
 public final class Pool implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
@@ -71,7 +71,7 @@ public final class Pool implements AutoCloseable {
         }
     }
 
-    /** Closing it then hands it to the keeper, if it can serve another task. */
+    /** Makes {@link #close} hand this pool to the cache, if it can serve another task. */
     Pool keptBy(PoolCache spares) {
         keeper = spares;
         return this;
@@ -99,7 +99,7 @@ public final class Pool implements AutoCloseable {
         return endpoint;
     }
 
-    /** The session of the store's own thread. One that broke is replaced. */
+    /** Returns the session of the store's own thread. A broken session is replaced. */
     public Session main() {
         if (main == null || main.isBroken()) {
             main = borrow();
@@ -107,7 +107,9 @@ public final class Pool implements AutoCloseable {
         return main;
     }
 
-    /** Waits in short turns, since the pool itself would retry a refused login until its time is up. */
+    /**
+     * Waits for a connection in short turns, because HikariCP would keep retrying a refused login until its timeout.
+     */
     public Session borrow() {
         Instant deadline = Instant.now().plus(LONGEST_WAIT);
         dialer.allowAnotherTry();

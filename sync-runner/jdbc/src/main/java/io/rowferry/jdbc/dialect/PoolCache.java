@@ -9,7 +9,10 @@ import java.util.function.Supplier;
 public final class PoolCache implements AutoCloseable {
     private final Map<Boolean, Pool> bySide = new HashMap<>();
 
-    /** One pool for each end is kept at most, so that no more connections are open than a single task has. */
+    /**
+     * At most one pool is kept for the source and one for the target, so no more connections are open than one task
+     * has.
+     */
     public Pool open(Endpoint endpoint, Role role, int size, Supplier<Dialect> dialect) {
         Pool spare;
         synchronized (this) {

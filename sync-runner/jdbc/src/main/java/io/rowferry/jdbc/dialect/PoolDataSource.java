@@ -7,7 +7,10 @@ import java.sql.SQLFeatureNotSupportedException;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Lets the pool connect through a {@link ConnectionFactory}. After a failure it does not dial again until it is told to. */
+/**
+ * Lets the pool connect through a {@link ConnectionFactory}. After a failure, it does not connect again until it is
+ * told to.
+ */
 final class PoolDataSource implements DataSource {
     private final ConnectionFactory connectionFactory;
     private final Role role;

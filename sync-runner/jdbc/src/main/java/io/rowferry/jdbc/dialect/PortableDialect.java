@@ -7,29 +7,36 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 
 /**
- * What a load needs of a database that has transactions and little else. Its DDL may commit, so none runs once the
- * load's transaction has begun.
+ * What a load needs from a database that offers transactions and little else. DDL may commit in such a database, so
+ * none runs once the load's transaction has begun.
  */
 public interface PortableDialect {
     /** Creates an empty table with some of the target's columns, an index for joins on the key, and no rights for others. */
     void createStaging(Session session, TableName staging, TableName target, List<Column> columns, List<Column> key);
 
-    /** Sets columns of the table from the rows, alias {@code s}. Empty if there is no quicker way than subqueries. */
+    /**
+     * Returns an UPDATE that sets the table's columns from the rows, which have the alias {@code s}. It is empty if the
+     * database has no quicker way than subqueries.
+     */
     Optional<String> update(String table, String rows, String on, List<String> columns);
 
-    /** One statement that updates the table's rows from these, alias {@code s}, and inserts the rest. Only a wary database is asked. */
+    /**
+     * Returns one statement that updates the table from the rows, which have the alias {@code s}, and inserts the rest.
+     * It is called only if {@link #hasWeakTransactions} is true.
+     */
     String merge(String table, String rows, String on, List<String> key, List<String> others);
 
     /**
-     * Whether the server's settings decide what a transaction is worth. It may then allow only one change of each table, and
-     * fail a second writer. It keeps no key unique, and outside a load's transaction each statement commits, and waits its turn.
+     * True for GBase 8a, whose transactions depend on its configuration. Such a server may allow a transaction only one
+     * change of each table, and fail a second writer. It does not enforce keys. Outside a load's transaction, each
+     * statement commits by itself, and waits for other writers.
      */
     boolean hasWeakTransactions();
 
     /** Runs work outside a transaction, and gives up after seconds if it must wait for a lock. */
     void withoutWaiting(Session session, Runnable work);
 
-    /** The names of the schema's tables that start so. */
+    /** Returns the names of the schema's tables that start with the prefix. */
     List<String> tablesStartingWith(Session session, String schema, String prefix);
 
     /** The statement that drops a staging table, and keeps no copy of it. */
@@ -41,6 +48,9 @@ public interface PortableDialect {
     /** Runs a write that gives an identity column values of its own. */
     long withIdentity(Session session, TableName table, List<Column> columns, LongSupplier write);
 
-    /** Moves identity columns past the table's values, and never back. That is DDL, so it follows the commit, and only warns. */
+    /**
+     * Moves identity columns past the table's values, and never back. That takes DDL, so it comes after the commit, and
+     * a failure only logs a warning.
+     */
     void advanceIdentities(Session session, TableName table, List<Column> columns);
 }

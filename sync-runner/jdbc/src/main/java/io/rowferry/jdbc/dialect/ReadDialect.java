@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 public interface ReadDialect {
     /** A database in which one reader exports its snapshot, and the others join it. */
     interface ExportedSnapshots extends ReadDialect {
-        /** Names the session's snapshot. */
+        /** Exports the session's snapshot, and returns its name. */
         String export(Session session);
 
-        /** Begins on that snapshot. Fails rather than wait for a lock that {@code probe} needs. */
+        /** Begins a transaction on that snapshot. If {@code probe} would have to wait for a lock, it fails instead. */
         void join(Session session, String snapshot, String probe);
     }
 
@@ -31,7 +31,7 @@ public interface ReadDialect {
         boolean whileLocked(Session locker, List<TableName> tables, Runnable action);
     }
 
-    /** The name of the bulk path, for people. */
+    /** Returns the name of the bulk protocol, for {@code plan}. */
     String protocol();
 
     default Optional<String> binaryFormat(Session session) {
@@ -46,7 +46,7 @@ public interface ReadDialect {
         return List.of();
     }
 
-    /** The select-list item that gives the whole value. */
+    /** Returns the item of a select list that gives the expression's value without loss. */
     default String select(String expression, ColumnType type, boolean binary) {
         return expression;
     }
@@ -54,7 +54,7 @@ public interface ReadDialect {
     /** Streams a query's rows, in the form that each column's kind gives or in the binary format. */
     void read(Session session, String query, List<Column> columns, boolean binary, RowSink rows);
 
-    /** The same for at most {@code limit} rows, after the first {@code skip}. They are parsed. */
+    /** Streams at most {@code limit} rows, after skipping {@code skip}. They are never in the binary format. */
     default void readSome(Session session, String query, List<Column> columns, long skip, long limit, RowSink rows) {
         read(session, query + " LIMIT " + limit + " OFFSET " + skip, columns, false, rows);
     }
@@ -64,12 +64,18 @@ public interface ReadDialect {
         session.execute(query + " LIMIT 0");
     }
 
-    /** A value that is no number, as SQL that compares with a column of its kind. Empty if there is no sure way. */
+    /**
+     * Returns a SQL literal that compares correctly with a column of this kind, for a value that is not a number. It is
+     * empty if there is no safe way to write one.
+     */
     default Optional<String> literal(Syntax syntax, Kind kind, String value) {
         return Optional.of(syntax.literal(value));
     }
 
-    /** After a read: fails if a table that it used was emptied or rewritten since the snapshot, which then sees no row of it. */
+    /**
+     * After a read, fails if a table that it used was emptied or rewritten since the snapshot began. The snapshot would
+     * have seen no rows of that table.
+     */
     default void requireNoRewrite(Session session) {}
 
     /** The failure for {@link #requireNoRewrite}. */
@@ -83,10 +89,13 @@ public interface ReadDialect {
     /** Fails if two statements after {@link #begin} may see different rows. */
     default void requireSnapshot(Session session) {}
 
-    /** The source's clock, and the transactions that may yet commit rows of the table. Outside a snapshot or within. */
+    /**
+     * Returns the source's clock, and the transactions that may still commit rows of the table. It works both within a
+     * snapshot and outside one.
+     */
     SourceActivity activity(Session session, @Nullable TableName table);
 
-    /** A cursor's value as something that sorts by time, and compares with {@code '2026-03-08 02:30:00'}. */
+    /** Returns SQL for a cursor's value that sorts by time, and can be compared with {@code '2026-03-08 02:30:00'}. */
     default String asTime(String value, ColumnType type) {
         return value;
     }
@@ -94,7 +103,7 @@ public interface ReadDialect {
     /** Fails if the column's values are issued out of order. */
     default void checkCursor(Session session, TableName table, Column column) {}
 
-    /** What a column that fills itself would give the next row, if the login may know. */
+    /** Returns the id that the column's sequence would give the next row, if the login may see it. */
     default OptionalLong nextId(Session session, TableName table, Column column) {
         return OptionalLong.empty();
     }

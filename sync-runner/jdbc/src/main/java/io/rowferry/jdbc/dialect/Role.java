@@ -4,6 +4,6 @@ package io.rowferry.jdbc.dialect;
 public enum Role {
     SOURCE,
     TARGET,
-    /** A target that is only looked at. */
+    /** A target that is only inspected, and never changed. */
     PREVIEW
 }

@@ -35,7 +35,10 @@ public final class Session implements AutoCloseable {
 
     private final Pool pool;
     private final Connection connection;
-    /** Rises when a call begins and when it ends, and around each row that it hands on. It is odd while the server is awaited. */
+    /**
+     * A counter for the watchdog. It rises when a call begins and ends, and before and after each row is handed on. It
+     * is odd while the session is waiting for the server.
+     */
     private final AtomicLong pulse = new AtomicLong();
 
     private volatile OptionalLong id = OptionalLong.empty();
@@ -80,7 +83,10 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** A sink whose rows show that the server is alive. While it takes a row, the session is not waiting for the server. */
+    /**
+     * Wraps a sink, so that each row counts as a sign of the server's life. The time that the sink takes for a row does
+     * not count as waiting for the server.
+     */
     public RowSink watched(RowSink rows) {
         return new RowSink() {
             @Override
@@ -115,7 +121,7 @@ public final class Session implements AutoCloseable {
         pulse.setOpaque(pulse.getPlain() + 1);
     }
 
-    /** A number that stays the same for as long as the server has not answered; empty if no answer is awaited. */
+    /** Returns a number that stays the same until the server answers. It is empty if the session is not waiting. */
     OptionalLong pulse() {
         long now = pulse.get();
         return now % 2 == 0 ? OptionalLong.empty() : OptionalLong.of(now);
@@ -145,7 +151,7 @@ public final class Session implements AutoCloseable {
         });
     }
 
-    /** The count of the last result that has one. */
+    /** Returns the count of the last result that has one. */
     private long outcome(Statement statement, boolean hasRows) throws SQLException {
         if (!syntax().has(Syntax.Feature.SEVERAL_RESULTS)) {
             return hasRows ? 0 : count(statement);
@@ -155,7 +161,7 @@ public final class Session implements AutoCloseable {
             if (rows) {
                 try (ResultSet result = statement.getResultSet()) {
                     while (result.next()) {
-                        // An error may come with any row.
+                        // The rows must be read to the end, because an error may come with any of them.
                     }
                 }
             } else {
@@ -174,7 +180,7 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** Runs SQL in which an error is the author's and not a row's, and says where that SQL came from. */
+    /** Runs SQL that a user wrote. An error is blamed on that SQL and not on a row, and names its origin. */
     public void script(String origin, String sql) {
         try {
             execute(sql);
@@ -191,7 +197,7 @@ public final class Session implements AutoCloseable {
         });
     }
 
-    /** Without parameters, a question mark in the SQL is not one. */
+    /** If there are no parameters, a question mark in the SQL is sent as it is. */
     public <T> List<T> query(String sql, RowMapper<T> mapper, Object... parameters) {
         return call(connection -> {
             try (Statement statement = parameters.length == 0
@@ -300,7 +306,7 @@ public final class Session implements AutoCloseable {
         rollBack(TransactionDialect.Ending.PLAIN.rollback());
     }
 
-    /** Ends the transaction for certain: if the statements fail, by breaking the connection. */
+    /** Makes sure that the transaction ends. If the statements fail, it breaks the connection. */
     public void rollBack(List<String> statements) {
         try {
             if (!broken) {

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks a server, on another connection, what one of Rowferry's sessions is doing. */
 public interface SessionMonitor {
-    /** For a server that cannot be asked. That it lets the other connection in is then the only sign of life. */
+    /**
+     * The monitor for a server that cannot be asked. The only sign of life is then that it accepts the other
+     * connection.
+     */
     SessionMonitor CONNECTING_ONLY = (probe, id, role) -> new Observation(true, null);
 
     /** Whether the session is working on a statement, and the lock that this waits for. */
@@ -19,6 +22,9 @@ public interface SessionMonitor {
         return OptionalLong.empty();
     }
 
-    /** A source's session that only waits to send rows which do not arrive is not working. */
+    /**
+     * Asks what the session is doing. A source's session does not count as working if it is only waiting to send rows,
+     * since those are evidently not arriving.
+     */
     Observation observe(Connection probe, OptionalLong id, Role role) throws SQLException;
 }

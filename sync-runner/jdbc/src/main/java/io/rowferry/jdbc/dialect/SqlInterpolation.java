@@ -20,7 +20,7 @@ public final class SqlInterpolation {
                 return word(value);
             }
             if (NUMBER.matcher(value).matches()) {
-                // After a minus sign, a second would start a comment.
+                // A negative number gets parentheses, because after a minus sign its own would start a comment.
                 return value.startsWith("-") ? "(" + value + ")" : value;
             }
             return !wordsAreText && !value.isEmpty() && WORD.matcher(value).matches() ? value : syntax.literal(value);
@@ -28,9 +28,9 @@ public final class SqlInterpolation {
     }
 
     /**
-     * The text for a value that follows {@code before}.
+     * Returns the SQL for a value that follows the text {@code before}.
      *
-     * @param inCode gives the text outside quotes; it is told whether the value continues a word
+     * @param inCode gives the SQL if the value stands outside quotes. It is told whether the value continues a word.
      */
     public static String splice(Syntax syntax, String before, String value, Function<Boolean, String> inCode) {
         SqlText text = new SqlText(syntax, before);

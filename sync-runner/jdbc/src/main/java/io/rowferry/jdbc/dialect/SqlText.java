@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Tells the code in users' SQL from its strings, quoted names and comments. It parses no further. */
+/** Separates the code in a user's SQL from its strings, quoted names and comments. It does not parse the code. */
 public final class SqlText {
     private static final Pattern DOLLAR_TAG = Pattern.compile("\\$([\\p{L}_][\\p{L}\\d_]*)?\\$");
 
@@ -47,7 +47,7 @@ public final class SqlText {
         }
     }
 
-    /** The piece that the text ends inside of, if it does not end in code. */
+    /** Returns the string, name or comment that is still open at the end of the text, if there is one. */
     Optional<Piece> unclosed() {
         return pieces.isEmpty()
                 ? Optional.empty()
@@ -82,7 +82,7 @@ public final class SqlText {
         return parts;
     }
 
-    /** The text in parentheses, if it is one statement or condition that stays inside them. */
+    /** Returns the text in parentheses. It must be one statement or condition that cannot break out of them. */
     public String enclosed(String field) {
         List<Part> parts = statements();
         int depth = 0;

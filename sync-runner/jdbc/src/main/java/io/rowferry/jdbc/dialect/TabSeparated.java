@@ -12,8 +12,9 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * Writes rows as the lines that COPY and LOAD DATA both read: tabs between values, backslash escapes, and \N for NULL.
- * It fills whatever buffer it is given and goes on from there, so a huge value needs no second copy.
+ * Writes rows as the lines that both COPY and LOAD DATA read: tabs between values, backslash escapes, and \N for NULL.
+ * It fills whatever buffer it is given, and continues from there in the next call, so a huge value is never copied
+ * whole.
  */
 public final class TabSeparated extends InputStream {
     private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
@@ -51,7 +52,7 @@ public final class TabSeparated extends InputStream {
         }
     }
 
-    /** Stops at the end of a slice if it has written something, so that a slow source does not hold rows back. */
+    /** Returns at the end of a range if it has written something, so that a slow source does not hold rows back. */
     @Override
     public int read(byte[] out, int offset, int length) {
         if (length < 2 * SLACK) {

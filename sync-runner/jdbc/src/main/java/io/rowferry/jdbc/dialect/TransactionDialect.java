@@ -21,22 +21,25 @@ public interface TransactionDialect {
     /**
      * Starts a load's transaction, and marks the session so that {@link #evict} finds it.
      *
-     * @param guarded whether users' statements will run that could commit, and must not
+     * @param guarded true if a user's statements will run, which must be kept from committing
      */
     Ending beginLoad(Session session, long mark, boolean guarded);
 
-    /** Ends the session that carries the mark, if there is one and it has this login. */
+    /** Ends the session that carries the mark, if there is one and it belongs to the same login. */
     void evict(Session session, long mark);
 
     /** Whether a rollback undoes CREATE TABLE, with no lock held on other tables meanwhile. */
     boolean createsInTransaction();
 
-    /** Whether a writer locks the whole database. Rows then travel in a transaction of their own, into staging. */
+    /**
+     * Returns true if a writer locks the whole database. Rows then first go into staging, in a transaction of their
+     * own.
+     */
     default boolean locksDatabase() {
         return false;
     }
 
-    /** In a transaction: makes the sessions that create schemas and tables take turns. */
+    /** Within a transaction, makes the sessions that create schemas and tables take turns. */
     default void queueForDdl(Session session) {}
 
     /** Runs DDL in a transaction of its own. It gives up after seconds, since readers queue behind its lock. */

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.TreeSet;
 
 /**
- * How a database logs a table's changes with triggers. An entry has an id, an operation and the key's columns. The
- * operations are I and U with the new key, D and M (moved to another key) with the old one, and ? for a change whose
- * key could not be logged.
+ * How a database logs a table's changes with triggers. An entry has an id, an operation and the key's columns. I
+ * (insert) and U (update) come with the new key. D (delete) and M (moved to another key) come with the old key. A
+ * question mark stands for a change whose key could not be logged.
  */
 public interface TriggerCapture {
     String ID = "rowferry_id";
@@ -36,13 +36,15 @@ public interface TriggerCapture {
     /** Whether the change table and all its triggers are there, as this capture needs them. */
     boolean isInstalled(Session session, CaptureSpec capture);
 
-    /** The statements that create them, each for a transaction of its own. */
+    /** Returns the statements that create the table and the triggers. Each runs in a transaction of its own. */
     List<String> installation(Session session, CaptureSpec capture);
 
-    /** Changes whenever rows may have changed and no trigger fired. */
+    /** Returns a text that changes whenever rows may have changed without firing a trigger. */
     String signature(Session session, CaptureSpec capture);
 
-    /** Whether rows can vanish with no trace in the log or the signature, so that they must be counted. */
+    /**
+     * Returns true if rows can vanish without a trace in the log or the signature, so that each run must count them.
+     */
     default boolean missesDeletes() {
         return false;
     }
@@ -57,12 +59,12 @@ public interface TriggerCapture {
         return value;
     }
 
-    /** Adds the entry that says who purged last. */
+    /** Returns the statement that adds a receipt, which shows who purged the log last. */
     default String receipt(String log, long id) {
         return "INSERT INTO " + log + " (" + ID + ", " + OPERATION + ") VALUES (" + id + ", 'R')";
     }
 
-    /** Deletes these entries, and waits for no other. */
+    /** Returns the statement that deletes these entries, without waiting for a lock on any other. */
     default String purge(String log, List<String> ids) {
         return "DELETE FROM " + log + " WHERE " + ID + " IN (" + String.join(", ", ids) + ")";
     }

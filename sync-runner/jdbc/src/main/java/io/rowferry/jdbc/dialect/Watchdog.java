@@ -22,9 +22,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Looks into statements that have gone quiet. A timeout on the socket could not tell a slow query from a dead server,
- * so the watchdog asks the server on a short connection of its own. It notes the lock that a statement waits for, and
- * breaks off a session that has shown no sign of life for too long.
+ * Looks into statements that have gone quiet. A socket timeout could not tell a slow query from a dead server, so the
+ * watchdog asks the server, on a short-lived connection of its own. It notes the lock that a statement is waiting for,
+ * and breaks off a session that has shown no sign of life for too long.
  */
 final class Watchdog implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
@@ -72,7 +72,7 @@ final class Watchdog implements AutoCloseable {
 
     private void lookAtSessions() {
         quiet.keySet().retainAll(sessions);
-        // A wait that has ended is forgotten only now, so that a failure which it has caused can still name it.
+        // A lock wait that has ended is forgotten only now, so that a failure which it has caused can still name it.
         if (quiet.entrySet().stream()
                 .noneMatch(was -> was.getKey()
                         .pulse()
@@ -96,7 +96,7 @@ final class Watchdog implements AutoCloseable {
         }
     }
 
-    /** Some drivers wait for ever for a server that is frozen, so the question has a thread of its own. */
+    /** Some drivers wait forever for a frozen server, so the question is asked on a thread of its own. */
     private boolean isWorking(Session session, OptionalLong pulse) {
         try {
             SessionMonitor.Observation seen = CompletableFuture.supplyAsync(() -> observe(session), work -> {
@@ -118,7 +118,7 @@ final class Watchdog implements AutoCloseable {
         }
     }
 
-    /** Any answer is a sign of life, even that there are too many connections. */
+    /** Any answer is a sign of life, even the error that there are too many connections. */
     private SessionMonitor.Observation observe(Session session) {
         try (Connection probe = connectionFactory.connect(role)) {
             return monitor.observe(probe, session.id(), role);

@@ -24,20 +24,26 @@ public interface WriteDialect {
         }
     }
 
-    /** Present where a load cannot make temporary tables inside its transaction. */
+    /** Present if a load cannot create temporary tables inside its transaction. */
     default Optional<PortableDialect> portable() {
         return Optional.empty();
     }
 
-    /** The name of the bulk path, for people. */
+    /** Returns the name of the bulk protocol, for {@code plan}. */
     String protocol(Session session);
 
     Bulk bulk(Session session, TableName table, List<Column> columns, boolean binary);
 
-    /** A condition, never NULL, that two lists of values differ in a column. Equal under a collation is not equal here. */
+    /**
+     * Returns a condition that is true if two lists of values differ in some column, and is never NULL. Two texts that
+     * are only equal under a collation count as different.
+     */
     String differs(List<Column> columns, List<String> one, List<String> other);
 
-    /** Sets columns of the table, alias {@code t}, from the rows, alias {@code s}. Values are keyed by quoted name. */
+    /**
+     * Returns an UPDATE that sets columns of the table, alias {@code t}, from the rows, alias {@code s}. The keys of
+     * {@code values} are quoted column names.
+     */
     default String update(String table, String rows, String on, Map<String, String> values, String where) {
         return "UPDATE " + table + " AS t SET " + assignments(values, "") + " FROM " + rows + " AS s WHERE " + on
                 + " AND (" + where + ")";
@@ -49,10 +55,15 @@ public interface WriteDialect {
                 .collect(joining(", "));
     }
 
-    /** Inserts a query's rows. Its count must leave out those that {@code skipConflicts} skipped. */
+    /**
+     * Returns an INSERT of a query's rows. Its count must leave out the rows that {@code skipConflicts} has skipped.
+     */
     String insert(String table, List<String> columns, String query, boolean skipConflicts);
 
-    /** What follows an INSERT into a table with no unique key but this one, to replace the row that is there. Empty if nothing does. */
+    /**
+     * Returns the clause that makes an INSERT replace an existing row, in a table whose only unique key is this one. It
+     * is empty if the database has no such clause.
+     */
     default String replacing(List<String> key, List<String> others) {
         return " ON CONFLICT (" + String.join(", ", key) + ") DO UPDATE SET "
                 + others.stream()
@@ -84,10 +95,10 @@ public interface WriteDialect {
         return statements.stream().map(session::execute).toList();
     }
 
-    /** Locks rows against new rows that would refer to them, and waits for the transactions that are adding such. */
+    /** Locks rows so that no new row can refer to them, and waits for the transactions that are adding such rows. */
     default void lockRows(Session session, String from) {}
 
-    /** What to group or partition by, so that two values are in one group just if they are equal. */
+    /** Returns the SQL to group or partition by, so that two values share a group only if they are exactly equal. */
     default String grouping(Column column, String value) {
         return value;
     }
@@ -95,20 +106,26 @@ public interface WriteDialect {
     /** Tells the planner about a temporary table that has just been filled. */
     default void analyze(Session session, TableName table, List<Column> key) {}
 
-    /** For the rest of the transaction, has the table's own deferred constraints checked with each statement. */
+    /** Makes the table's own deferred constraints be checked with each statement, for the rest of the transaction. */
     default void checkAtOnce(Session session, TableName table) {}
 
     /** Moves sequences past the loaded values, and never back. */
     default void advanceSequences(Session session, TableName table, List<Column> columns) {}
 
-    /** Deletes the rows of the table, alias {@code t}, whose key is one of the rows', alias {@code s}, and that meet the condition. */
+    /**
+     * Returns a DELETE of those rows of the table, alias {@code t}, that meet the condition and whose key is among the
+     * given rows, alias {@code s}.
+     */
     default String delete(String table, List<String> key, String rows, List<String> rowsKey, String condition) {
         return "DELETE FROM " + table + " AS t WHERE (" + String.join(", ", key) + ") IN (SELECT "
                 + String.join(", ", rowsKey) + " FROM " + rows + " AS s) AND EXISTS (SELECT 1 FROM " + rows
                 + " AS s WHERE " + condition + ")";
     }
 
-    /** Deletes rows that will be inserted again, where foreign keys that the catalog does not show could cascade. */
+    /**
+     * Runs a delete of rows that will be inserted again. It keeps foreign keys that the catalog does not show from
+     * cascading.
+     */
     default void withoutCascades(Session session, Runnable delete) {
         delete.run();
     }

@@ -1,2 +1,5 @@
-/** What a dialect provides, and the connections and SQL text that all dialects share. It knows no single dialect. */
+/**
+ * The interfaces that a dialect implements, and the connections and SQL helpers that all dialects share. Nothing here
+ * knows a particular database.
+ */
 package io.rowferry.jdbc.dialect;
