@@ -1,5 +1,6 @@
 /**
- * What users write. Every component may be absent, because a mapping is a partial spec and a schema default would be
- * laid over the batch's value. Defaults are the {@code ...OrDefault} methods. Loads Jackson and nothing else.
+ * The specs that users write. Every component may be null, because a mapping is a partial spec, and a schema default in
+ * it would override the batch's value. The {@code ...OrDefault} methods supply the defaults. The package depends only
+ * on Jackson.
  */
 package io.rowferry.api.spec;

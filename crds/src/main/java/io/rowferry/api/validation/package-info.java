@@ -1,2 +1,5 @@
-/** What is wrong with a spec, as far as that is known without connecting. It follows the overlay. */
+/**
+ * Finds what is wrong with a spec, as far as that can be known without connecting. It runs after a mapping has been
+ * merged with its batch.
+ */
 package io.rowferry.api.validation;

@@ -1,2 +1,2 @@
-/** The one resolver of {@code ${...}}. A value is put in once and never read as a template again. */
+/** Resolves {@code ${...}} everywhere. A value is substituted once, and is never itself read as a template. */
 package io.rowferry.api.variables;

@@ -1,2 +1,2 @@
-/** Who may start, so that no limit is exceeded. Pure: it knows nothing of Kubernetes. */
+/** Decides which runs may start without exceeding a limit. It is pure, and knows nothing of Kubernetes. */
 package io.rowferry.operator.admission;

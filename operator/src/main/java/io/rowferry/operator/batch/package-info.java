@@ -1,2 +1,2 @@
-/** Keeps a BatchSyncTask's planning Job, its SyncTasks and its status. */
+/** Reconciles a BatchSyncTask: its planning Job, its SyncTasks and its status. */
 package io.rowferry.operator.batch;

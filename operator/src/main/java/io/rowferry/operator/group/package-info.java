@@ -1,2 +1,2 @@
-/** SyncResourceGroups: which one a task uses, whether it is valid, and its status. It writes nothing else. */
+/** Finds the SyncResourceGroup that a task uses, validates it, and writes its status. It writes nothing else. */
 package io.rowferry.operator.group;

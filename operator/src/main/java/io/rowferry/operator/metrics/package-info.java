@@ -1,2 +1,2 @@
-/** The probes and {@code /metrics}. It only reads. */
+/** Serves the probes and {@code /metrics}. It only reads. */
 package io.rowferry.operator.metrics;

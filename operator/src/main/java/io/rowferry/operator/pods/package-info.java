@@ -1,2 +1,2 @@
-/** Builds the Jobs and pods of runs and plans, and reads how they went. It calls no API. */
+/** Builds the Jobs and pods for runs and for planning, and reads their outcome. It calls no API. */
 package io.rowferry.operator.pods;

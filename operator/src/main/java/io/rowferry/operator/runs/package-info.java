@@ -1,5 +1,6 @@
 /**
- * A task's scheduling: {@code task, jobs, now -> actions}. Pure, so a simulation can drive it. The caller stores the
- * new ledger before it acts, and every action can be worked out again from that ledger after a crash.
+ * Schedules a task's runs. Given the task, its Jobs and the time, it returns the actions to take. It is pure, so a
+ * simulation can drive it. The caller stores the new ledger before it acts, and after a crash every action can be
+ * worked out again from that ledger.
  */
 package io.rowferry.operator.runs;

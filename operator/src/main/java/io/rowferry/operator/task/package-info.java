@@ -1,2 +1,2 @@
-/** Keeps a SyncTask's CronJob, Jobs and status. It is their only writer. */
+/** Reconciles a SyncTask: its CronJob, its Jobs and its status. No other package writes those. */
 package io.rowferry.operator.task;

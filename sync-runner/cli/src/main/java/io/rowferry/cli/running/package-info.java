@@ -1,2 +1,2 @@
-/** One attempt in this process: its connectors, its progress, and its end on a signal. */
+/** Runs one attempt in this process. It loads the connectors, reports progress, and ends the attempt on a signal. */
 package io.rowferry.cli.running;

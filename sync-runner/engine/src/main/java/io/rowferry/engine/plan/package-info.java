@@ -1,2 +1,5 @@
-/** From a task's spec and the shapes of its two ends to what a run will do. It asks the stores and changes nothing. */
+/**
+ * Works out what a run will do, from a task's spec and the columns of its source and target. It asks the stores
+ * questions, and changes nothing.
+ */
 package io.rowferry.engine.plan;

@@ -1,2 +1,5 @@
-/** A run from start to end: its identity and state, the attempt, and the commands that only look. */
+/**
+ * Takes a run from start to end: its identity, its state and the attempt. It also has the commands that only read,
+ * {@code plan} and {@code verify}.
+ */
 package io.rowferry.engine.run;

@@ -15,7 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL's arrays of one dimension, to and from JSON's. Each type here has an {@link ColumnType#element}. */
+/**
+ * Converts PostgreSQL's one-dimensional arrays to JSON arrays and back. Each type here has an {@link
+ * ColumnType#element}.
+ */
 final class ArrayValues {
 
     private ArrayValues() {}
@@ -39,7 +42,7 @@ final class ArrayValues {
         if (kind == Kind.BOOLEAN) {
             return String.valueOf(element.equals("t"));
         }
-        // NaN and the infinities are strings.
+        // JSON has no number for NaN and the infinities, so they become strings.
         return kind.isNumber() && Character.isDigit(element.charAt(element.length() - 1))
                 ? element
                 : Json.write(element);
@@ -61,7 +64,8 @@ final class ArrayValues {
                         elements.add(null);
                         continue;
                     }
-                    // An escape can name half a character, which UTF-8 would turn into a question mark.
+                    // A JSON escape can name half of a surrogate pair, which encoding as UTF-8 would turn into a
+                    // question mark.
                     require(
                             token != null
                                     && (text ? token == JsonToken.VALUE_STRING : token.isScalarValue())
@@ -117,7 +121,7 @@ final class ArrayValues {
                 .collect(joining(",", "{", "}"));
     }
 
-    /** Null unless the text is a flat array as the server writes one. */
+    /** Returns the elements, or null if the text is not a flat array in the server's notation. */
     private static @Nullable List<@Nullable String> elements(String text) {
         if (!text.startsWith("{") || !text.endsWith("}") || text.startsWith("{{")) {
             return null;

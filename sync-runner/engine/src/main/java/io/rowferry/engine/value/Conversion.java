@@ -2,10 +2,13 @@ package io.rowferry.engine.value;
 
 import io.rowferry.engine.row.Cell;
 
-/** Checks a value that is not NULL, and points its cell at another form if need be. It never writes to the bytes. */
+/**
+ * Checks a value that is not NULL, and points its cell at a converted form if one is needed. It never changes the bytes
+ * that the cell points to.
+ */
 @FunctionalInterface
 public interface Conversion {
-    /** For a pair of types that is lossless as it stands. */
+    /** The conversion for a pair of types between which every value passes unchanged. */
     Conversion NONE = cell -> {};
 
     void apply(Cell cell) throws DirtyValue;

@@ -47,7 +47,7 @@ final class DateConversions {
         return zone.normalized().equals(ZoneOffset.UTC);
     }
 
-    /** Whether a server's date is one that every engine holds. */
+    /** Returns true if a server's date is one that every database can hold. */
     private static boolean isOrdinary(Cell cell) {
         if (cell.length() < 10 || cell.at(4) != '-' || cell.at(cell.length() - 1) == 'C') {
             return false;

@@ -2,7 +2,7 @@ package io.rowferry.engine.value;
 
 import static java.util.Objects.requireNonNull;
 
-/** The value cannot arrive unchanged. The message is a clause that holds no value. */
+/** Says that a value cannot arrive unchanged. The message is a clause, and does not quote the value. */
 public final class DirtyValue extends Exception {
     private static final long serialVersionUID = 1;
 

@@ -7,12 +7,12 @@ import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
 import org.jspecify.annotations.Nullable;
 
-/** Conversions of a JSON document's values. Unlike a file's text, an empty string or a space there is meant. */
+/** Converts the values of a JSON document. Unlike in a file's text, an empty string or a space is part of the value. */
 final class DocumentValues {
 
     private DocumentValues() {}
 
-    /** Null if no value of a document is one of the type. */
+    /** Returns the conversion, or null if no value of a document could have that type. */
     static @Nullable Conversion into(ColumnType to, ValueSettings readings) {
         Conversion first =
                 to.kind() == Kind.JSON ? DocumentValues::quoteString : cell -> cell.storeAs(Cell.Storage.STATIC);
@@ -29,7 +29,7 @@ final class DocumentValues {
         return first.then(cell -> (Notation.isPlainNumber(cell, true) ? number : text).apply(cell));
     }
 
-    /** Makes JSON text of a document's value, which all but a string are already. */
+    /** Turns a document's value into JSON text. Only a string needs any change. */
     static void quoteString(Cell cell) {
         if (cell.storage() == Cell.Storage.TEXT) {
             cell.set('"' + new String(JsonStringEncoder.getInstance().quoteAsString(cell.text())) + '"');

@@ -10,7 +10,10 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Conversions out of and into SQLite's columns, whose declared type binds no value but may change one. */
+/**
+ * Converts values out of and into SQLite's columns. A declared type there does not restrict the values, but may make
+ * SQLite change one.
+ */
 final class DynamicValues {
     /** The text that a column with a numeric affinity turns into a number. */
     private static final Pattern LOOKS_NUMERIC =
@@ -24,7 +27,7 @@ final class DynamicValues {
 
     private DynamicValues() {}
 
-    /** Each value is converted as what it is, not as what its column is declared to be. */
+    /** Converts each value by what it really is, whatever its column is declared to be. */
     static Conversion outOf(ColumnType to, ValueSettings readings) {
         Map<Storage, Conversion> byStorage = new EnumMap<>(Storage.class);
         TYPES.forEach((storage, type) -> {
@@ -90,7 +93,10 @@ final class DynamicValues {
         }
     }
 
-    /** Gives the value the storage class that the column's affinity would, if it stays the same value. */
+    /**
+     * Gives the value the storage class that the column's affinity would give it, provided that this does not change
+     * the value.
+     */
     private static void store(Cell cell, Storage storage, ColumnType to) throws DirtyValue {
         boolean numeric = to.has(Trait.NUMERIC_AFFINITY) || to.has(Trait.REAL_AFFINITY);
         if (storage == Storage.TEXT

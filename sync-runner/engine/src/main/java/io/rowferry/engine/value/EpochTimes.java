@@ -3,14 +3,14 @@ package io.rowferry.engine.value;
 import io.rowferry.engine.row.Cell;
 import java.time.LocalDate;
 
-/** Dates and times as they travel, to and from the counts since 1970 that columnar files store. */
+/** Converts dates and times between their text form and the counts since 1970 that columnar files store. */
 public final class EpochTimes {
     private static final long MICROS = 1_000_000;
     private static final long DAY = 86_400;
 
     private EpochTimes() {}
 
-    /** The number that these places spell. */
+    /** Parses the digits between two indexes. */
     public static int digits(Cell cell, int from, int to) {
         int number = 0;
         for (int i = from; i < to; i++) {
@@ -19,7 +19,7 @@ public final class EpochTimes {
         return number;
     }
 
-    /** For a date or a timestamp of the years 1 to 9999. */
+    /** Returns the days since 1970 of a date or a timestamp in the years 1 to 9999. */
     public static int epochDay(Cell cell) {
         return (int) LocalDate.of(digits(cell, 0, 4), digits(cell, 5, 7), digits(cell, 8, 10))
                 .toEpochDay();
@@ -29,7 +29,7 @@ public final class EpochTimes {
         return epochDay(cell) * DAY * MICROS + (cell.length() > 10 ? microsOfDay(cell, 11) : 0);
     }
 
-    /** For the time of day that starts at an index. */
+    /** Returns the microseconds of the time of day that starts at an index. */
     public static long microsOfDay(Cell cell, int at) {
         long micros =
                 digits(cell, at, at + 2) * 3600L + digits(cell, at + 3, at + 5) * 60L + digits(cell, at + 6, at + 8);
@@ -43,7 +43,7 @@ public final class EpochTimes {
         return LocalDate.ofEpochDay(epochDay).toString();
     }
 
-    /** For a count of units, of which a second has so many. */
+    /** Formats a count of units since 1970, where a second has {@code perSecond} units. */
     public static String timestamp(long count, long perSecond) {
         long perDay = DAY * perSecond;
         return date(Math.floorDiv(count, perDay)) + " " + time(Math.floorMod(count, perDay), perSecond);

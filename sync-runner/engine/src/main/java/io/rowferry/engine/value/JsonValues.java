@@ -14,7 +14,7 @@ import io.rowferry.engine.table.Trait;
 import java.io.IOException;
 import java.util.Map;
 
-/** Conversions into JSON. A column that keeps the text changes nothing; one that keeps it parsed may. */
+/** Conversions into JSON. A column that stores the text changes nothing, but one that stores it parsed may. */
 final class JsonValues {
     private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -47,7 +47,7 @@ final class JsonValues {
         }
     }
 
-    /** Writes the document so that those with the same meaning have the same text. */
+    /** Rewrites a document so that documents with the same meaning have the same text. */
     static void normalize(Cell cell) throws DirtyValue {
         try {
             cell.set(write(MAPPER.readTree(cell.text()), new StringBuilder()).toString());

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.UUID;
 
-/** For each type, one form per value, so that what was sent can be compared with what is read back. */
+/** Gives each value of a type one form, so that what was sent can be compared with what is read back. */
 public final class NormalForms {
     private NormalForms() {}
 
@@ -19,7 +19,7 @@ public final class NormalForms {
         }
         return switch (type.kind()) {
             case INTEGER, DECIMAL -> NormalForms::number;
-            // Adding zero makes the two zeros one, as MySQL and SQLite do.
+            // Adding zero turns -0.0 into 0.0, as MySQL and SQLite do.
             case FLOAT -> cell -> cell.set(NumberConversions.shortest(Float.parseFloat(cell.text()) + 0.0f));
             case DOUBLE -> cell -> cell.set(NumberConversions.shortest(Double.parseDouble(cell.text()) + 0.0));
             case TEXT -> type.has(Trait.FIXED) ? TextConversions::dropPadding : Conversion.NONE;
@@ -58,7 +58,7 @@ public final class NormalForms {
         }
     }
 
-    /** SQLite keeps a whole double as an integer where it can, so the two are one class here. */
+    /** SQLite stores a whole double as an integer where it can, so the two count as one storage class here. */
     private static void dynamic(Cell cell, ColumnType type) {
         Cell.Storage storage = cell.storage();
         if (storage == Cell.Storage.REAL) {

@@ -31,7 +31,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** How the text of a file spells numbers and dates. Only the column that a value goes into says whether it is one. */
+/**
+ * How a file writes numbers and dates. Only the column that a value goes into says whether it is a number or a date.
+ */
 public record Notation(
         @Nullable String decimalSeparator, @Nullable String dateFormat) {
     public static final Notation PLAIN = new Notation(null, null);
@@ -54,13 +56,13 @@ public record Notation(
         return new Notation(format.decimalSeparator(), format.dateFormat());
     }
 
-    /** Groups are of three digits, or in India of two before the last. */
+    /** Digits come in groups of three. In India, the groups before the last have two. */
     private static Pattern grouped(String mark, String separator) {
         return Pattern.compile("(-?)(\\d+|[1-9]\\d{0,2}(?:[" + mark + " '\u2019\u00a0\u202f]\\d{2,3}){0,20}[" + mark
                 + " '\u2019\u00a0\u202f]\\d{3})(?:" + separator + "(\\d+))?([eE][-+]?\\d+)?");
     }
 
-    /** Reads text as a value of a type. Null if no text is one. */
+    /** Returns the conversion that reads text as a value of the type, or null if no text could be one. */
     @Nullable
     Conversion into(ColumnType to, ValueSettings readings) {
         Kind kind = to.kind();
@@ -86,7 +88,8 @@ public record Notation(
             if (spelled) {
                 strip(cell);
             }
-            // Only text and bytes have an empty value. Programs that quote every field write a missing one so.
+            // Only text and bytes can be empty. For other kinds this is a missing value, from a program that quotes
+            // every field.
             if (cell.length() == 0 && kind != Kind.BITS) {
                 cell.setNull();
             } else {
@@ -140,7 +143,7 @@ public record Notation(
     private Conversion number(ColumnType to, Conversion text) {
         Conversion plain = NumberConversions.between(NUMBER, to);
         boolean fraction = !",".equals(decimalSeparator);
-        // Up to 15 digits are the shortest that name their double, so it gives them back.
+        // A number of up to 15 digits is the shortest text for its double, so it reads back unchanged.
         int safe = to.kind() == Kind.DOUBLE && to.size() == 0 ? 15 : 0;
         return cell -> {
             if (isPlainNumber(cell, fraction)) {
@@ -179,7 +182,7 @@ public record Notation(
         return point > start && point != length - 1 && length < 1000 && (cell.at(start) != '0' || point == start + 1);
     }
 
-    /** The number with a point and no grouping marks; null if the text is none. */
+    /** Returns the number with a decimal point and no grouping marks, or null if the text is not a number. */
     public @Nullable String number(String text) {
         String plain = text;
         if (decimalSeparator != null) {
@@ -214,7 +217,7 @@ public record Notation(
         };
     }
 
-    /** Where an offset of zero starts; 0 if the text ends in none. */
+    /** Returns the index at which a UTC offset starts, or 0 if the text does not end in one. */
     private static int beforeUtc(Cell cell) {
         int end = cell.length();
         if (end < 22 || cell.at(end - 1) != '0' || cell.at(end - 2) != '0') {

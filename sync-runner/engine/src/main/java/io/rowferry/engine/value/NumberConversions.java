@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Conversions into booleans, integers, decimals, floats and bit strings. */
 final class NumberConversions {
-    /** No leading zero, plus sign or space: "007" is a code, and 7 would be another value. */
+    /** Allows no leading zero, plus sign or space. "007" is a code, and 7 would be a different value. */
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,999})(\\.\\d{1,999})?([eE][-+]?\\d{1,3})?");
 
     private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
@@ -36,7 +36,7 @@ final class NumberConversions {
         return to.covers(from) ? Conversion.NONE : number.then(toInteger(to));
     }
 
-    /** Makes the cell a number that BigDecimal reads, or one of the three that are not finite. */
+    /** Turns the cell into a number that BigDecimal can parse, or into NaN or an infinity. */
     private static Conversion asNumber(ColumnType from, ColumnType to) {
         return switch (from.kind()) {
             case FLOAT -> cell -> cell.set(shortest(Float.parseFloat(cell.text())));
@@ -178,7 +178,10 @@ final class NumberConversions {
         }
     }
 
-    /** The float that is this number: exactly, or as the shortest digits that name it, which is how it is read back. */
+    /**
+     * Returns the float for this number. The number must be either that float's exact value, or the shortest digits
+     * that stand for it, which is how it will be read back.
+     */
     static double floating(BigDecimal number, boolean single) throws DirtyValue {
         double near = single ? Float.parseFloat(number.toString()) : Double.parseDouble(number.toString());
         if (Double.isFinite(near)) {

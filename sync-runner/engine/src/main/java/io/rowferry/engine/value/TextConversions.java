@@ -25,7 +25,7 @@ final class TextConversions {
 
     private TextConversions() {}
 
-    /** Writes a value of any kind as the text that says all of it. */
+    /** Writes a value of any kind as text, without losing any of it. */
     static Conversion render(ColumnType from, ColumnType to) {
         return switch (from.kind()) {
             case BOOLEAN -> cell -> cell.set(cell.at(0) == '1' ? "true" : "false");
@@ -53,7 +53,7 @@ final class TextConversions {
         }
     }
 
-    /** In UTF-8's scheme, a surrogate would be the byte ED followed by one from A0 on. */
+    /** Encoded like a character in UTF-8, a surrogate is the byte ED followed by a byte of A0 or more. */
     static void requireNoSurrogates(Cell cell) throws DirtyValue {
         if (holds(cell, 0xED)) {
             requireUtf8(cell);
@@ -87,7 +87,7 @@ final class TextConversions {
         };
     }
 
-    /** Whether the value has this byte. It runs for most text that travels, so it tests eight bytes at a time. */
+    /** Returns true if the value contains this byte. It runs for most text, so it tests eight bytes at a time. */
     private static boolean holds(Cell cell, int wanted) {
         byte[] bytes = cell.bytes();
         int i = cell.from();
@@ -113,7 +113,7 @@ final class TextConversions {
         return count;
     }
 
-    /** MySQL would take '2' for the second label, and 'RED' for 'red'. */
+    /** Accepts only an exact label. MySQL would take '2' for the second label, and 'RED' for 'red'. */
     static Conversion label(ColumnType to) {
         Set<String> labels = Set.copyOf(to.labels());
         return cell -> {

@@ -29,7 +29,7 @@ final class TimeConversions {
             String text = cell.text();
             Duration length = parse(text);
             if (calendar && (length == null || text.contains("day"))) {
-                // Months and days are the server's to read. It would round only the seconds.
+                // The server parses the months and days. Only the seconds could be rounded, so only they are checked.
                 fraction(text.replaceFirst("^[^.]*\\.?(\\d*).*", "$1"), to);
             } else if (length == null) {
                 throw new DirtyValue("it is not a length of hours, minutes and seconds");
@@ -41,7 +41,7 @@ final class TimeConversions {
         };
     }
 
-    /** For the times inside a type that only PostgreSQL parses, such as a range. */
+    /** Checks the times inside a type that only PostgreSQL parses, such as a range. */
     static Conversion fitWithin(ColumnType to) {
         return !to.declared().matches("time .*|ts(tz)?(multi)?range.*")
                 ? Conversion.NONE
@@ -81,7 +81,9 @@ final class TimeConversions {
                 + fraction(String.valueOf(1_000_000_000 + size.toNanosPart()).substring(1), to);
     }
 
-    /** The fractional digits with their point and without trailing zeros, if the type keeps them all. */
+    /**
+     * Returns the fractional digits with their point and without trailing zeros. Throws if the type would round them.
+     */
     static String fraction(String digits, ColumnType to) throws DirtyValue {
         int length = digits.length();
         while (length > 0 && digits.charAt(length - 1) == '0') {

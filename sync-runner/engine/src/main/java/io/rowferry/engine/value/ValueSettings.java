@@ -3,7 +3,7 @@ package io.rowferry.engine.value;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 
-/** What the two connections say about values that have more than one reading. */
+/** The two connections' settings for values that could be read in more than one way. */
 public record ValueSettings(ZoneId sourceZone, ZoneId targetZone, boolean zeroDatesAsNull, Notation notation) {
     public static final ValueSettings DEFAULT = new ValueSettings(ZoneOffset.UTC, ZoneOffset.UTC, false);
 

@@ -1,2 +1,5 @@
-/** How a value of one type becomes the same value of another, or is found dirty. Pure functions on cells. */
+/**
+ * Converts a value of one type into the same value of another, or finds that it is dirty. Everything here is a pure
+ * function on cells.
+ */
 package io.rowferry.engine.value;

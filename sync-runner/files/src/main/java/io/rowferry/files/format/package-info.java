@@ -1,2 +1,2 @@
-/** Rows to bytes and back, a class for each way of each format. */
+/** Turns rows into bytes and back. Each format has one class for reading and one for writing. */
 package io.rowferry.files.format;

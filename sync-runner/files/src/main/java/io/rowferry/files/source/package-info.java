@@ -1,2 +1,2 @@
-/** Files as the rows of one table: their columns, their types and their splits. */
+/** Reads files as the rows of one table, and finds their columns, types and splits. */
 package io.rowferry.files.source;

@@ -1,2 +1,4 @@
-/** Stored state that grows with the years, in files of which a commit rewrites only a few. Lakes use it too. */
+/**
+ * Stores state that keeps growing, in pages of which a commit rewrites only a few. The Iceberg connector uses it too.
+ */
 package io.rowferry.files.state;

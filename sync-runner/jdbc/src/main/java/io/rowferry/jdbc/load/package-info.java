@@ -1,2 +1,5 @@
-/** A database as a target: one transaction from the first row to the commit. It runs SQL through a dialect alone. */
+/**
+ * Writes to a database, in one transaction from the first row to the commit. It uses dialects only through their
+ * interfaces.
+ */
 package io.rowferry.jdbc.load;

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** The state store, as rows of {@code rowferry_state}. */
 public final class JdbcStateStore implements StateStore {
-    /** The epoch of a row that only keeps a place for an entry. */
+    /** The epoch of a row that is only a placeholder for an entry. */
     static final long VACANT = 0;
 
     private static final int STATEMENT_CHARACTERS = 200_000;
@@ -107,7 +107,9 @@ public final class JdbcStateStore implements StateStore {
         }
     }
 
-    /** No key would refuse a second row there, but the writers of a table take turns. */
+    /**
+     * Inserts the fence's row in a database that enforces no keys. Its writers take turns, which prevents a second row.
+     */
     private void reserveFence(Session session, FencingToken claim) {
         String state = books.quoted(MetadataTable.STATE);
         Syntax syntax = session.syntax();
@@ -127,7 +129,7 @@ public final class JdbcStateStore implements StateStore {
                 + ") c WHERE n = 0");
     }
 
-    /** What the session of the claim's attempt carries, so that the next attempt can end it. */
+    /** Returns the mark that the attempt's session carries, by which the next attempt can find and end it. */
     public long mark(FencingToken claim) {
         return HexFormat.fromHexDigitsToLong(
                 Fingerprint.of(
@@ -140,7 +142,7 @@ public final class JdbcStateStore implements StateStore {
                 15);
     }
 
-    /** In the load's transaction: fails unless the claim holds, and then writes the entries. */
+    /** Runs in the load's transaction. It fails if the claim no longer holds, and otherwise writes the entries. */
     public void commit(Session session, FencingToken claim, Iterator<Entry> entries) {
         if (!raise(session, claim.next())) {
             throw FencingToken.superseded();

@@ -69,7 +69,10 @@ enum MetadataTable {
         return table;
     }
 
-    /** What a task's login needs of the table. It adds rejects and prunes them, but need not read other tasks'. */
+    /**
+     * Returns the privileges that a task's login needs on the table. It adds rejects and prunes them, but need not read
+     * those of other tasks.
+     */
     String writersPrivileges() {
         return switch (this) {
             case STATE -> "SELECT, INSERT, UPDATE, DELETE";

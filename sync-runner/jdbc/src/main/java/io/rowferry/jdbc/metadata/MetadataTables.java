@@ -55,7 +55,7 @@ public final class MetadataTables {
         this.schema = schema;
     }
 
-    /** Whether a wildcard must pass the table over. */
+    /** Returns true for one of Rowferry's own tables, which a wildcard must skip. */
     public static boolean isOwn(String table) {
         return table.startsWith(TriggerFootprint.PREFIX)
                 || table.startsWith(STAGING_PREFIX)
@@ -75,7 +75,7 @@ public final class MetadataTables {
         return dialect.syntax().name(name(book));
     }
 
-    /** As the catalog said when it was last asked. */
+    /** Returns whether the table existed when the catalog was last asked. */
     boolean has(MetadataTable book) {
         if (!listed) {
             list();
@@ -109,7 +109,7 @@ public final class MetadataTables {
         }
     }
 
-    /** One of a book's columns, quoted. */
+    /** Returns the quoted name of a column of one of these tables. */
     String column(String name) {
         return dialect.syntax().name(name);
     }
@@ -150,7 +150,7 @@ public final class MetadataTables {
                         has(MetadataTable.STATE) ? List.of("INSERT", "UPDATE", "DELETE") : List.of("CREATE"));
     }
 
-    /** Logs a run in a transaction of its own. A failed run creates no schema for that. */
+    /** Logs a run in a transaction of its own. It does not create a schema just to log a failed run. */
     public void logAlone(RunLogEntry record) {
         Session session = pool.main();
         if (has(MetadataTable.RUNS) || dialect.catalog().hasSchema(session, schema)) {
@@ -275,7 +275,7 @@ public final class MetadataTables {
                 parameters);
     }
 
-    /** With JSON's escapes, so that JSON keeps its meaning. */
+    /** Escapes the characters outside ASCII as JSON does, so that a JSON text keeps its meaning. */
     private static String inAscii(String text) {
         return text.chars()
                 .mapToObj(c ->

@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An attempt's entries and rejects, gathered in staging tables so that its commit changes each book only once. */
+/**
+ * Gathers an attempt's entries and rejects in staging tables, so that its commit changes each of Rowferry's tables only
+ * once.
+ */
 public final class StagedMetadata {
     private static final Duration PLACE_KEPT = Duration.ofDays(1);
 

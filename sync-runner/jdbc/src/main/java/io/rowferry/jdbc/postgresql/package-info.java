@@ -1,2 +1,5 @@
-/** PostgreSQL. Every setting is local to a transaction, so that it holds behind PgBouncer and leaks to nobody. */
+/**
+ * The dialect of PostgreSQL. Every setting is local to a transaction, so that it works behind PgBouncer and does not
+ * leak to other clients.
+ */
 package io.rowferry.jdbc.postgresql;

@@ -13,7 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** What a change table's entries say about its table's rows. {@link TriggerCapture} has the entries' form. */
+/**
+ * Builds the SQL that finds the rows to which a change table's entries refer. {@link TriggerCapture} describes the
+ * entries.
+ */
 final class ChangeQueries {
     private final Dialect dialect;
     private final Syntax syntax;

@@ -26,7 +26,9 @@ final class JdbcChangeLog implements ChangeLog {
     private final TriggerCapture capturing;
     private final CaptureSpec capture;
     private final String log;
-    /** The ids that the snapshot saw, as runs without a hole: one in a hole may commit yet. */
+    /**
+     * The ids that the snapshot saw, as ranges without gaps. An id in a gap may still commit, so it must not be purged.
+     */
     private final List<long[]> seen = new ArrayList<>();
 
     private final List<Long> receipts = new ArrayList<>();
@@ -38,7 +40,10 @@ final class JdbcChangeLog implements ChangeLog {
         log = pool.dialect().syntax().name(capture.footprint().table());
     }
 
-    /** The triggers go first, each under a short lock timeout, so that no write meets one without its table. */
+    /**
+     * Drops the triggers before their table, so that no write fires a trigger whose table is gone. Each statement has a
+     * short lock timeout.
+     */
     static void remove(Session session, TriggerFootprint footprint) {
         footprint
                 .removal()
@@ -64,7 +69,10 @@ final class JdbcChangeLog implements ChangeLog {
         }
     }
 
-    /** The application's writes queue behind a wait for the lock, so it is short, and they get a turn before the next. */
+    /**
+     * Runs DDL with short waits for its lock. The application's writes queue behind each wait, so they get a turn
+     * before the next one.
+     */
     private static void patiently(Runnable ddl) {
         for (int tries = 1; ; tries++) {
             try {

@@ -33,7 +33,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A source's read-only transactions on one snapshot: the store's own, and one for each further reader. */
+/**
+ * A source's read-only transactions on one snapshot: one on the store's own connection, and one for each further
+ * reader.
+ */
 final class JdbcReadSession implements ReadSession {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcReadSession.class);
 
@@ -45,7 +48,7 @@ final class JdbcReadSession implements ReadSession {
     /** The connections that are in a transaction, and whether each is reading now. Guarded by this. */
     private final Map<Session, Boolean> sessions = new HashMap<>();
 
-    /** With {@code BriefLock}, the further readers. They can only begin together with the first. */
+    /** With {@code BriefLock}, the sessions of the further readers. They must begin together with the first. */
     private final List<Session> openedUnderLock = new ArrayList<>();
 
     private @Nullable String exported;
@@ -91,7 +94,7 @@ final class JdbcReadSession implements ReadSession {
         return plan.consistency() == Source.Snapshot.BRIEF_LOCK && reading instanceof ReadDialect.LockedSnapshots;
     }
 
-    /** Everyone connects first, so that the lock is held for no more than a statement each. */
+    /** All readers connect first, so that the lock is held only while each runs one statement. */
     private boolean beginUnderLock(int readers) {
         try (Session locker = pool.borrow()) {
             while (openedUnderLock.size() < readers - 1) {
@@ -115,7 +118,10 @@ final class JdbcReadSession implements ReadSession {
         return false;
     }
 
-    /** The conversions, and binary rows above all, are right only for the types that were planned. */
+    /**
+     * Fails if the columns have changed. The conversions, and above all binary rows, are right only for the types that
+     * were planned.
+     */
     private void requireUnchanged(ReadPlan plan) {
         TableName table = plan.scan().table();
         if (table == null) {
@@ -185,7 +191,7 @@ final class JdbcReadSession implements ReadSession {
         });
     }
 
-    /** Runs a read. One that ends early may leave rows on their way, so its connection is broken off. */
+    /** Runs a read. If it ends early, the server may still be sending rows, so its connection is broken off. */
     private <T> T reading(Session session, ReadPlan plan, Supplier<T> read) {
         mark(session, true);
         try {
@@ -236,7 +242,10 @@ final class JdbcReadSession implements ReadSession {
             return reading(main, plan, () -> main.number(new Selects(pool.dialect(), plan.scan()).select("count(*)")));
         }
 
-        /** The store's own transaction outlasts its reader, since it holds the snapshot and the tables' locks for the others. */
+        /**
+         * The store's own transaction stays open after its reader closes, because it holds the snapshot and the tables'
+         * locks for the other readers.
+         */
         @Override
         public Optional<Reader> reader(int index) {
             if (index == 0 || sharesByLock(plan)) {

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** The SELECT statements for one scan. */
 final class Selects {
     private static final String RANK = "rowferry_rank";
-    /** Dates before this are no times that a row was written at: zero dates, and the least of some language. */
+    /** An earlier date is not a real time of writing. It is a zero date, or some programming language's minimum. */
     private static final String EARLIEST = "1000-01-01";
 
     private final Dialect dialect;
@@ -35,7 +35,7 @@ final class Selects {
         this.scan = scan;
     }
 
-    /** The extract's rows that meet the conditions, of which empty ones are left out. */
+    /** Selects the scan's rows that meet the conditions. Empty conditions are ignored. */
     String select(String items, String... conditions) {
         List<String> all = new ArrayList<>();
         if (scan.where() != null) {
@@ -96,7 +96,10 @@ final class Selects {
                 split.condition());
     }
 
-    /** Ranks each key's rows from the window's start on, so that one which comes late cannot replace a later one. */
+    /**
+     * Ranks each key's rows from the start of the window on, so that a row which arrives late cannot replace a newer
+     * one.
+     */
     private String ranked(ReadPlan plan, RowSubset.Window window) {
         String position = position(window);
         String from = window.ranges().isEmpty() ? null : window.ranges().get(0).from();
@@ -115,7 +118,7 @@ final class Selects {
                         + syntax.name(RANK));
     }
 
-    /** The cursor, as something that sorts as it rises. */
+    /** Returns SQL for the cursor's value that sorts in the order in which the cursor rises. */
     String position(RowSubset.Window window) {
         String value = value(window.cursor().name());
         return window.timed() ? dialect.reading().asTime(value, window.cursor().type()) : value;

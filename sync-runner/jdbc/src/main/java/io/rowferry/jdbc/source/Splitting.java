@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * How many readers a table gets, and how its rows are divided among them.
  *
- * @param column by which rows are divided; null to divide them by where they are stored
- * @param why completes "reads with ..."
+ * @param column the column by which rows are divided, or null to divide them by where they are stored
+ * @param why the end of a sentence for {@code plan} that starts "reads with ..."
  */
 record Splitting(int readers, @Nullable Column column, long estimatedRows, String why) {
-    /** Below this much for each reader, opening its connection takes longer than its share. */
+    /** If a reader got fewer bytes than this, opening its connection would take longer than reading them. */
     private static final long BYTES_PER_READER = 512 * 1024;
 
     private static final Set<Kind> ORDERED =
@@ -67,7 +67,7 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
         if (readers < 2) {
             return new Splitting(1, null, rows, "one reader, since the table is small");
         }
-        // A filter may leave the pages unevenly filled.
+        // With a filter, ranges of pages could have very different numbers of matching rows.
         if (plan.scan().where() == null
                 && !session.dialect()
                         .reading()
@@ -110,7 +110,7 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
                 : ", since this database cannot share a snapshot (see source.snapshot)";
     }
 
-    /** Cuts the rows that the session's snapshot sees. */
+    /** Divides the rows that the session's snapshot sees into splits. */
     List<Split> cut(Session session, Scan scan, int count) {
         if (count == 1) {
             return List.of(Split.ALL);
@@ -135,7 +135,7 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
         }
         // Many databases take NOT NULL as a hint, and do not enforce it.
         if (column.nullable() || session.syntax().has(Syntax.Feature.PORTABLE)) {
-            // In MySQL, IS NULL alone can be true of a zero date, which the first split has.
+            // In MySQL, IS NULL is also true of a zero date, which already belongs to the first split.
             splits.add(new Split(key + " IS NULL"
                     + (session.syntax().has(Syntax.Feature.MYSQL_STRINGS) ? " AND (" + below + ") IS NULL" : "")));
         }
@@ -143,8 +143,8 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
     }
 
     /**
-     * Bounds that are an equal number of rows apart. Each is found among the rows above the one before, so they rise
-     * in the very order that the splits' conditions use, whatever the collation.
+     * Finds bounds that are an equal number of rows apart. Each is searched among the rows above the previous one. So
+     * they rise in exactly the order that the splits' conditions use, whatever the collation.
      */
     private static List<String> bounds(Session session, Selects selects, Column column, int count) {
         String key = selects.value(column.name());
@@ -166,7 +166,7 @@ record Splitting(int readers, @Nullable Column column, long estimatedRows, Strin
         return bounds;
     }
 
-    /** Empty for a value that would not read back as itself. */
+    /** Returns the value as a SQL literal, or empty if that would not read back as the same value. */
     private static Optional<String> literal(Session session, Column column, Cell cell) {
         String text = cell.text();
         boolean number = cell.storage() == Cell.Storage.STATIC

@@ -1,2 +1,5 @@
-/** Reads any relational database: its selects, splits and snapshots. It knows dialects only by their interfaces. */
+/**
+ * Reads any relational database: it builds the queries, splits the rows and holds the snapshot. It uses dialects only
+ * through their interfaces.
+ */
 package io.rowferry.jdbc.source;

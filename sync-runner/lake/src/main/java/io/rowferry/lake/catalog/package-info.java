@@ -1,2 +1,2 @@
-/** A lake's two halves: the catalog that knows its tables, and the storage that holds their files. */
+/** Reaches the two parts of a lake: the catalog that knows its tables, and the storage that holds their files. */
 package io.rowferry.lake.catalog;

@@ -1,2 +1,5 @@
-/** A table as a target: its design, an attempt's files, what they replace, and the one commit. */
+/**
+ * Writes to an Iceberg table. It designs a new table, writes an attempt's files, works out which rows they replace, and
+ * commits once.
+ */
 package io.rowferry.lake.load;

@@ -1,2 +1,2 @@
-/** A snapshot of a table as a source. */
+/** Reads one snapshot of an Iceberg table. */
 package io.rowferry.lake.source;

@@ -1,2 +1,2 @@
-/** Iceberg's types and values, to and from those that travel. */
+/** Converts Iceberg's types and values to and from the engine's. */
 package io.rowferry.lake.value;

@@ -1,2 +1,2 @@
-/** JSON documents as rows, wherever they come from: their fields, their types and the filter. */
+/** Turns JSON documents into rows, wherever they come from. It finds their fields and types, and applies the filter. */
 package io.rowferry.streams.document;
