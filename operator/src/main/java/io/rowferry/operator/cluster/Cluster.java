@@ -34,7 +34,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The caches. They are filled when this process becomes the leader, so that it misses no write of the last one. */
+/**
+ * The caches of the cluster's objects. They are filled when this process becomes the leader, so that it misses no write
+ * of the previous leader.
+ */
 public final class Cluster implements AutoCloseable {
     /** A paged list is read from etcd's present state, never from an API server's cache that may lag. */
     public static final long PAGE = 500;
@@ -63,7 +66,7 @@ public final class Cluster implements AutoCloseable {
     private final List<SharedIndexInformer<?>> informers = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> filled = new CompletableFuture<>();
 
-    /** No namespaces means all. */
+    /** An empty set of namespaces means all of them. */
     public Cluster(KubernetesClient client, Set<String> namespaces) {
         this.client = client;
         this.namespaces = namespaces;

@@ -8,7 +8,10 @@ import java.util.Set;
 public final class Refusal {
     private Refusal() {}
 
-    /** Whether the object, or its name, is no longer what the cache had. The watch will bring the news. */
+    /**
+     * Returns true if the object has changed, or its name was taken, since the cache saw it. The watch will bring the
+     * update.
+     */
     public static boolean outdated(KubernetesClientException e) {
         return e.getCode() == 409 || e.getCode() == 404;
     }

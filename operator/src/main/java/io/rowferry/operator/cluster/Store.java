@@ -17,8 +17,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cached objects of one kind. It shows the operator's own writes at once, before the watch brings them, so no
- * decision is made twice. Nobody changes an object that came from here.
+ * The cached objects of one kind. It shows the operator's own writes at once, before the watch delivers them, so that
+ * no decision is made twice. Callers must not change an object that they get from here.
  */
 public final class Store<T extends HasMetadata> implements ResourceEventHandler<T> {
     /** Told after each change. {@code after} is the last known state if the object is {@code gone}. */
@@ -65,14 +65,14 @@ public final class Store<T extends HasMetadata> implements ResourceEventHandler<
                 .toList();
     }
 
-    /** Takes in what the API server answered. */
+    /** Stores the object that the API server returned for a write or a read. */
     public T saw(T object) {
         slim.accept(object);
         T before;
         T after;
         synchronized (this) {
             before = objects.get(Key.of(object));
-            // A watch that is further on has already brought this version, and perhaps its deletion.
+            // If the watch is further on, it has already delivered this version, and perhaps the object's deletion.
             if (version(object)
                             > watchedThrough.getOrDefault(object.getMetadata().getNamespace(), 0L)
                     && put(object)
@@ -85,7 +85,7 @@ public final class Store<T extends HasMetadata> implements ResourceEventHandler<
         return object;
     }
 
-    /** Takes in that the API server no longer has the object. */
+    /** Records that the API server no longer has the object. */
     public void sawGone(T object) {
         synchronized (this) {
             T known = objects.get(Key.of(object));
@@ -98,7 +98,10 @@ public final class Store<T extends HasMetadata> implements ResourceEventHandler<
         tell(object, object, true);
     }
 
-    /** The objects that no watch has confirmed. One that came and went while the watch was broken never will be. */
+    /**
+     * Returns the objects that no watch has confirmed yet. One that was created and deleted while the watch was broken
+     * never will be confirmed.
+     */
     synchronized List<T> unconfirmed() {
         unwatched.retainAll(objects.keySet());
         return unwatched.stream().map(key -> requireNonNull(objects.get(key))).toList();

@@ -13,7 +13,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Finds out which namespaces of {@code watchNamespaces} are missing, for the log and a metric. The operator may not
- * read Namespace objects. But its Role goes with a deleted namespace, so a refused list shows the same.
+ * read Namespace objects. But its Role is deleted with a namespace, so a refused list shows that the namespace is gone.
  */
 public final class WatchedNamespaces {
     private static final Logger LOG = LoggerFactory.getLogger(WatchedNamespaces.class);

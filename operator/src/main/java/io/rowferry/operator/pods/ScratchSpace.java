@@ -53,8 +53,8 @@ final class ScratchSpace {
                 .endVolumeClaimTemplate()
                 .build());
         job.getSpec().setTtlSecondsAfterFinished((int) JOB_WITH_VOLUME_RETENTION.toSeconds());
-        // A new volume belongs to root. But an fsGroup also changes the files of writable claims, which nobody asked
-        // for.
+        // A new volume belongs to root, so the pod needs an fsGroup. But that would also change the files of writable
+        // claims, so it is set only if there are none.
         if (group.fsGroup() == null && group.volumesOrDefault().stream().allMatch(Placement::isReadOnly)) {
             pod.getSecurityContext().setFsGroup(IMAGE_GROUP);
         }

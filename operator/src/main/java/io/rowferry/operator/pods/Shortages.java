@@ -7,12 +7,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Tells from Kubernetes' words whether a pod only lacks room, which waiting cures. */
+/** Works out from Kubernetes' messages whether a pod only lacks room, which waiting can cure. */
 final class Shortages {
     private static final Pattern QUOTA =
             Pattern.compile("exceeded quota: \\S+, requested: (\\S+), used: \\S+, limited: (\\S+?)\\.?(?:\\s|$)");
 
-    /** The scheduler's words for nodes that are full, down or not there yet, and the words for a volume that is in use. */
+    /**
+     * The scheduler's messages for nodes that are full, down or not there yet, and the message for a volume that is in
+     * use.
+     */
     private static final List<String> PASSING = List.of(
             "Insufficient ",
             "Too many pods",

@@ -18,8 +18,8 @@ public record Stamp(Map<String, Integer> permits, @Nullable Admission admission,
     public Job newJob(HasMetadata owner, String name, JobTemplateSpec template) {
         return new JobBuilder()
                 .withMetadata(Marks.childOf(owner, name)
-                        // The CronJob controller takes a Job for its own by its controller's name alone, and warns of
-                        // it.
+                        // The CronJob controller claims any Job whose controller has its CronJob's name, and then warns
+                        // about it.
                         .editFirstOwnerReference()
                         .withController(false)
                         .endOwnerReference()

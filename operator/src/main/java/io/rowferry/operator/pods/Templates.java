@@ -137,7 +137,7 @@ public final class Templates {
                         + " bytes, the most that a pod can be given. " + remedy);
     }
 
-    /** Stands for all that a run's template holds. */
+    /** Returns a hash of everything in a run's template. */
     public static String fingerprint(JobTemplateSpec run) {
         return requireNonNull(run.getMetadata().getAnnotations().get(Marks.TEMPLATE));
     }

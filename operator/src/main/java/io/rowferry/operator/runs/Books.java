@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The working copy of a task's ledger and results, for the length of one decision. */
 final class Books {
-    /** Further requests wait in their annotations and Jobs. */
+    /** The most open runs of a task. Further requests wait in their annotations and Jobs. */
     static final int MAX_OPEN_RUNS = 20;
 
-    /** Status must stay small. */
+    /** The most ranges of slots that are kept, so that status stays small. */
     static final int MAX_RANGES = 100;
 
     final TaskView task;
@@ -192,7 +192,10 @@ final class Books {
         open.replaceAll(other -> other.id().equals(run.id()) ? run : other);
     }
 
-    /** A run that was asked for never takes a slot older than the target's data, where it could not commit. */
+    /**
+     * Returns the slot for a requested run. It is never older than the target's data, because such a run could not
+     * commit.
+     */
     Instant slotOfRequest(Instant asked) {
         Instant slot = Slots.ofRequest(task.spec().schedule(), asked);
         return newestSuccess != null && newestSuccess.isAfter(slot) ? newestSuccess : slot;

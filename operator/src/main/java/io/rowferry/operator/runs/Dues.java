@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Moves the settled mark, and turns what has fallen due into backlog and runs. */
+/** Finds the slots that have fallen due, adds them to the backlog, and opens runs for them. */
 final class Dues {
     static final int MAX_BACKLOG = 1000;
 
@@ -34,8 +34,8 @@ final class Dues {
         books.open.removeIf(run -> run.cause() == OpenRun.Cause.SPEC && run.job() == null);
         Instant mark = books.settledThrough;
         if (mark == null || !slots.fingerprint().equals(books.schedule)) {
-            // A new task owes the slots since its creation, in case the operator was down or a connection came late.
-            // A rescheduled one owes none.
+            // A new task owes the slots since its creation, in case the operator was down or a connection was created
+            // late. A task whose schedule has changed owes none.
             mark = neverInForce && books.task.created().isBefore(books.now) ? books.task.created() : books.now;
             books.schedule = slots.fingerprint();
             books.skipping = suspended;
@@ -46,7 +46,7 @@ final class Dues {
             books.backlog.add(SlotRange.of(mark.plusSeconds(1), latest));
         }
         Optional<Instant> next = slots.next(books.now);
-        // An expired task skips too, so that a later notAfter brings back no slot from between.
+        // An expired task skips its slots too. Otherwise moving notAfter would bring back the slots in between.
         boolean skipping = suspended || next.isEmpty();
         // While slots are skipped the mark stands still, so that such a task causes no write.
         books.settledThrough = latest == null || (books.skipping && skipping) ? mark : latest;
@@ -75,7 +75,7 @@ final class Dues {
         }
     }
 
-    /** The latest slot takes over the place in the queue of one that has not started. */
+    /** Replaces a waiting run with the latest slot, which inherits its place in the queue. */
     private static void keepLatest(Books books) {
         Instant latest = books.backlog.list().stream()
                 .map(SlotRange::through)
@@ -88,7 +88,8 @@ final class Dues {
         Optional<OpenRun> overtaken = books.open.stream()
                 .filter(run -> run.cause() == OpenRun.Cause.SLOT && run.attempts() == 0)
                 .findFirst();
-        // A slot that has to wait for another task takes over from none, or a slow upstream task would starve this one.
+        // A slot that has to wait for another task replaces no earlier slot. Otherwise a slow upstream task would
+        // starve this one.
         if (overtaken.isPresent() && Upstream.lacking(books, latest).isEmpty()) {
             books.open.remove(overtaken.get());
             books.open.add(OpenRun.ofSlot(
@@ -98,7 +99,7 @@ final class Dues {
         }
     }
 
-    /** Opens the next slots that are owed, and returns what keeps the backlog shut, if anything. */
+    /** Opens runs for the next slots that are owed. Returns the problem that blocks the backlog, if there is one. */
     static @Nullable Problem openNext(Books books, Slots slots) {
         books.tidy(slots);
         open(books, slots, books.redo, OpenRun.Cause.RETRY, null);
@@ -118,7 +119,10 @@ final class Dues {
         return null;
     }
 
-    /** A slot opens only when those before it have ended, or few have not. So a backlog stays a range, however long. */
+    /**
+     * A slot is opened only when those before it have ended, or only a few of them are still open. So the backlog stays
+     * one range, however long it is.
+     */
     private static void open(Books books, Slots slots, Ranges owed, OpenRun.Cause cause, @Nullable String backfill) {
         while (!owed.isEmpty()) {
             Instant slot = owed.first(backfill).orElse(null);

@@ -29,7 +29,7 @@ final class Endings {
             } else if (outcome != null) {
                 end(books, run, outcome);
             } else if (books.lost(run)) {
-                // Under the same identity, a run that had committed changes nothing.
+                // The run keeps its identity, so if it had already committed, the new attempt changes nothing.
                 books.replace(run.waitingUntil(null, run.failures()));
             }
         }

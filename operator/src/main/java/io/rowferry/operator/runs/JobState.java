@@ -9,10 +9,10 @@ public sealed interface JobState {
     String name();
 
     /**
-     * A Job that was born suspended, and has never had a pod.
+     * A Job that was created suspended, and has never had a pod.
      *
      * @param slot the time that the CronJob made it for, or null if a user made it
-     * @param template stands for the specs that it was made from
+     * @param template a fingerprint of the specs that it was made from
      */
     record Waiting(String name, @Nullable Instant slot, Instant created, String template) implements JobState {
         /** The run that it stands for. */
@@ -22,13 +22,14 @@ public sealed interface JobState {
     }
 
     /**
-     * A Job that was let run.
+     * A Job that has been admitted.
      *
-     * @param live whether a pod of it may be running, now or later
-     * @param present whether it exists and is not being deleted
-     * @param outcome null while that is open
-     * @param starting what its pod waits for; empty if that is unknown, and null once the container has started
-     * @param noRoom whether it waits for room in a quota or on a node
+     * @param live true if a pod of it may be running, now or later
+     * @param present true if it exists and is not being deleted
+     * @param outcome how it ended, or null if it has not
+     * @param starting what its pod is waiting for. It is empty if that is unknown, and null once the container has
+     *     started.
+     * @param noRoom true if it is waiting for room in a quota or on a node
      */
     record Admitted(
             String name,

@@ -6,7 +6,7 @@ import java.time.Instant;
 /** How an attempt ended, and what that means for its run. */
 public record Outcome(RunReport report, Next next, Instant time) {
     public enum Next {
-        /** It succeeded, or a retry would fail alike. */
+        /** The run is over, because it succeeded, or because a retry would fail in the same way. */
         END,
         RETRY,
         /** The cluster took the pod away, which uses up no retry. */

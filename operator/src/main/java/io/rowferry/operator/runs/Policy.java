@@ -12,8 +12,9 @@ import java.util.List;
 /**
  * What a task's spec says about its runs, with the defaults filled in.
  *
- * @param slotsDiffer whether slots read or write different data, so that a later one makes up for no earlier one
- * @param appendsAgain whether a second run would add the same rows a second time
+ * @param slotsDiffer true if slots read or write different data, so that a later one does not make up for an earlier
+ *     one
+ * @param appendsAgain true if a second run would add the same rows again
  */
 record Policy(
         boolean slotsDiffer,

@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A set of slots that stays small however many it holds. Until {@link #tidy}, a range's ends need be no slots. */
+/**
+ * A set of slots that is stored as ranges, and so stays small however many it holds. Until {@link #tidy} is called, a
+ * range's ends need not be slots.
+ */
 final class Ranges {
     private static final Comparator<SlotRange> ORDER = Comparator.comparing(
                     (SlotRange range) -> requireNonNullElse(range.backfill(), ""))
@@ -38,7 +41,7 @@ final class Ranges {
         return ranges.stream().anyMatch(range -> range.contains(slot));
     }
 
-    /** The first slot of that backfill, or with null of the schedule's own. */
+    /** Returns the first slot of that backfill. If {@code backfill} is null, it returns the first scheduled slot. */
     Optional<Instant> first(@Nullable String backfill) {
         return ranges.stream()
                 .filter(range -> Objects.equals(range.backfill(), backfill))
@@ -64,7 +67,7 @@ final class Ranges {
         return ranges.removeIf(which);
     }
 
-    /** Cuts the times out of the chosen ranges, and says whether any had some. */
+    /** Removes the times from the chosen ranges, and returns true if any range had some of them. */
     boolean cut(SlotRange times, Predicate<SlotRange> which) {
         List<SlotRange> hit = ranges.stream().filter(which.and(times::overlaps)).toList();
         ranges.removeAll(hit);
@@ -79,7 +82,7 @@ final class Ranges {
         return !hit.isEmpty();
     }
 
-    /** Moves each range's ends in to slots, drops those that have none, and joins neighbours. */
+    /** Shrinks each range so that its ends are slots, drops the ranges that have no slot, and joins adjacent ones. */
     void tidy(Slots slots) {
         List<SlotRange> before = list();
         ranges.clear();

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How a task's attempts have gone. A comparison changes nothing, so it counts as no run. */
+/** How a task's attempts have gone. A comparison changes nothing, so it does not count as a run. */
 public record Results(
         @Nullable RunRecord lastRun,
         List<RunRecord> history,

@@ -31,7 +31,10 @@ final class CascadeGuard {
 
     private final Set<TableName> peers;
 
-    /** {@code peers} are the transaction's tables. The run gives their rows new values anyway, so a key may update them. */
+    /**
+     * {@code peers} are the tables of the same transaction. The run gives their rows new values anyway, so a foreign
+     * key may update them.
+     */
     CascadeGuard(Session session, WritePlan plan, Statements sql, Set<TableName> peers) {
         this.peers = peers;
         this.session = session;
@@ -62,7 +65,10 @@ final class CascadeGuard {
                         && !Collections.disjoint(key.parentColumns(), Column.names(columns)));
     }
 
-    /** {@code from} is a FROM clause with its condition. It has the rows that will go, under the target's own name. */
+    /**
+     * Checks the rows that are about to be deleted. {@code from} is a FROM clause with its condition, in which they
+     * have the target's own name.
+     */
     void beforeDelete(String from) {
         List<ForeignKey> acting =
                 keys().stream().filter(ForeignKey::actsOnDelete).toList();
@@ -84,9 +90,9 @@ final class CascadeGuard {
     }
 
     /**
-     * Whether any row refers to one of the parent's rows in {@code from}, and stays.
+     * Returns true if a row that stays refers to one of the parent's rows in {@code from}.
      *
-     * @param going the {@link #childValues} of the child's rows that go too; null if none does
+     * @param going the {@link #childValues} of the child's rows that are deleted too, or null if there are none
      */
     boolean hasSurvivingChildren(ForeignKey key, String from, @Nullable String going) {
         String parents = values(key, key.parentColumns(), from);
@@ -98,7 +104,8 @@ final class CascadeGuard {
     /** {@code rows} is something to select from, with the new values in {@link Statements#renamed} columns. */
     void beforeUpdate(String rows) {
         Table table = plan.table();
-        // Only an indexed column can be referred to, and asking for foreign keys takes some servers long.
+        // Asking for foreign keys is slow on some servers. Only an indexed column can be referred to, so look at that
+        // first.
         List<Column> updated = sql.updatable().stream()
                 .filter(column -> table.indexed().contains(column.name())
                         || table.keys().stream().anyMatch(key -> key.contains(column.name())))

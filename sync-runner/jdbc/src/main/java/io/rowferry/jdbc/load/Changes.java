@@ -11,12 +11,13 @@ import io.rowferry.jdbc.dialect.Session;
 import java.util.List;
 
 /**
- * What staging has that the target has not. One join finds it, so that the statements which follow touch only that.
+ * The rows in staging that differ from the target's. One join finds them, so that the following statements touch only
+ * those.
  *
  * @param added the rows to insert
  * @param changed the rows to update
- * @param all both
- * @param cleared the rows that were deleted to make keys unique
+ * @param all both of those
+ * @param cleared the number of rows that were deleted to make keys unique
  */
 record Changes(StagedRows staged, StagedRows added, StagedRows changed, StagedRows all, long cleared) {
     private static final String NEW = "rowferry_new";
@@ -72,7 +73,7 @@ record Changes(StagedRows staged, StagedRows added, StagedRows changed, StagedRo
                 + String.join(" IS NULL OR ", sql.values("", sql.renamed(plan.key()))) + " IS NULL";
     }
 
-    /** Where the target has no index for the join, an indexed copy of the rows that match stands in for it. */
+    /** If the target has no index for the join, an indexed copy of its matching rows is joined in its place. */
     private static String joined(Session session, WritePlan plan, Statements sql, StagedRows staged) {
         String old = sql.ownRows();
         if (session.dialect().writing().joinsNeedIndex()
@@ -87,7 +88,10 @@ record Changes(StagedRows staged, StagedRows added, StagedRows changed, StagedRo
         return " FROM " + staged.table() + " AS s LEFT JOIN " + old + " AS t ON " + sql.matches(staged);
     }
 
-    /** An Overwrite leaves each key once, so rows that repeat one go, and the source's row comes as a new one. */
+    /**
+     * After an Overwrite each key exists once. So target rows that share a key are deleted, and the source's row is
+     * inserted as a new one.
+     */
     private static long deleteRepeated(Session session, WritePlan plan, Statements sql, CascadeGuard cascades) {
         String query = "SELECT " + sql.renaming("t.", plan.key()) + " FROM " + sql.ownRows() + " AS t GROUP BY "
                 + sql.grouping(sql.values("t.", plan.key())) + " HAVING count(*) > 1";

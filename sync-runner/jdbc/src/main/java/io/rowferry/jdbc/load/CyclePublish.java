@@ -31,7 +31,7 @@ final class CyclePublish {
         tables = members.stream().map(member -> new CycleTable(session, member)).toList();
     }
 
-    /** Updates and inserts. Dirty rows are looked for only once the tables have refused something. */
+    /** Updates and inserts the rows. It looks for dirty rows only after the tables have refused something. */
     void write() {
         each(table -> table.publish().makeRoom());
         if (tables.stream().noneMatch(CycleTable::hasChanges)) {
@@ -54,7 +54,10 @@ final class CyclePublish {
         }
     }
 
-    /** Null if every row went in; else nothing has changed. With {@code parks}, unique values that change are moved out of the way first. */
+    /**
+     * Tries to write all rows. Returns null if that worked, and otherwise the refusal, with nothing changed. With
+     * {@code parks}, unique values that will change are first set to NULL or to unused values.
+     */
     private @Nullable RowsRefused attempt(boolean parks) {
         List<String> parking = parks
                 ? tables.stream()
@@ -90,7 +93,7 @@ final class CyclePublish {
         }
     }
 
-    /** The table that has a row which it refuses by itself, or which lacks its parent. */
+    /** Finds the table that has a row which is refused by itself, or whose parent is missing. */
     private CycleTable blame(RowsRefused refusal) {
         return tables.stream()
                 .filter(table -> refusal.isByForeignKey() ? table.hasOrphans(this::find) : table.refusesARow())
@@ -98,7 +101,7 @@ final class CyclePublish {
                 .orElse(tables.get(0));
     }
 
-    /** A row without its parent is dirty, and may be the parent of others. */
+    /** A row without its parent is dirty. Leaving it out may in turn orphan its own children. */
     private void setOrphansAside() {
         boolean[] found = {true};
         while (found[0]) {

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One table of a {@link CyclePublish}: its new and changed rows, less those that have been found dirty. */
+/** One table of a {@link CyclePublish}. It holds the new and the changed rows, without those that were found dirty. */
 final class CycleTable {
     private final Session session;
     private final LinkedPublish.Member member;
@@ -113,7 +113,10 @@ final class CycleTable {
         }
     }
 
-    /** Tries the rows by bisection, and undoes every try. A missing parent does not count here, since it may come with the cycle. */
+    /**
+     * Finds refused rows by bisection, and undoes every try. A missing parent does not count here, because another
+     * table of the cycle may bring it.
+     */
     private List<Map<Long, RowsRefused>> findRefusedRows(long limit) {
         List<Map<Long, RowsRefused>> refused = List.of(new TreeMap<>(), new TreeMap<>());
         numbered(CHANGED);
@@ -143,7 +146,7 @@ final class CycleTable {
                 throw ViolationIsolator.UNDO;
             });
         } catch (RowsRefused undone) {
-            // That is how the tries are undone.
+            // The exception only serves to undo the tries.
         }
         return refused;
     }
@@ -171,7 +174,7 @@ final class CycleTable {
                         .anyMatch(which -> !findOrphans(which, key, cycle).isEmpty()));
     }
 
-    /** Returns whether there were any. */
+    /** Reports the rows without a parent as dirty, and returns true if there were any. */
     boolean setOrphansAside(Function<TableName, Optional<CycleTable>> cycle) {
         boolean found = false;
         for (ForeignKey key : toleratesDirtyRows() ? ownKeys() : List.<ForeignKey>of()) {
@@ -248,7 +251,10 @@ final class CycleTable {
                 + Statements.pairs(sql.named("p.", columns), " = ", values, " AND ") + ")";
     }
 
-    /** After rows were written with the checks off: fails unless they have their parents, and their children still have them. */
+    /**
+     * After rows were written with the checks off, fails unless they have their parents, and their children still have
+     * them as parents.
+     */
     void requireKeysHold() {
         if (!hasChanges()) {
             return;

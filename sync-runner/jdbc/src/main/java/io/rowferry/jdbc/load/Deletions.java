@@ -16,7 +16,7 @@ import io.rowferry.jdbc.dialect.Syntax;
 import java.util.List;
 import java.util.Map;
 
-/** The target's rows that a publish deletes: only those that the source really has no more. */
+/** The target's rows that a publish deletes. These are only the rows that the source no longer has. */
 final class Deletions {
     private final Session session;
     private final WritePlan plan;
@@ -57,7 +57,7 @@ final class Deletions {
                     "A key has a write and a delete");
         }
         if (plan.mode() == Target.Mode.OVERWRITE) {
-            // Counting is cheaper than looking each row up, and mostly shows that none is missing.
+            // Counting is cheaper than looking each row up, and usually shows that no row has to be deleted.
             needed = !empty
                     && (!plan.keyIsConstraint()
                             || sql.countOwnRows()
@@ -76,7 +76,7 @@ final class Deletions {
         return session.execute(statement());
     }
 
-    /** The same, but a row that is still referred to fails the run. */
+    /** Deletes the rows, and fails the run if one of them is still referred to. */
     long runOrFail() {
         try {
             return run();
@@ -94,7 +94,7 @@ final class Deletions {
         needed = false;
     }
 
-    /** Whether some of the rows have lost their values, and so cannot stay. */
+    /** Returns true if {@link #park} has overwritten values in some of the rows, which therefore cannot stay. */
     boolean hasParked() {
         return parked;
     }
@@ -137,7 +137,9 @@ final class Deletions {
         }
     }
 
-    /** Moves the unique values of rows that will go out of the way, where one of the new rows has them. */
+    /**
+     * If a row that will be deleted has a unique value that a new row needs, replaces it with NULL or an unused value.
+     */
     void park(Updates updates, StagedRows newRows) {
         if (!needed || plan.key().isEmpty() || plan.table().keys().size() < 2) {
             return;
@@ -158,7 +160,8 @@ final class Deletions {
                                 StagedRows.ALL))
                         > 0;
             } catch (RowsRefused refusal) {
-                // A constraint forbids the spare value. The new row is then refused as a duplicate, and says so.
+                // A constraint forbids the unused value. The new row will then be refused as a duplicate, with its own
+                // message.
             }
         });
     }
@@ -171,7 +174,7 @@ final class Deletions {
                 DdlDialect.Uniqueness.NONE);
     }
 
-    /** Makes the rows that will go refer to no others, so that they can go in any order. */
+    /** Clears the references in the rows that will be deleted, so that they can be deleted in any order. */
     void unlink(List<Column> links) {
         if (needed) {
             session.execute("UPDATE " + sql.table() + " SET " + String.join(" = NULL, ", sql.values("", links))

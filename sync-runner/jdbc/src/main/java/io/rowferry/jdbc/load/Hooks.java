@@ -14,12 +14,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A task's preSql and postSql, with the names of the target and of staging put in. */
+/** A task's preSql and postSql, with the names of the target and of the staging table filled in. */
 final class Hooks {
     private static final Pattern VARIABLE = Pattern.compile("@(temp|target)_(tbl_nm_full|tbl_nm|schema_nm)");
     private static final Pattern ENDS_TRANSACTION = Pattern.compile(
             "(?s)(commit|end|abort|begin|xa|start\\s+transaction|prepare\\s+transaction|rollback(?!.*\\bto\\b))\\b.*");
-    /** Any other statement, a procedure's call too, may commit in silence. Some databases need no semicolon before it. */
+    /**
+     * Any other statement, including a procedure call, may commit silently. Some databases do not even need a semicolon
+     * before it.
+     */
     private static final Pattern CHANGES_ROWS = Pattern.compile(
             "(?s)(insert|update|delete|merge|select|with)\\b(?!.*\\b(commit|rollback|create|alter|drop|grant|revoke|checkpoint)\\b).*");
     /** SQLite's driver runs these itself, with any path. */
@@ -48,7 +51,9 @@ final class Hooks {
                                                 .matches()));
     }
 
-    /** preSql must come before the rows, and its locks must not be held while they travel. */
+    /**
+     * preSql must run before the rows are published, but must not hold its locks while they travel. So they are staged.
+     */
     boolean needStaging() {
         return !plan.preSql().isEmpty()
                 || plan.postSql().stream()

@@ -61,7 +61,7 @@ final class JdbcRowWriter implements RowWriter {
         });
     }
 
-    /** Without staging the table was empty, so there is nothing to delete or to spare. */
+    /** A load has no staging only if the table was empty, and then there is nothing to delete or to keep. */
     @Override
     public void writeKeys(Iterator<RowRange> keys) {
         if (staging != null) {

@@ -104,7 +104,10 @@ final class LinkedPublish {
         return byParent.getOrDefault(table.name(), List.of());
     }
 
-    /** A table waits for its parents. Where a referenced value may change, the parent and the child must change together. */
+    /**
+     * Returns the tables that must be written before this one: its parents. If a referenced value may change, the
+     * parent and the child must change together.
+     */
     private Collection<TableName> dependencies(TableName table) {
         List<TableName> needed = new ArrayList<>();
         byChild.getOrDefault(table, List.of()).forEach(key -> needed.add(key.parent()));
@@ -121,7 +124,10 @@ final class LinkedPublish {
         return needed;
     }
 
-    /** Empty for a table outside any cycle, and in a database that cannot defer its checks. There the order has to do. */
+    /**
+     * Empty for a table that is in no cycle. It is also empty if the database cannot defer its checks, so that only the
+     * order of the tables can help.
+     */
     private Optional<CyclePublish> cycle(List<Member> group) {
         boolean cyclic = group.size() > 1 || referring(group.get(0)).stream().anyMatch(ForeignKey::selfReferring);
         return cyclic && group.get(0).publisher() instanceof Publish

@@ -13,7 +13,7 @@ import io.rowferry.jdbc.dialect.Session;
 import java.util.Iterator;
 import java.util.function.ToLongFunction;
 
-/** What no load lets through, whichever way it publishes. */
+/** The checks that every load makes, whichever way it publishes. */
 final class LoadGuards {
     private LoadGuards() {}
 
@@ -26,7 +26,10 @@ final class LoadGuards {
                         "The target table " + name + " was dropped just now. A retry will see that."));
     }
 
-    /** The conversions, and binary rows above all, are right only for the planned columns. */
+    /**
+     * Fails if the columns have changed. The conversions, and above all binary rows, are right only for the planned
+     * columns.
+     */
     static void requireUnchanged(Session session, WritePlan plan) {
         if (!session.dialect().catalog().columns(session, plan.name()).containsAll(plan.columns())) {
             throw new Failure(
@@ -36,8 +39,8 @@ final class LoadGuards {
     }
 
     /**
-     * Runs a write, and fails unless it takes every row. A key that the source keeps apart and the target does not
-     * makes a row dirty. One that the source has twice is its fault.
+     * Runs a write, and fails unless the target takes every row. If two keys differ in the source but are equal in the
+     * target, the second row is dirty. If the source itself has a key twice, that is a duplicate key.
      */
     static void writeAll(
             WritePlan plan, boolean intoEmptyTable, Iterator<RowRange> rows, ToLongFunction<Iterator<RowRange>> write) {

@@ -11,14 +11,16 @@ import io.rowferry.jdbc.dialect.Session;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether rows go straight into the target's transaction, or into staging first.
+ * Says whether rows go straight into the target table, or into staging first.
  *
- * @param why completes "writes by ..."
+ * @param why the end of a sentence for {@code plan} that starts "writes by ..."
  */
 record LoadRoute(boolean staged, String why) {
 
-    /** Fails if the write could not be all or nothing. {@code empty} says whether the task has no rows there, and
-     * {@code linked} whether a foreign key links the table with another of the transaction. */
+    /**
+     * Chooses the route, and fails if the write could not be all or nothing. {@code empty} is true if the task has no
+     * rows in the table. {@code linked} is true if a foreign key links it with another table of the transaction.
+     */
     static LoadRoute of(
             Session session, WritePlan plan, TargetTriggers triggers, boolean empty, boolean linked, int writers) {
         Hooks hooks = new Hooks(session.syntax(), plan);

@@ -47,14 +47,14 @@ final class Merge {
         return links.isEmpty() ? unrelated() : related(links);
     }
 
-    /** Old rows make way first, since a new one may take over a unique value. */
+    /** Deletes old rows first, because a new row may take over one of their unique values. */
     private Result unrelated() {
         long deleted = deletions.runOrFail();
         new Updates(session, plan, sql, isolator).run(changes.changed());
         return new Result(isolator.run(changes.added(), rows -> sql.insert(rows, List.of())), deleted);
     }
 
-    /** Where rows refer to each other, a parent comes before its children and goes after them. */
+    /** If rows refer to each other, a parent is inserted before its children, and deleted after them. */
     private Result related(List<Column> links) {
         Optional<Result> result = attempt(() -> {
             long inserted = sql.insert(changes.added(), List.of());
@@ -75,7 +75,7 @@ final class Merge {
         });
     }
 
-    /** Without their links, rows may come and go in any order. */
+    /** While their references are cleared, rows can be inserted and deleted in any order. */
     private Result relinked(List<Column> links) {
         Map<String, String> nulls = new LinkedHashMap<>();
         sql.values("", links).forEach(link -> nulls.put(link, "NULL"));

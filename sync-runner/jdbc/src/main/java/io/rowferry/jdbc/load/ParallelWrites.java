@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One write, spread over several connections. The first is the load's own. Another is opened whenever rows queue up, and
- * commits by itself, so the rows must be going to a staging table.
+ * Spreads one write over several connections. The first is the load's own. Another is opened whenever rows queue up. It
+ * commits by itself, so this is only for rows that go to a staging table.
  */
 final class ParallelWrites {
     private static final RowBatch END = new RowBatch();
@@ -69,7 +69,7 @@ final class ParallelWrites {
         return taken;
     }
 
-    /** A slice is valid only until the next is pulled. */
+    /** Copies a range, because it is valid only until the next one is taken. */
     private static RowBatch copy(RowRange slice) {
         RowBatch from = slice.batch();
         RowBatch batch = new RowBatch();

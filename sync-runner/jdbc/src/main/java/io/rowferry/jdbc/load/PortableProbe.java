@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Makes a {@linkplain PortableDialect#hasWeakTransactions wary} database show, on two tables of the attempt's own, that it can undo a load. */
+/**
+ * Tests whether a database with {@linkplain PortableDialect#hasWeakTransactions weak transactions} can undo a load. It
+ * uses two tables of the attempt's own.
+ */
 final class PortableProbe {
     private static final Table DESIGN =
             Table.keyed(Table.Form.TABLE, List.of(Column.of("n", ColumnType.of(Kind.INTEGER, 32, 0), true)), List.of());
@@ -34,7 +37,7 @@ final class PortableProbe {
         other = create(staging.other('q'));
     }
 
-    /** What makes the load change a table more than once, or read it after a change. */
+    /** Returns the reason why the load would change a table more than once, or read it after a change. */
     static Optional<String> severalChanges(WritePlan plan) {
         if (plan.mode() == Target.Mode.OVERWRITE) {
             return Optional.of("target.mode Overwrite");

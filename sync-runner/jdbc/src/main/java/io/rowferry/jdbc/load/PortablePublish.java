@@ -58,7 +58,9 @@ final class PortablePublish implements Publisher {
         before = plan.scope() == null ? 0 : sql.countOwnRows();
     }
 
-    /** A row that gets another parent must have it before the old one goes, or it would go too. */
+    /**
+     * A row that moves to another parent must be updated before the old parent is deleted, or it would be deleted too.
+     */
     @Override
     public void publishAlone() {
         deleteOldRows(!cascades.actsWithinTable());
@@ -78,7 +80,10 @@ final class PortablePublish implements Publisher {
         deleted += deleteRepeated();
     }
 
-    /** A new row may be the parent that an updated row refers to. Else updates come first, since they may free a unique value. */
+    /**
+     * Inserts come first if a new row may be the parent of an updated one. Otherwise updates come first, because they
+     * may free a unique value.
+     */
     @Override
     public void write() {
         known = countKnown();
@@ -113,7 +118,7 @@ final class PortablePublish implements Publisher {
         return new PublishResult(0, append ? known : 0, deleted, deleted - inserted);
     }
 
-    /** For an Append, or an Upsert that deletes nothing: says what {@link #changeOnce} will do. */
+    /** Returns what {@link #changeOnce} will do. It is for an Append, or an Upsert that deletes nothing. */
     PublishResult foresee() {
         return new PublishResult(0, append ? countKnown() : 0, 0);
     }
@@ -184,7 +189,7 @@ final class PortablePublish implements Publisher {
         }
     }
 
-    /** No SQL for comparing bytes is common to all databases, so the keys that match are read and compared here. */
+    /** Databases have no common SQL for comparing bytes, so the matching keys are read and compared here. */
     private void requireSameSpelling(List<Column> texts, String staged) {
         String query = "SELECT " + session.syntax().list("s.", texts) + ", "
                 + session.syntax().list("t.", texts) + " FROM " + staged + " s, " + sql.ownRows() + " t WHERE "
@@ -233,7 +238,10 @@ final class PortablePublish implements Publisher {
         }
     }
 
-    /** An Overwrite leaves each key once, so rows that repeat one go, and the source's row comes as a new one. */
+    /**
+     * After an Overwrite each key exists once. So target rows that share a key are deleted, and the source's row is
+     * inserted as a new one.
+     */
     private long deleteRepeated() {
         if (plan.mode() != Target.Mode.OVERWRITE
                 || plan.key().isEmpty()
@@ -248,7 +256,10 @@ final class PortablePublish implements Publisher {
                 : 0;
     }
 
-    /** A user's condition names columns without a table, so a statement that has it joins none. */
+    /**
+     * A user's condition names its columns without a table, so a statement that contains it must not join another
+     * table.
+     */
     private void update() {
         List<String> columns = others();
         if (!columns.isEmpty()) {

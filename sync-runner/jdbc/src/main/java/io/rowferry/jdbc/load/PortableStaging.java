@@ -13,7 +13,10 @@ import io.rowferry.jdbc.metadata.MetadataTables;
 import java.util.List;
 import java.util.Set;
 
-/** Staging in ordinary tables. They are named after the attempt's claim, so that a later attempt can sweep them. */
+/**
+ * Stages rows in ordinary tables. They are named after the attempt's claim, so that a later attempt can find and drop
+ * them.
+ */
 final class PortableStaging extends Staging {
     private final Session session;
     private final PortableDialect portable;
@@ -47,7 +50,7 @@ final class PortableStaging extends Staging {
         return sql.plan().key();
     }
 
-    /** Names another table of the attempt's own. */
+    /** Returns the name of a further staging table of this attempt. */
     TableName other(char letter) {
         return new TableName(schema, prefix + epoch + letter);
     }

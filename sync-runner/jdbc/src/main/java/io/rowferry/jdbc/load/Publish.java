@@ -53,7 +53,10 @@ final class Publish implements Publisher {
         deleted = changes.cleared();
     }
 
-    /** False if the condition may name a column that the target fills itself, so that only the result can tell. */
+    /**
+     * Checks the staged rows against the scope. Returns false if the condition may name a column that the target fills
+     * itself, so that it can be checked only after the publish.
+     */
     private static boolean checkScopeInStaging(Session session, Statements sql, StagedRows staged) {
         WritePlan plan = sql.plan();
         String scope = sql.scope();
@@ -139,7 +142,10 @@ final class Publish implements Publisher {
         }
     }
 
-    /** Before the rows are written: old rows that must wait for their children give up the unique values that new rows take. */
+    /**
+     * Runs before the rows are written. Old rows that cannot be deleted until their children are give up the unique
+     * values that new rows need.
+     */
     void makeRoom() {
         guardUpdates();
         if (changes.all().count() > 0) {

@@ -5,8 +5,8 @@ import io.rowferry.jdbc.dialect.ForeignKey;
 import java.util.List;
 
 /**
- * Brings one table to its new rows from staging. A table by itself takes one step, {@link #publishAlone}. One that is
- * linked with others takes three, which {@link LinkedPublish} puts in the order of the foreign keys.
+ * Gives one table its new rows from staging. A table by itself takes one step, {@link #publishAlone}. A table that is
+ * linked with others takes three, which {@link LinkedPublish} orders by the foreign keys.
  */
 interface Publisher {
     void publishAlone();

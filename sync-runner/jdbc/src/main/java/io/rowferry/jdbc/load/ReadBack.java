@@ -21,14 +21,14 @@ final class ReadBack {
     private final Statements sql;
     private final TargetTriggers triggers;
     private final String staging;
-    /** The key's columns first, so that a changed key is not blamed on another column. */
+    /** The key's columns come first, so that a changed key is not blamed on another column. */
     private final List<Column> columns;
-    /** In an Append that skips rows: how many of the staged rows the table lacked before; else -1. */
+    /** For an Append that skips conflicts, how many of the staged rows the table lacked before. Otherwise -1. */
     private final long missingBefore;
-    /** Without a key: a condition that the new rows are likely to meet, and few old ones. */
+    /** For a table without a key, a condition that the new rows probably meet, and only few old ones. */
     private final String newRows;
 
-    /** Make it before the publish. */
+    /** Must be created before the publish. */
     ReadBack(Session session, WritePlan plan, Statements sql, TargetTriggers triggers, String staging) {
         this.session = session;
         this.plan = plan;
@@ -42,7 +42,7 @@ final class ReadBack {
         missingBefore = plan.has(Option.SKIP_CONFLICTS) ? countMissing(columns.size(), StagedRows.ALL) : -1;
     }
 
-    /** A table that numbers its rows itself need not be read whole. */
+    /** If the table numbers its rows itself, only those above its highest id have to be read. */
     private String aboveHighestId() {
         return plan.table().columns().stream()
                 .filter(column -> column.filling() == Column.Filling.SEQUENCE
@@ -55,7 +55,7 @@ final class ReadBack {
                 .orElse(StagedRows.ALL);
     }
 
-    /** Rows that the table refused, or that were skipped, are not expected there. */
+    /** Compares the rows. Those that the table refused, or that were skipped, are not expected in it. */
     void check(long staged, PublishResult published) {
         long inserted = staged - published.refused() - published.skipped();
         long allowed = missingBefore < 0 ? published.refused() : Math.max(0, missingBefore - inserted);
@@ -75,7 +75,7 @@ final class ReadBack {
         }
     }
 
-    /** The more columns are compared, the more rows differ, so halving finds the first that makes them too many. */
+    /** Finds the first changed column by bisection. The more columns are compared, the more rows differ. */
     private Column firstChanged(long allowed) {
         int low = 1;
         int high = columns.size();
@@ -90,7 +90,7 @@ final class ReadBack {
         return columns.get(low - 1);
     }
 
-    /** How many staged rows have no row of the target that is equal to them in the first so many columns. */
+    /** Counts the staged rows that have no equal in the target, comparing only the first {@code width} columns. */
     private long countMissing(int width, String condition) {
         List<Column> compared = columns.subList(0, width);
         List<String> bare = sql.values("", compared);

@@ -1,10 +1,10 @@
 package io.rowferry.jdbc.load;
 
 /**
- * Some rows of a temporary table, which statements call {@code s}.
+ * Some rows of a temporary table, which has the alias {@code s} in statements.
  *
- * @param renamed whether its columns are {@link Statements#renamed}, or else named as the target's
- * @param count how many they are, at most
+ * @param renamed true if its columns are {@link Statements#renamed}, and false if they have the target's names
+ * @param count an upper bound for the number of rows
  */
 record StagedRows(String table, boolean renamed, String condition, long count) {
     static final String ALL = "1 = 1";

@@ -34,7 +34,9 @@ abstract class Staging {
         return keyCount > 0;
     }
 
-    /** Fails if two rows have one key, where the database could not refuse the second as it came. */
+    /**
+     * Fails if two staged rows have the same key. This is for staging that could not refuse the second as it arrived.
+     */
     final void requireUniqueKeys(Session session, Statements sql) {
         List<String> key = sql.values("", sql.plan().key());
         if (session.hasRows(session.syntax().name(rows()) + " WHERE " + String.join(" IS NOT NULL AND ", key)

@@ -21,7 +21,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The statements that move rows from temporary tables into one target, which they call {@code t}. */
+/**
+ * Builds and runs the statements that move rows from temporary tables into one target, which has the alias {@code t}.
+ */
 final class Statements {
     private final Session session;
     private final Syntax syntax;
@@ -75,7 +77,10 @@ final class Statements {
                 .collect(joining(", "));
     }
 
-    /** A query as something to select from. It is stored where possible, since MySQL cannot open a temporary table twice in one statement. */
+    /**
+     * Returns a query in a form that can follow FROM. Its result is stored if possible, because MySQL cannot open a
+     * temporary table twice in one statement.
+     */
     String subquery(String purpose, String query, List<Column> key) {
         return syntax.has(Syntax.Feature.PORTABLE)
                 ? "(" + query + ")"
@@ -97,7 +102,7 @@ final class Statements {
         return session.number("SELECT count(*) FROM " + table() + " WHERE " + scope());
     }
 
-    /** Columns under names that no user's condition can mean. */
+    /** Returns the columns under names that cannot clash with those in a user's condition. */
     List<Column> renamed(List<Column> columns) {
         return columns.stream()
                 .map(column -> new Column(
@@ -131,7 +136,10 @@ final class Statements {
                 .collect(joining(separator));
     }
 
-    /** Two lists of the key's values are one key. Where the source may tell more apart than the target, so does this. */
+    /**
+     * Returns the condition that two lists of values are the same key. If the target's collation may equate keys that
+     * differ in the source, it compares them exactly.
+     */
     String sameKey(List<String> one, List<String> other) {
         return pairs(one, " = ", other, " AND ")
                 + (plan.has(Option.STRICT_KEY) ? " AND NOT (" + writing.differs(plan.key(), one, other) + ")" : "");
@@ -145,7 +153,9 @@ final class Statements {
         return writing.differs(columns, values("t.", columns), values(rows, columns));
     }
 
-    /** The columns that an update writes. Equal keys may still be spelt differently. */
+    /**
+     * Returns the columns that an update writes. They may include the key, because equal keys can be spelt differently.
+     */
     List<Column> updatable() {
         return plan.columns().stream()
                 .filter(column -> !plan.key().contains(column)

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Updates rows, among them those that trade unique values and so would fail one by one. */
+/** Updates rows, including those that swap unique values, which would fail if they were updated one by one. */
 final class Updates {
     private static final long TEXT_BASE = 900_000_000_000_000L;
 
@@ -84,7 +84,7 @@ final class Updates {
         return parkingSpots(session.dialect().catalog().referenced(session, plan.name()));
     }
 
-    /** For each unique key that an update can change, a column that may hold another value for a moment. */
+    /** For each unique key that an update can change, chooses a column that can briefly hold another value. */
     private Map<List<Column>, Column> parkingSpots(Set<String> referenced) {
         Map<List<Column>, Column> spots = new LinkedHashMap<>();
         for (List<String> names : plan.table().keys()) {
@@ -103,7 +103,9 @@ final class Updates {
         return spots;
     }
 
-    /** Moves the unique values that will change out of the way: to NULL, or to numbers that no row has. */
+    /**
+     * Sets the unique values that will change to NULL, or to numbers that no row has, so that other rows can take them.
+     */
     private void park(StagedRows rows, Map<List<Column>, Column> spots) {
         parkingStatements(rows, spots).forEach(session::execute);
     }
@@ -123,8 +125,9 @@ final class Updates {
     }
 
     /**
-     * A value for a numbered row, alias {@code s}, that neither the table nor the new rows have. Rows that will be deleted count
-     * downwards in a text, so that they meet none of the rows that are parked for an update.
+     * Returns SQL for a value that neither the table nor the new rows have, for a numbered row with the alias {@code
+     * s}. In a text column, rows that will be deleted count downwards, so that they do not collide with rows that are
+     * parked for an update.
      */
     String spareValue(StagedRows newRows, Column column, boolean willBeDeleted) {
         return column.nullable()

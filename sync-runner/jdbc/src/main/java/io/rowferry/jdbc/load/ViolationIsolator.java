@@ -20,10 +20,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 
-/** Runs a statement for all rows but those that the target's constraints refuse, which are dirty. */
+/** Runs a statement for all rows except those that the target's constraints refuse, and reports those as dirty. */
 final class ViolationIsolator {
     static final String ROW = "rowferry_row";
-    /** Undoes work that went well. */
+    /** Is thrown to undo work that has succeeded. */
     @SuppressWarnings("StaticAssignmentOfThrowable") // it is a signal, and never reported
     static final RowsRefused UNDO = new RowsRefused(Reason.DIRTY_ROWS, "undone", null, -1, "");
 
@@ -50,7 +50,7 @@ final class ViolationIsolator {
         return refused;
     }
 
-    /** Returns the sum of the statement's counts. A clean run takes one statement. */
+    /** Returns the sum of the statement's counts. If no row is refused, the statement runs only once. */
     long run(StagedRows rows, ToLongFunction<StagedRows> statement) {
         return whole(rows, statement).orElseGet(() -> {
             StagedRows numbered = number(rows);
@@ -58,7 +58,9 @@ final class ViolationIsolator {
         });
     }
 
-    /** The same for rows that may need one another: a refused one gets another try whenever others have gone in. */
+    /**
+     * Does the same for rows that may depend on each other. A refused row is tried again whenever others have gone in.
+     */
     long runUntilSettled(StagedRows rows, ToLongFunction<StagedRows> statement) {
         return whole(rows, statement).orElseGet(() -> {
             StagedRows numbered = number(rows);
@@ -80,7 +82,10 @@ final class ViolationIsolator {
         });
     }
 
-    /** The same for numbered rows that are prepared first. No dirty row may stay prepared, so it starts over without them. */
+    /**
+     * Does the same for numbered rows that need a preparation first. The preparation must not stay in effect for a
+     * dirty row, so the work starts over without those rows.
+     */
     void runAfter(StagedRows numbered, Runnable preparation, ToLongFunction<StagedRows> statement) {
         Map<Long, RowsRefused> bad = new TreeMap<>();
         for (long round = FIRST_ROUND; ; round *= 2) {
@@ -132,8 +137,8 @@ final class ViolationIsolator {
     StagedRows number(StagedRows rows) {
         String items = Statements.pairs(
                 sql.values(rows, plan.columns()), " AS ", sql.values("", sql.renamed(plan.columns())), ", ");
-        // A range is found by its numbers. A join of all rows with a target that has no index needs one on the key
-        // instead.
+        // A range of rows is found by their numbers, so those are indexed. But if the target has no index, the join of
+        // all rows needs one on the key.
         boolean byKey =
                 session.dialect().writing().joinsNeedIndex() && !plan.key().isEmpty() && !plan.keyIsConstraint();
         String table = sql.temporary(

@@ -33,7 +33,7 @@ public final class StagedMetadata {
     private long entryCount;
     private boolean hasRejects;
 
-    /** Creates the two tables, but for a null one. */
+    /** Creates the two staging tables. A table whose name is null is left out. */
     public StagedMetadata(
             Session session,
             PortableDialect portable,
@@ -61,7 +61,10 @@ public final class StagedMetadata {
         hasRejects = true;
     }
 
-    /** Before the transaction. Each entry that is new gets a vacant row, so that one UPDATE can write them all. */
+    /**
+     * Stages the entries before the transaction. Each new entry gets a placeholder row in the state table, so that one
+     * UPDATE can write them all.
+     */
     public void stage(Iterator<Entry> written) {
         add(new Entry(claim.fence(), claim.next().epoch(), "", null));
         Instant now = Instant.now();
@@ -89,7 +92,7 @@ public final class StagedMetadata {
                 session, entries, MetadataTable.STATE, List.of(JdbcStateStore.row(claim.pair(), entry)), "");
     }
 
-    /** In the transaction: fails unless the claim holds. */
+    /** Runs in the transaction, and fails if the claim no longer holds. */
     public void commit() {
         String held = " AND (" + column("s", "entry") + " <> " + syntax.literal(claim.fence()) + " OR "
                 + column("t", "epoch") + " = " + claim.epoch() + ")";
@@ -108,7 +111,7 @@ public final class StagedMetadata {
         }
     }
 
-    /** After the transaction. */
+    /** Removes old rows, after the transaction has committed. */
     public void prune() {
         books.prune(session, MetadataTable.STATE, "expires_at", claim.pair(), Instant.now());
     }
