@@ -16,9 +16,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * The chosen columns, matched with those of a table that exists.
+ * The chosen columns, matched with those of an existing table.
  *
- * @param matched each under the target's own spelling
+ * @param matched those that the table has, each in the table's own spelling
  * @param unmatched those that the table lacks
  */
 record ColumnMatch(List<ColumnMapping> matched, List<ColumnMapping> unmatched) {

@@ -21,8 +21,8 @@ public final class DependencyOrder {
     private DependencyOrder() {}
 
     /**
-     * The nodes in groups, each after the groups that it depends on. Nodes share a group just if they are in a cycle.
-     * Dependencies that are not among the nodes are ignored.
+     * Returns the nodes in groups, each after the groups that it depends on. Nodes share a group only if they are in a
+     * cycle. Dependencies that are not among the nodes are ignored.
      */
     public static <T> List<List<T>> of(List<T> nodes, Function<T, Collection<T>> dependencies) {
         Map<T, List<T>> forward = new HashMap<>();

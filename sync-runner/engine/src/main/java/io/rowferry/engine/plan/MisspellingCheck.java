@@ -50,14 +50,17 @@ final class MisspellingCheck {
         return named.isEmpty() ? columns : named;
     }
 
-    /** Names that differ only in their digits, such as email and email2, are told apart on purpose. */
+    /** Names that differ only in their digits, such as email and email2, are taken to differ on purpose. */
     private static boolean isNearMiss(String name, String typed) {
         return name.length() >= MIN_LENGTH
                 && !name.replaceAll("\\d", "").equals(typed.replaceAll("\\d", ""))
                 && isWithin(name, typed, name.length() < MIN_LENGTH_FOR_TWO_SLIPS ? 1 : 2);
     }
 
-    /** Whether so many slips turn one text into the other. A slip adds, drops or changes a letter, or swaps two. */
+    /**
+     * Returns true if at most this many slips turn one text into the other. A slip adds, drops or changes a letter, or
+     * swaps two.
+     */
     private static boolean isWithin(String one, String other, int slips) {
         int same = Arrays.mismatch(one.toCharArray(), other.toCharArray());
         if (same < 0 || slips == 0) {

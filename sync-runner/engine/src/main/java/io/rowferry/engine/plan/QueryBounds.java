@@ -27,7 +27,7 @@ public final class QueryBounds {
         this.store = store;
     }
 
-    /** The extract, with its query between the bounds. One without bounds stays as it is. */
+    /** Returns the scan with these bounds in its query. A scan without bounds stays as it is. */
     public Scan between(Scan scan, String last, String current) {
         return source.query() == null
                 ? scan
@@ -37,7 +37,9 @@ public final class QueryBounds {
                         .resolveSql(source.query(), store.escape(false)));
     }
 
-    /** The extract with bounds that leave no row out. Their type is the cursor's, which only the query can tell. */
+    /**
+     * Returns the scan with bounds that leave no row out. They need the cursor's type, so the query is described first.
+     */
     Scan whole(Scan scan, @Nullable String cursor) {
         Scan timed = between(scan, FIRST_TIME, LAST_TIME);
         if (!source.hasBounds() || cursor == null) {

@@ -6,18 +6,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of the source's rows a run takes, and what that says of the target's other rows.
+ * Says which of the source's rows a run reads, and what happens to the target's other rows.
  *
- * @param keys the rows whose keys {@code LISTED} and {@code UNLISTED} speak of
- * @param identity columns that must be read and parsed, to tell the rows that have arrived before
- * @param allowEmpty whether the source is known to have been emptied on purpose
+ * @param keys the rows whose keys {@code LISTED} and {@code UNLISTED} refer to
+ * @param identity the columns that must be read and parsed, to recognise the rows that earlier runs have copied
+ * @param allowEmpty true if the source is known to have been emptied on purpose
  */
 public record ReadScope(
         Scan scan, Removal removal, @Nullable Scan keys, List<Column> identity, boolean allowEmpty) {
-    /** The rows that the target loses, beyond what the task's mode says. */
+    /** Which rows are deleted from the target, beyond what the task's mode says. */
     public enum Removal {
         NONE,
-        /** Those that are not read. */
+        /** The rows that the run does not read. */
         UNREAD,
         LISTED,
         UNLISTED

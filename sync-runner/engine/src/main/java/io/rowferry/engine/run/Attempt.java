@@ -18,8 +18,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt at a run, of one table or of several together. Whatever happens, the target ends wholly old or wholly new,
- * and the report says which. Only files and Iceberg commit several tables one by one; a retry then does the rest.
+ * One attempt at a run, of one table or of several together. Whatever happens, the target ends up wholly old or wholly
+ * new, and the report says which. Files and Iceberg commit several tables one by one, and there a retry does the tables
+ * that are left.
  */
 public final class Attempt {
     private static final int CLAIM_TRIES = 5;
@@ -62,7 +63,10 @@ public final class Attempt {
         return progress;
     }
 
-    /** Makes the attempt roll back and report this cause, from any thread. One that has committed still succeeds. */
+    /**
+     * Makes the attempt roll back and report this cause. Any thread may call it. An attempt that has already committed
+     * still succeeds.
+     */
     public void cancel(Failure cause) {
         cancellation.cancel(cause);
     }
@@ -161,8 +165,9 @@ public final class Attempt {
     }
 
     /**
-     * Asks the target what lies behind a failure, now that the transaction is over. A later attempt breaks this one's
-     * connection or takes its table, which is no fault of the network or the spec. Empty if that attempt has done the work.
+     * Finds the real cause of a failure by asking the target, now that the transaction is over. A later attempt may
+     * have broken this one's connection or taken its table, which is no fault of the network or the spec. The result is
+     * empty if that attempt has done the work.
      */
     private Optional<Failure> diagnose(Failure failure, TableRun failed, List<TableRun> open) {
         try {

@@ -55,7 +55,10 @@ final class Cancellation {
         }
     }
 
-    /** Cancelling breaks connections, so it is the cause of what fails after it, unless the outcome is in doubt. */
+    /**
+     * Cancelling breaks connections, so it is the real cause of any later failure. The exception is a failure that
+     * leaves the outcome of a commit in doubt.
+     */
     synchronized Failure explain(Failure failure) {
         return cause == null || failure.reason() == Reason.COMMIT_UNKNOWN ? failure : cause;
     }

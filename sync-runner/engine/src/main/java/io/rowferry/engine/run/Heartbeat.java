@@ -6,7 +6,9 @@ import java.util.Timer;
 import java.util.TimerTask;
 import java.util.function.Supplier;
 
-/** Keeps a target from taking its attempt for frozen, while a huge source is counted, split or searched for gaps. */
+/**
+ * Keeps the target from thinking that an attempt is frozen, while a huge source is counted, split or searched for gaps.
+ */
 final class Heartbeat extends TimerTask {
     private final Timer timer = new Timer("heartbeat", true);
     private final Runnable beat;
@@ -35,12 +37,12 @@ final class Heartbeat extends TimerTask {
                 beat.run();
             }
         } catch (Failure broken) {
-            // The attempt's own next statement fails the same way, and reports it.
+            // The attempt's own next statement will fail in the same way, and report it.
             stop();
         }
     }
 
-    /** Once this returns, the connection is the caller's alone. */
+    /** Once this returns, only the caller uses the connection. */
     private synchronized void stop() {
         stopped = true;
         timer.cancel();

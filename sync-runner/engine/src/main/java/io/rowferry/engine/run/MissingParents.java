@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Tells a row that is wrong from one whose parent another task has yet to bring. A retry may cure the second. */
+/** Tells a wrong row from one whose parent another task has not copied yet. A retry may cure the second. */
 final class MissingParents {
     private MissingParents() {}
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Words how an attempt ended. */
+/** Builds the report of how an attempt ended. */
 record Reporter(RunRequest request, Progress progress, Instant started) {
     RunReport succeeded(Pump.Totals totals, Increment increment) {
         return report(RunReport.Result.SUCCEEDED, null, increment.remark(), totals, increment.cursor());
@@ -29,7 +29,7 @@ record Reporter(RunRequest request, Progress progress, Instant started) {
     }
 
     RunReport failed(Failure failure, boolean withholds) {
-        // The detail of bad data is a row's values.
+        // If the failure is about bad data, its detail holds a row's values.
         if (!failure.reason().blamesData()
                 || request.spec().spec().dirtyRowsOrDefault().keepOrDefault() != DirtyRows.Keep.NONE) {
             failure.log(request.spec().task(), withholds);

@@ -6,9 +6,9 @@ import io.rowferry.engine.connector.Endpoint;
 import java.time.format.DateTimeFormatter;
 
 /**
- * One attempt to make.
+ * The request for one attempt.
  *
- * @param admission the run's identity, slot and share
+ * @param admission the run's identity, its slot, and how many readers it may use
  */
 public record RunRequest(RunSpec spec, Endpoint source, Endpoint target, Admission admission) {
     boolean mayWithhold() {

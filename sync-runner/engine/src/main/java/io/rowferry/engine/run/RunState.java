@@ -28,7 +28,7 @@ import java.util.Optional;
  */
 final class RunState {
     private static final String MEMORY = "memory";
-    /** Only an Append must never be repeated, so only its runs are remembered for good. */
+    /** How long a run is remembered. An Append must never be repeated, so its runs are remembered for good. */
     private static final Duration REMEMBERED = Duration.ofDays(30);
 
     private static final int LONGEST_RUN_ID = 150;
@@ -68,7 +68,10 @@ final class RunState {
         entries = ledger.read(identity.pair(), List.of(fence, MEMORY, runKey, scopeKey));
     }
 
-    /** State belongs to the pair of source and target, under no host or resource name, so that it outlives both. */
+    /**
+     * State belongs to the pair of source and target. Its key has no host or resource name, so it survives a change of
+     * either.
+     */
     static RunLogEntry.Identity identity(ResolvedTask task, Admission admission) {
         ConnectionSpec source = task.run().source().spec();
         TableName table = task.scan().table();
@@ -87,7 +90,7 @@ final class RunState {
                 task.targetName().toString());
     }
 
-    /** What tells the rows that one slot writes from another's. */
+    /** Returns the texts that distinguish the rows which one slot writes from those of another. */
     private static String[] rowsWritten(ResolvedTask task) {
         return task.mode() == Target.Mode.OVERWRITE
                 ? new String[] {requireNonNullElse(task.scope(), "")}
@@ -103,13 +106,14 @@ final class RunState {
         return identity;
     }
 
-    /** Why the run has nothing left to do in a table that exists; empty if it has. */
+    /** Returns the reason why the run has nothing left to do in an existing table, or empty if it has work. */
     Optional<String> done() {
         StateStore.Entry run = entries.get(runKey);
         if (task.mode() == Target.Mode.APPEND) {
             return Optional.ofNullable(run).map(entry -> "An earlier attempt committed this run.");
         }
-        // After an edit and its reversal, the old run's identity comes back, but its rows are gone.
+        // If an edit is reverted, the old run's identity comes back although its rows are gone. So the definition must
+        // match too.
         if (run != null && memory().map(Memory::definition).equals(Optional.of(run.value()))) {
             return Optional.of("An earlier attempt committed this run.");
         }

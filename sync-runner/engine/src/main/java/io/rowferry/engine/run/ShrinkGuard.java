@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Stops a run that would delete all or nearly all of its target, which mostly means that the source was cut short. It
- * looks at all the run's tables together, so that one emptied table does not stop a database.
+ * Stops a run that would delete all or nearly all of its target, which usually means that the source was cut short. It
+ * looks at all the run's tables together, so that one emptied table does not stop the copy of a whole database.
  */
 final class ShrinkGuard {
     private static final long MIN_GUARDED_ROWS = 1_000;
@@ -19,7 +19,10 @@ final class ShrinkGuard {
     private final List<TableRun> guarded;
     private final List<TableRun> others;
 
-    /** Deletes that the source lists one by one are meant, so only tables that lose whatever is not read are guarded. */
+    /**
+     * Guards only the tables that lose whatever the run does not read. Deletes that the source lists one by one are
+     * intended.
+     */
     ShrinkGuard(List<TableRun> tables) {
         Map<Boolean, List<TableRun>> parts = tables.stream().collect(Collectors.partitioningBy(table -> {
             WritePlan plan = table.writePlan();

@@ -11,7 +11,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** A task's source and target, opened at the same time: each takes several round trips, and a driver to load. */
+/**
+ * A task's source and target. They are opened in parallel, because each has to load a driver and make several round
+ * trips.
+ */
 record SourceAndSink(TableSource source, TableSink target) implements AutoCloseable {
     /** If both fail, the source's failure is the one thrown. */
     static SourceAndSink open(Connector connector, RunRequest request) {

@@ -49,7 +49,10 @@ final class TableAttempt {
         return Optional.ofNullable(report);
     }
 
-    /** Whether the task keeps some of the source's values from the target. Until the source is described, it may. */
+    /**
+     * Returns true if the task keeps some of the source's values from the target. Until the source has been described,
+     * it returns true if the task might.
+     */
     boolean withholds() {
         return withholds;
     }
@@ -106,7 +109,9 @@ final class TableAttempt {
         return report;
     }
 
-    /** A failed run's row of the run log, and any row in the source, cannot be part of the commit. */
+    /**
+     * Writes the rows of the run log that cannot be part of the commit: that of a failed run, and any in the source.
+     */
     void logAfterwards(TableSource source) {
         ResolvedTask resolved = task;
         if (resolved == null || report == null || report.result() == RunReport.Result.ALREADY_DONE) {

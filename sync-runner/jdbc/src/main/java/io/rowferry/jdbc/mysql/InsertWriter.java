@@ -58,7 +58,7 @@ final class InsertWriter implements WriteDialect.Bulk {
         return written + flush(written);
     }
 
-    /** Numbers go in quotes too: the column then parses them, as it does in a load. */
+    /** Numbers are quoted too, so that the column parses them as it does in LOAD DATA. */
     private void append(StringBuilder out, Cell cell, Kind kind) {
         if (cell.isNull()) {
             out.append("NULL");
@@ -67,8 +67,8 @@ final class InsertWriter implements WriteDialect.Bulk {
                     .formatHex(out.append("x'"), cell.bytes(), cell.from(), cell.to())
                     .append('\'');
         } else if (cell.text().indexOf('\uFFFD') >= 0) {
-            // The bytes may not be UTF-8, which a statement's text could not carry. The server judges them, as in a
-            // load.
+            // The bytes may not be valid UTF-8, so they are sent in hexadecimal. The server then checks them, as in
+            // LOAD DATA.
             HexFormat.of()
                     .formatHex(out.append("CONVERT(x'"), cell.bytes(), cell.from(), cell.to())
                     .append("' USING utf8mb4)");

@@ -29,7 +29,9 @@ final class LoadDataWriter implements WriteDialect.Bulk {
     private final String sql;
     private @Nullable Boolean triggers;
 
-    /** The stream is binary, so that the server takes no byte of a blob for the start of a character. */
+    /**
+     * The stream is declared binary, so that the server does not take a byte of a blob for the start of a character.
+     */
     LoadDataWriter(Session session, TableName table, List<Column> columns) {
         this.session = session;
         this.table = table;
@@ -87,7 +89,10 @@ final class LoadDataWriter implements WriteDialect.Bulk {
         return count;
     }
 
-    /** What a trigger did for a row stays when the row is left out. Whoever may insert sees that there is one. */
+    /**
+     * A trigger's effects stay even if its row is left out. Any login that may insert can see whether there is a
+     * trigger.
+     */
     private boolean hasTriggers() {
         if (triggers == null) {
             triggers = session.number(

@@ -62,8 +62,9 @@ final class MysqlCatalog implements DatabaseCatalog {
     }
 
     /**
-     * The server lists a table only to a login that has some privilege on it. It admits that a table does not exist
-     * only to a login with a privilege on the whole database, however that was granted, so asking for one tells which.
+     * The server lists a table only to a login that has some privilege on it. It says that a table does not exist only
+     * to a login with a privilege on the whole database, however that was granted. So asking for a missing table shows
+     * which kind of login this is.
      */
     @Override
     public Optional<String> grantToListAll(Session session, String schema) {
@@ -88,7 +89,7 @@ final class MysqlCatalog implements DatabaseCatalog {
 
     @Override
     public Set<String> existing(Session session, String schema, List<String> tables) {
-        // Only an equality spares the server a listing of the whole schema.
+        // Only a comparison with = keeps the server from listing the whole schema.
         return Set.copyOf(session.texts(
                 String.join(
                         " UNION ALL ",
@@ -158,8 +159,8 @@ final class MysqlCatalog implements DatabaseCatalog {
                 table.name(),
                 table.schema(),
                 table.name());
-        // The keys of a system-versioned table end in its period's end, which is the same for all the rows that are
-        // read.
+        // Each key of a system-versioned table ends with the column for the period's end. That has the same value in
+        // all the rows that are read.
         List<String> periodEnds = columns.stream().anyMatch(column -> column.filling() == Column.Filling.GENERATED)
                 ? session.texts(
                         "SELECT column_name FROM information_schema.columns" + TABLE
@@ -182,7 +183,7 @@ final class MysqlCatalog implements DatabaseCatalog {
         return Optional.of(TableBuilder.of(columns, facts));
     }
 
-    /** A result's fields have the connection's character set, so the server is asked for their own. */
+    /** A result's fields report the connection's character set, so the server is asked for the columns' own. */
     @Override
     public List<Column> describeQuery(Session session, String query) {
         List<Column> columns = fields(session, query);
@@ -256,7 +257,7 @@ final class MysqlCatalog implements DatabaseCatalog {
                 .orElse(new Size(0, 0));
     }
 
-    /** A login that sees a key's columns may not be shown its rules. The key is then taken to act. */
+    /** A login may see a key's columns but not its rules. The key is then assumed to have an action. */
     @Override
     public List<ForeignKey> foreignKeys(Session session, TableName table, ForeignKey.Side side) {
         String prefix = side == ForeignKey.Side.CHILD ? "" : "referenced_";
@@ -357,7 +358,7 @@ final class MysqlCatalog implements DatabaseCatalog {
         return session.number("SELECT @@lower_case_table_names") != 0;
     }
 
-    /** A named lock is seen on its own server alone. Host names and server ids repeat between servers. */
+    /** Tests with a named lock, which is visible only on its own server. Host names and server ids are not unique. */
     @Override
     public boolean isSameDatabase(Session one, Session other) {
         String lock = "rowferry:" + UUID.randomUUID();

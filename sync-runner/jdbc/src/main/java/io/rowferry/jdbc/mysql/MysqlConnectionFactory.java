@@ -21,16 +21,21 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 
-/** Connects with Connector/J, and sets each session up so that the server changes no value in silence. */
+/** Connects with Connector/J, and sets up each session so that the server does not silently change a value. */
 final class MysqlConnectionFactory implements ConnectionFactory {
-    /** The server's modes that change what users' SQL means stay. Those that change values are fixed. */
+    /**
+     * Keeps those of the server's modes that affect the meaning of a user's SQL, and sets those that could change
+     * values.
+     */
     private static final String SQL_MODE = Stream.of(
                     "ANSI_QUOTES", "PIPES_AS_CONCAT", "IGNORE_SPACE", "HIGH_NOT_PRECEDENCE", "NO_UNSIGNED_SUBTRACTION")
             .map(mode -> ", IF(FIND_IN_SET('" + mode + "', @@sql_mode), '" + mode + "', NULL)")
             .collect(joining(
                     "", "CONCAT_WS(',', 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'", ")"));
 
-    /** A reader waits for the writer and the rate limit, for as long as the run lasts. */
+    /**
+     * A reader may have to wait for the writer and the rate limit for as long as the run lasts, so timeouts are lifted.
+     */
     private static final String SESSION = "SET time_zone = '+00:00', sql_mode = " + SQL_MODE + ", sql_notes = 1,"
             + " sql_select_limit = 18446744073709551615, sql_safe_updates = 0, sql_big_selects = 1,"
             + " sql_auto_is_null = 0, group_concat_max_len = 1073741824, foreign_key_checks = 1, unique_checks = 1, net_write_timeout = 2000000,"
@@ -51,7 +56,8 @@ final class MysqlConnectionFactory implements ConnectionFactory {
         Tls.Mode mode = endpoint.spec().tlsModeOrDefault();
         Properties properties = new Properties();
         properties.setProperty("connectTimeout", "10000");
-        // MySQL 8's login needs the server's key where there is no TLS, and then nothing is authentic anyway.
+        // Without TLS, MySQL 8's login needs the server's public key. Fetching it is no further risk, since nothing is
+        // authenticated then anyway.
         properties.setProperty("allowPublicKeyRetrieval", String.valueOf(mode == Tls.Mode.DISABLE));
         properties.putAll(chosen);
         properties.putAll(Map.of(
@@ -64,7 +70,8 @@ final class MysqlConnectionFactory implements ConnectionFactory {
                 "tinyInt1isBit", "false",
                 "netTimeoutForStreamingResults", "0",
                 "useLocalSessionState", "true",
-                // An empty path offers LOAD DATA LOCAL to the server, and refuses every file that it may ask for.
+                // With an empty path, the driver offers LOAD DATA LOCAL to the server, but refuses every file that it
+                // asks for.
                 "allowLoadLocalInfileInPath", ""));
         properties.setProperty(
                 "sslMode",

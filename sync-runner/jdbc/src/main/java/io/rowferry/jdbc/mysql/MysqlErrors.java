@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the numbers of MySQL's errors and warnings. Their words often quote a value. */
+/** Interprets MySQL's errors and warnings by their numbers. Their messages often quote a value. */
 final class MysqlErrors {
     private static final Pattern ROW = Pattern.compile(" at row (\\d+)$");
     private static final Pattern COLUMN = Pattern.compile(

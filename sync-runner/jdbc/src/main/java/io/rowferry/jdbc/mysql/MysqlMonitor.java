@@ -25,7 +25,7 @@ final class MysqlMonitor implements SessionMonitor {
             "SELECT blocking_pid FROM sys.innodb_lock_waits WHERE waiting_pid = ",
             "SELECT blocking_pid FROM sys.schema_table_lock_waits WHERE blocking_pid <> waiting_pid AND waiting_pid = ");
 
-    /** A proxy makes up a number of its own. */
+    /** A proxy reports a number of its own. */
     @Override
     public OptionalLong id(Connection connection) throws SQLException {
         long id = connection.unwrap(JdbcConnection.class).getId();

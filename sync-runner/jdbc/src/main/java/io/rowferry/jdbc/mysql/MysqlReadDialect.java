@@ -41,8 +41,8 @@ final class MysqlReadDialect implements ReadDialect.LockedSnapshots {
     }
 
     /**
-     * Writers queue behind the lock, and behind the wait for it. So the wait is a second at most, and the server
-     * drops a locker that falls silent. An UNLOCK that succeeds shows that it had not.
+     * Writers queue behind the lock, and also behind the wait for it. So the wait lasts at most a second, and the
+     * server disconnects a locker that falls silent. If the UNLOCK succeeds, the lock was held throughout.
      */
     @Override
     public boolean whileLocked(Session locker, List<TableName> tables, Runnable action) {

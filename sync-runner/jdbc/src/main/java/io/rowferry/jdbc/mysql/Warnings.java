@@ -53,14 +53,17 @@ final class Warnings {
         }
     }
 
-    /** A refusal for each of that many missing rows. None unless the warnings name them all, and say nothing else. */
+    /**
+     * Returns a refusal for each of the missing rows. The list is empty unless the warnings name all of them, and say
+     * nothing else.
+     */
     List<RowsRefused> ofRowsLeftOut(long missing) {
         List<RowsRefused> rows = new ArrayList<>();
         if (missing == count
                 && listed.size() == count
                 && listed.stream().allMatch(warning -> LEAVE_OUT.contains(warning.getKey()))
                 && numbersRows()) {
-            // The server's count of rows passes over those that broke a CHECK.
+            // The server's row numbers do not count the rows that broke a CHECK.
             int uncounted = 0;
             for (int i = 0; i < count; i++) {
                 rows.add(refusal(i, uncounted));
@@ -81,7 +84,7 @@ final class Warnings {
         return row == 0 ? refusal : refusal.atRow(rowsBefore + row - 1);
     }
 
-    /** Since 10.7, MariaDB knows the row of a warning whose words name none. That spares a bisection. */
+    /** From 10.7 on, MariaDB can tell the row of a warning whose message names none. That saves a bisection. */
     private boolean numbersRows() {
         return session.call(connection -> connection.getMetaData().getDatabaseProductVersion())
                 .matches("(5\\.5\\.5-)?(10\\.([7-9]|1\\d)|1[1-9]\\.).*MariaDB.*");

@@ -13,8 +13,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows that break a table's CHECK or NOT NULL, by a COPY that takes only those into a temporary table. Every
- * line draws a number there, taken or not. Finding them by trial takes four short COPYs each, and those are slow to start.
+ * Finds the rows that break a table's CHECK or NOT NULL constraints, with a COPY that takes only those rows into a
+ * temporary table. Every line draws a number from a sequence, whether it is taken or not, so a row's number gives its
+ * position. Finding such a row by trial would take four short COPYs, and a COPY is slow to start.
  */
 final class ConstraintPrecheck {
     private static final TableName TABLE = new TableName("pg_temp", "rowferry_screen");
@@ -42,7 +43,7 @@ final class ConstraintPrecheck {
         }
     }
 
-    /** Only those that name no column but the rows' own. */
+    /** Returns the constraints as conditions, leaving out those that name a column which the rows do not have. */
     private List<String> conditions(TableName table, List<Column> columns) {
         Set<String> names = Set.copyOf(Column.names(columns));
 
@@ -75,7 +76,7 @@ final class ConstraintPrecheck {
                         "SELECT rowferry_line FROM pg_temp.rowferry_screen ORDER BY 1", row -> row.getLong(1));
             }
         } catch (RowsRefused refusal) {
-            // A value that its type refuses, or a condition that fails: trial finds those.
+            // A type has refused a value, or a condition has raised an error. Such rows are left to be found by trial.
             copy = null;
         }
         return List.of();

@@ -6,7 +6,7 @@ import io.rowferry.engine.table.Kind;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Parses the lines of a text COPY, in place: a value never grows by being decoded. */
+/** Parses the lines of a text COPY in place, which works because decoding never makes a value longer. */
 final class CopyText {
     private static final byte[] DIGITS = {'0', '1'};
 

@@ -30,7 +30,7 @@ final class CopyWriter implements WriteDialect.Bulk {
         this(session, table, columns, binary, "");
     }
 
-    /** {@code where} is empty, or a clause for the rows to take. */
+    /** {@code where} is either empty, or a clause that selects the rows to take. */
     CopyWriter(Session session, TableName table, List<Column> columns, boolean binary, String where) {
         this.table = table;
         this.session = session;
@@ -55,7 +55,7 @@ final class CopyWriter implements WriteDialect.Bulk {
                 }
                 return copy.endCopy();
             } finally {
-                // Any statement would wait for an unfinished COPY for ever.
+                // An unfinished COPY must be ended, or any later statement would wait for it forever.
                 if (copy.isActive()) {
                     session.abort();
                 }

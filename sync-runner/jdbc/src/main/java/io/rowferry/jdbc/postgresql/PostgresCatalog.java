@@ -32,7 +32,10 @@ import org.postgresql.core.Tuple;
 
 /** Reads pg_catalog. */
 final class PostgresCatalog implements DatabaseCatalog {
-    /** The table's oid, from two parameters. They are compared as text, since a name would be cut to 63 bytes. */
+    /**
+     * Finds a table's oid from two parameters. They are compared as text, because the type {@code name} would cut them
+     * to 63 bytes.
+     */
     static final String OID = """
             (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace, (SELECT ?::text AS s, ?::text AS t) p
              WHERE n.nspname = p.s::name AND c.relname = p.t::name AND n.nspname::text = p.s AND c.relname::text = p.t
@@ -111,7 +114,10 @@ final class PostgresCatalog implements DatabaseCatalog {
                 .stream().map(Optional::orElseThrow).toList();
     }
 
-    /** Empty for a column of a domain. NOT NULL counts only where the server enforces it, which it does in no foreign table or view. */
+    /**
+     * A column whose type is a domain gives an empty element. NOT NULL counts only where the server enforces it, which
+     * it does not in a foreign table or a view.
+     */
     private static List<Optional<Column>> columns(Session session, TableName table, String type) {
         return session.query(
                 """
@@ -334,7 +340,9 @@ ORDER BY 1""", table.schema(), table.name());
         return false;
     }
 
-    /** An advisory lock is seen in its own database alone, whatever names and proxies lead there. */
+    /**
+     * Tests with an advisory lock, which is visible only in its own database, whatever names and proxies lead there.
+     */
     @Override
     public boolean isSameDatabase(Session one, Session other) {
         String take =

@@ -150,7 +150,9 @@ final class PostgresConnectionFactory implements ConnectionFactory {
                 .byForeignKey(state.equals("23503"));
     }
 
-    /** A source's SQL ran in transactions that were rolled back. A target's may have left anything. */
+    /**
+     * A source's SQL ran in transactions that were rolled back. A target's SQL may have left any session state behind.
+     */
     @Override
     public boolean reset(Connection connection, Role role) throws SQLException {
         if (role == Role.TARGET) {

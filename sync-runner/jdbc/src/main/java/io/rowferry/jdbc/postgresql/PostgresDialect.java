@@ -46,7 +46,8 @@ public final class PostgresDialect {
     public static Dialect of(Endpoint endpoint) {
         Map<String, String> properties = new HashMap<>(endpoint.properties(PROPERTIES));
         String rowSecurity = requireNonNullElse(properties.remove(ROW_SECURITY), "off");
-        // Values are written and read as text, so all that shapes the text is fixed. Row security fails, not hides.
+        // Values are written and read as text, so every setting that affects that text is fixed. Row security is set to
+        // fail a query, and not to hide rows.
         String settings = Stream.of(
                         "TimeZone = 'UTC'",
                         "IntervalStyle = 'postgres'",

@@ -13,7 +13,10 @@ import org.postgresql.PGConnection;
 
 /** Finds a session in pg_stat_activity, where a login sees all that its own sessions do. */
 final class PostgresMonitor implements SessionMonitor {
-    /** A wait for a row is one for its writer's transaction, but the waiter also holds a lock that names the table. */
+    /**
+     * A session that waits for a row waits for the transaction that wrote it. It also holds another lock, which names
+     * the table.
+     */
     private static final String SESSIONS = """
 SELECT state = 'active' AND NOT (? AND wait_event_type IS NOT DISTINCT FROM 'Client'),
   wait_event_type = 'Lock',
@@ -24,7 +27,7 @@ SELECT state = 'active' AND NOT (? AND wait_event_type IS NOT DISTINCT FROM 'Cli
 FROM pg_stat_activity a WHERE usename = session_user AND pid <> pg_backend_pid() AND ? IN (pid, 0)
 ORDER BY 1 DESC NULLS LAST LIMIT 1""";
 
-    /** A pooler makes up a number of its own, and may give each transaction to another session. */
+    /** A pooler reports a number of its own, and may run each transaction in a different session. */
     @Override
     public OptionalLong id(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement();
@@ -34,7 +37,7 @@ ORDER BY 1 DESC NULLS LAST LIMIT 1""";
         }
     }
 
-    /** Without an id, any working session of the login may be the one. */
+    /** Without an id, any working session of the login counts as this one. */
     @Override
     public Observation observe(Connection probe, OptionalLong id, Role role) throws SQLException {
         try (PreparedStatement statement = probe.prepareStatement(SESSIONS)) {

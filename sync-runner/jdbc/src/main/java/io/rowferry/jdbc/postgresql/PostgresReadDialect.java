@@ -31,7 +31,8 @@ final class PostgresReadDialect implements ReadDialect.ExportedSnapshots {
     private final String settings;
 
     PostgresReadDialect(String settings) {
-        // Readers wait for the writer. Synchronized scans would hand rows over in another order than they are stored.
+        // A reader may have to wait long for the writer, so timeouts are off. Synchronized scans are off because they
+        // would return rows in a different order than they are stored in.
         this.settings =
                 settings + "; SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL synchronize_seqscans = off";
     }
@@ -41,13 +42,16 @@ final class PostgresReadDialect implements ReadDialect.ExportedSnapshots {
         return "COPY";
     }
 
-    /** With the encoding, since a database cannot even parse a row whose characters it lacks. */
+    /** The format includes the encoding, because a database cannot even parse a row with characters that it lacks. */
     @Override
     public Optional<String> binaryFormat(Session session) {
         return Optional.of(PostgresDialect.ENGINE + "/" + PostgresDialect.encoding(session));
     }
 
-    /** A snapshot from before a TRUNCATE sees no rows after it, so the lock comes first where the login may take it. */
+    /**
+     * A snapshot that is older than a TRUNCATE sees an empty table. So the tables are locked before the snapshot is
+     * taken, if the login may do that.
+     */
     @Override
     public void begin(Session session, List<TableName> tables) {
         List<String> locked = new ArrayList<>();
@@ -60,7 +64,8 @@ final class PostgresReadDialect implements ReadDialect.ExportedSnapshots {
                             table.schema(),
                             table.name()));
             if (kind.equals("v")) {
-                // Locking a view takes privileges on its tables. Waiting for them at least spares most runs a retry.
+                // Locking a view needs privileges on its tables. A query at least waits for those tables, which spares
+                // most runs a retry.
                 session.execute("SELECT FROM " + session.syntax().name(table) + " LIMIT 0");
             } else if (kind.matches("[rp]")) {
                 locked.add(session.syntax().name(table));
@@ -72,8 +77,8 @@ final class PostgresReadDialect implements ReadDialect.ExportedSnapshots {
     }
 
     /**
-     * The session holds a lock on each table that it has read, also through a view, a subquery or a function. pg_class
-     * shows a table's file as the snapshot sees it, and the function shows the file that was read.
+     * The session holds a lock on each table that it has read, even through a view, a subquery or a function. For each,
+     * this compares the file that pg_class shows in the snapshot with the file that was really read.
      */
     @Override
     public void requireNoRewrite(Session session) {
@@ -91,14 +96,14 @@ WHERE pid = pg_backend_pid() AND relation >= 16384 AND CASE WHEN c.oid IS NULL
         return session.texts("SELECT pg_export_snapshot()").get(0);
     }
 
-    /** DDL that waits for the first reader would make this one wait in turn, for ever. */
+    /** If DDL is waiting for the first reader's lock, this reader would queue behind that DDL forever. */
     @Override
     public void join(Session session, String snapshot, String probe) {
         session.execute(BEGIN + "; SET TRANSACTION SNAPSHOT " + session.syntax().literal(snapshot) + settings
                 + "; SET LOCAL lock_timeout = '2s'; " + probe);
     }
 
-    /** Before version 14, a range of pages is found by reading them all. */
+    /** Before version 14, PostgreSQL reads all pages to find a range of them. */
     @Override
     public List<Split> physicalSplits(Session session, TableName table, int count) {
         long pages = pages(session, table);
@@ -117,7 +122,7 @@ WHERE pid = pg_backend_pid() AND relation >= 16384 AND CASE WHEN c.oid IS NULL
                 table.name());
     }
 
-    /** Money would have the marks of the server's locale. */
+    /** Money is cast, because its text would have the symbols of the server's locale. */
     @Override
     public String select(String expression, ColumnType type, boolean binary) {
         return !binary && type.declared().matches("money(\\[])?")
@@ -167,8 +172,9 @@ WHERE pid = pg_backend_pid() AND relation >= 16384 AND CASE WHEN c.oid IS NULL
     }
 
     /**
-     * Anyone may see the virtual ids of open transactions, but on a replica they are not the writers'. Of Rowferry's own
-     * only the loads count, which hold an advisory lock from their start. Its snapshots write nothing.
+     * Any login can see the virtual ids of open transactions, but a replica does not show those of the primary. Of
+     * Rowferry's own transactions only the loads count, which hold an advisory lock from their start. Its snapshots
+     * write nothing.
      */
     @Override
     public SourceActivity activity(Session session, @Nullable TableName table) {

@@ -12,7 +12,8 @@ final class PostgresTransactions implements TransactionDialect {
     private final String begin;
 
     PostgresTransactions(String settings) {
-        // The idle timeout frees the locks of a frozen pod. One that waits for rows sends a statement now and then.
+        // The idle timeout frees the locks of a frozen pod. A pod that is only waiting for rows sends a statement now
+        // and then.
         begin = "BEGIN ISOLATION LEVEL READ COMMITTED" + settings
                 + "; SET LOCAL lock_timeout = '10min'; SET LOCAL idle_in_transaction_session_timeout = '10min'"
                 // Money is written with a point. The locale also says how many of its stored digits are a fraction.
@@ -42,7 +43,7 @@ final class PostgresTransactions implements TransactionDialect {
         return true;
     }
 
-    /** IF NOT EXISTS fails all the same when two sessions create one name at once. */
+    /** IF NOT EXISTS still fails when two sessions create the same name at once. */
     @Override
     public void queueForDdl(Session session) {
         session.execute("SELECT pg_advisory_xact_lock(" + DDL_LOCK + ")");

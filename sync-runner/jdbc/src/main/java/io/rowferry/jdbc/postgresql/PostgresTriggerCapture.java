@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** A row trigger whose function runs with Rowferry's rights, and survives whatever is done to either table. */
+/**
+ * Logs changes with a row trigger. Its function runs with Rowferry's rights, and keeps working whatever is done to the
+ * source table or the change table.
+ */
 final class PostgresTriggerCapture implements TriggerCapture {
     private static final Syntax SYNTAX = PostgresDialect.SYNTAX;
     /** The table and its partitions, as {@code c}, each with its trigger {@code g}. */
@@ -77,14 +80,17 @@ final class PostgresTriggerCapture implements TriggerCapture {
                 "ALTER TABLE " + table + " ENABLE ALWAYS TRIGGER " + trigger));
     }
 
-    /** Only the reading of keys is guarded. A guarded write would use up a transaction id for each row. */
+    /**
+     * Only the reading of keys has an exception handler. One around the write would use up a transaction id for each
+     * row.
+     */
     private static String body(CaptureSpec capture, String log) {
         String insert = "INSERT INTO " + log + " (" + OPERATION + ", " + each(capture, TriggerCapture::keyColumn, ", ")
                 + ") VALUES ";
         String old = each(capture, i -> "old_" + i, ", ");
         String now = each(capture, i -> "new_" + i, ", ");
         IntFunction<String> name = i -> SYNTAX.name(capture.key().get(i).name());
-        // A narrower type would round a key in silence. The next run sees that the column has changed.
+        // A narrower type would silently round a key. The next run notices that the column has changed.
         return """
     DECLARE
       %s
@@ -126,7 +132,7 @@ final class PostgresTriggerCapture implements TriggerCapture {
                         now);
     }
 
-    /** The function sees no schema but the system's, and must outlive a type of the database's own. */
+    /** The function sees only the system's schema, and must keep working if a user-defined type is dropped. */
     private static String type(CaptureSpec capture, int index) {
         ColumnType type = capture.key().get(index).type();
         return type.has(Trait.CUSTOM) ? "text" : type.declared();

@@ -45,7 +45,7 @@ final class PostgresTypes {
             case "time" -> ColumnType.of(Kind.TIME, 0, digits);
             case "timestamp" -> ColumnType.of(Kind.TIMESTAMP, 0, digits, Trait.UNBOUNDED);
             case "timestamptz" -> ColumnType.of(Kind.INSTANT, 0, digits, Trait.UNBOUNDED);
-            // One with fields, such as "interval day", drops the others in silence.
+            // An interval with fields, such as "interval day", silently drops the other fields.
             case "interval" ->
                 declared.contains(" ")
                         ? ColumnType.of(Kind.OTHER)
@@ -60,7 +60,7 @@ final class PostgresTypes {
         return (custom ? type.with(Trait.CUSTOM) : type).declaredAs(PostgresDialect.ENGINE, declared);
     }
 
-    /** The type for another engine's. */
+    /** Returns the PostgreSQL type for a type of another database. */
     static String declare(ColumnType type) {
         long size = type.size();
         return switch (type.kind()) {

@@ -53,7 +53,10 @@ final class SqliteCatalog implements DatabaseCatalog {
                         kind(row.getString(2), row.getString(3))));
     }
 
-    /** A virtual table counts as a table if it has rows of its own. One that shows another's could show an excluded one's. */
+    /**
+     * A virtual table counts as a table only if it has rows of its own. One that shows another table's rows could
+     * reveal those of an excluded table.
+     */
     private static @Nullable String kind(String type, String definition) {
         return switch (type) {
             case "view" -> "a view";

@@ -59,7 +59,7 @@ final class SqliteConnectionFactory implements ConnectionFactory {
         config.setGetGeneratedKeys(false);
         config.setOpenMode(SQLiteOpenMode.OPEN_URI);
         config.setReadOnly(isReadOnly(role));
-        // As a URI, a question mark in the path is not the start of options.
+        // The path is given as a URI, so that a question mark in it does not start the options.
         return config.createConnection("jdbc:sqlite:" + (exists || role == Role.TARGET ? file.toUri() : ":memory:"));
     }
 
@@ -69,7 +69,7 @@ final class SqliteConnectionFactory implements ConnectionFactory {
         connection.close();
     }
 
-    /** SQLite's words name tables, columns and constraints. Only a trigger's can hold a value. */
+    /** SQLite's messages name tables, columns and constraints. Only a trigger's message can hold a value. */
     @Override
     public Failure explain(SQLException error) {
         String code = error instanceof SQLiteException e ? e.getResultCode().name() : "SQLITE_UNKNOWN";

@@ -57,7 +57,7 @@ final class SqliteReadDialect implements ReadDialect {
         if (value == null) {
             cell.setNull();
         } else if (value instanceof String text) {
-            // The driver replaces bytes that are not UTF-8, which SQLite stores as they came.
+            // SQLite stores bytes that are not UTF-8 as they came, but the driver would replace them.
             cell.set(text.indexOf('\uFFFD') < 0 ? text.getBytes(UTF_8) : result.getBytes(column));
             cell.storeAs(Cell.Storage.TEXT);
         } else if (value instanceof byte[] bytes) {
@@ -92,7 +92,7 @@ final class SqliteReadDialect implements ReadDialect {
                                 + session.syntax().name(table))));
     }
 
-    /** Times are stored in several notations. What is none of them becomes NULL, and is read in every run. */
+    /** Times are stored in several notations. A value in none of them becomes NULL, so that every run reads it. */
     @Override
     public String asTime(String value, ColumnType type) {
         return "strftime('%Y-%m-%d %H:%M:%f', " + value + ", 'auto')";

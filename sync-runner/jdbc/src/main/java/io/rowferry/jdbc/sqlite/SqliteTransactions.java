@@ -16,7 +16,9 @@ final class SqliteTransactions implements TransactionDialect {
         return Ending.PLAIN;
     }
 
-    /** An attempt holds no lock while its rows travel, and there is no server to end it. */
+    /**
+     * There is nothing to do. An attempt holds no lock while its rows travel, and there is no server that could end it.
+     */
     @Override
     public void evict(Session session, long mark) {}
 

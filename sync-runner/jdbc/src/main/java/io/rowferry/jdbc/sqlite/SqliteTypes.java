@@ -38,7 +38,7 @@ final class SqliteTypes {
         return type.with(name.matches("(?s).*(REAL|FLOA|DOUB).*") ? Trait.REAL_AFFINITY : Trait.NUMERIC_AFFINITY);
     }
 
-    /** Lengths are not kept, since SQLite holds no value to them. Every integer has 64 bits. */
+    /** Lengths are dropped, because SQLite does not enforce them. Every integer has 64 bits. */
     private static ColumnType kind(String name) {
         Matcher decimal = DECIMAL.matcher(name);
         if (decimal.matches()) {

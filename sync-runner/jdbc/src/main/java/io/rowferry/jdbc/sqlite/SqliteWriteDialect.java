@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** SQLite's way with rows and the statements of a publish. OR ABORT overrules a table's own ON CONFLICT clauses. */
+/**
+ * Writes rows to SQLite, and builds the statements of a publish. OR ABORT overrides a table's own ON CONFLICT clauses.
+ */
 final class SqliteWriteDialect implements WriteDialect {
     @Override
     public String protocol(Session session) {
@@ -78,7 +80,7 @@ final class SqliteWriteDialect implements WriteDialect {
 
     @Override
     public String differs(List<Column> columns, List<String> one, List<String> other) {
-        // As one row value, since SQLite limits how deep an expression of ORs may be.
+        // The columns are compared as one row value, because SQLite limits the depth of an expression of ORs.
         Function<List<String>, String> row = values -> values.stream()
                 .map(value -> value + " COLLATE BINARY, typeof(" + value + ")")
                 .collect(joining(", ", "(", ")"));

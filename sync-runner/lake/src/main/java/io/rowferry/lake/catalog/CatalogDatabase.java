@@ -31,7 +31,10 @@ import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.jdbc.JdbcClientPool;
 
-/** The database of a JDBC catalog. It is dialled as any database is, with the same TLS and the same messages. */
+/**
+ * The database of a JDBC catalog. It is connected to like any other database, with the same TLS and the same error
+ * messages.
+ */
 final class CatalogDatabase extends JdbcClientPool {
     private static final String NEW_NAME = "rowferry";
     private static final int PATIENCE_MILLIS = 120_000;
@@ -81,7 +84,7 @@ final class CatalogDatabase extends JdbcClientPool {
 
     Failure explain(SQLException e) {
         Failure failure = wire.explain(e);
-        // No row of a task's is refused here, whatever the error's class.
+        // The catalog never refuses a task's row, whatever the error's class suggests.
         return (failure instanceof RowsRefused
                         ? new Failure(Reason.SERVER_ERROR, "it refuses the table's entry.", failure.detail(), e)
                         : failure)
@@ -135,7 +138,7 @@ final class CatalogDatabase extends JdbcClientPool {
         });
     }
 
-    /** MySQL's usual collations take Orders for orders, and two tasks would then write one table. */
+    /** MySQL's usual collations treat Orders and orders as equal, so two tasks could end up writing the same table. */
     void requireExact(String catalog, TableName name) {
         if (spec.database().orElseThrow().type() != ConnectionType.MYSQL) {
             return;
@@ -170,7 +173,10 @@ final class CatalogDatabase extends JdbcClientPool {
         }
     }
 
-    /** A connection may die while rows travel. Trying again is safe, since a commit looks for its own mark. */
+    /**
+     * A connection may die while rows travel. Retrying is safe, because a commit checks whether it has already
+     * happened.
+     */
     @Override
     protected boolean isConnectionException(Exception e) {
         return e instanceof SQLException error && wire.explain(error).reason() == Reason.CONNECTION_LOST;

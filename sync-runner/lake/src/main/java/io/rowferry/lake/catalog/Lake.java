@@ -42,7 +42,7 @@ import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.jdbc.UncheckedSQLException;
 import org.jspecify.annotations.Nullable;
 
-/** An open catalog with its storage. It words what goes wrong in either. */
+/** An open catalog with its storage. It turns the errors of both into failures. */
 public final class Lake implements AutoCloseable {
     private final Endpoint endpoint;
     private final Storage storage;
@@ -87,7 +87,10 @@ public final class Lake implements AutoCloseable {
                 endpoint.spec().timeZoneOrDefault(), endpoint.spec().timeZoneOrDefault(), false);
     }
 
-    /** Every use of Iceberg goes through here, which loads its parts through the thread's class loader. */
+    /**
+     * Runs work that uses Iceberg. All such work goes through here, because Iceberg loads its parts through the
+     * thread's class loader.
+     */
     public <T> T ask(Supplier<T> work) {
         Thread.currentThread().setContextClassLoader(Lake.class.getClassLoader());
         try {
@@ -233,7 +236,7 @@ public final class Lake implements AutoCloseable {
                 Closeable client = catalog instanceof Closeable open ? open : database) {
             storage.abort();
         } catch (IOException e) {
-            // Every commit has had its answer, or has been given up.
+            // By now, every commit has been answered or given up.
         }
     }
 }

@@ -15,7 +15,7 @@ public abstract class LakeStore implements DataStore {
         this.lake = lake;
     }
 
-    /** Empty if there is no such table. Under whatever name, a table has one identity. */
+    /** Returns the table's identity, which is the same under any name. It is empty if there is no such table. */
     public Optional<UUID> identity(TableName name) {
         return lake.find(name).map(BaseTable::uuid);
     }

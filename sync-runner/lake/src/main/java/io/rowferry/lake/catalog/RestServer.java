@@ -22,7 +22,7 @@ import org.apache.iceberg.rest.RESTUtil;
 import org.apache.iceberg.rest.auth.TLSConfigurer;
 import org.jspecify.annotations.Nullable;
 
-/** A REST catalog's client. Iceberg makes this class by name, to ask it whom TLS believes. */
+/** A REST catalog's client. Iceberg creates this class by name, to get the TLS trust from it. */
 public final class RestServer implements TLSConfigurer {
     private static final String SPEC = "rowferry.spec";
     private static final String CA = "rowferry.ca";

@@ -67,7 +67,7 @@ public final class Storage implements FileIO {
             String scheme = requireNonNullElse(parts.group(1), "file");
             String full = (type.isBucket() ? "/" + parts.group(2) : "") + requireNonNullElse(parts.group(3), "");
             boolean ours = type.isBucket() ? BUCKET_SCHEMES.contains(scheme) : scheme.equals(type.word());
-            // A bucket tells a//b from a/b, and the store would write the one where readers look for the other.
+            // In a bucket, a//b and a/b are different keys. The store would write one where readers look for the other.
             if (ours && (full + "/").startsWith(top + "/") && !(type.isBucket() && full.matches("(?s).*/\\.?/.*"))) {
                 return full.substring(top.length()).replaceFirst("^/", "");
             }

@@ -35,7 +35,7 @@ final class StoredInput implements InputFile {
         return length;
     }
 
-    /** After any other exception, Iceberg would go on asking for a table's metadata for minutes. */
+    /** Iceberg would keep retrying a table's metadata for minutes after any other kind of exception. */
     private static <T> T ask(Supplier<T> work) {
         try {
             return work.get();

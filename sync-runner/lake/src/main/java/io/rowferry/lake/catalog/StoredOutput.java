@@ -45,7 +45,10 @@ record StoredOutput(Storage storage, String location) implements OutputFile {
                 }
             }
 
-            /** Unchecked, since Parquet and Jackson may pass over an IOException of a stream that they close. */
+            /**
+             * Throws an unchecked exception, because Parquet and Jackson may swallow an IOException from a stream that
+             * they close.
+             */
             @Override
             public void close() {
                 try {

@@ -29,8 +29,9 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes an attempt's one commit. Each try is worked out for the table as it is then, and goes through only if the
- * table is still so. A try without an answer is therefore safe to repeat: at most one goes through, and the fence tells.
+ * Makes an attempt's one commit. Each try is computed for the table's current state, and succeeds only if the table is
+ * still in that state. So a try that got no answer is safe to repeat: at most one succeeds, and the fence shows whether
+ * one has.
  */
 final class Commit {
     /** The key of a snapshot's summary that names the run's rejected rows. */
@@ -74,9 +75,9 @@ final class Commit {
     }
 
     /**
-     * Commits the change that suits the table.
+     * Commits the change that suits the table's current state.
      *
-     * @return whether it is the last try that went through, for sure
+     * @return true if it is certain that the last try is the one that succeeded
      */
     boolean run(Function<BaseTable, SnapshotChange> changes) {
         for (int round = 1; round <= MAX_TRIES; round++) {
@@ -154,7 +155,10 @@ final class Commit {
         return send((BaseTransaction) transaction);
     }
 
-    /** Not Iceberg's own commit: that would repeat the change unchecked, and delete its manifests after a lost answer. */
+    /**
+     * Avoids Iceberg's own commit, which would retry the change without our checks, and delete its manifests after a
+     * lost answer.
+     */
     private Outcome send(BaseTransaction transaction) {
         lake.storage().check();
         sent = true;

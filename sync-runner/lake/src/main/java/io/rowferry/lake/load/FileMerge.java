@@ -21,7 +21,7 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what a run's files do to one snapshot. Both sides' keys are sorted on disk, and then walked together. */
+/** Works out how a run's files change one snapshot. The keys of both sides are sorted on disk, and then merged. */
 final class FileMerge implements AutoCloseable {
     private static final long OWN = 0;
     private static final long FOREIGN = 1;
@@ -39,7 +39,10 @@ final class FileMerge implements AutoCloseable {
     private final boolean sweeps;
     private long replaced;
 
-    /** {@code upsert} is the task's mode. The plan's is Overwrite where the run deletes whatever it does not read. */
+    /**
+     * {@code upsert} is the task's own mode. The plan's mode is Overwrite whenever the run deletes what it does not
+     * read.
+     */
     FileMerge(BaseTable table, WritePlan plan, boolean upsert, BoundFilter scope, RunKeys keys, List<DataFile> files) {
         this.table = table;
         this.plan = plan;
@@ -100,7 +103,7 @@ final class FileMerge implements AutoCloseable {
                 removed - written);
     }
 
-    /** Settles the rows of a file whose key the run surely lacks, and notes the others. */
+    /** Decides on those rows of a file whose keys the run certainly lacks, and notes the others for the merge. */
     private void sift(FileScanTask task, boolean matches) {
         boolean whole = !matches && scope.isAlwaysTrue() && task.deletes().isEmpty();
         LiveRowBitmap file = new LiveRowBitmap(task, whole);
@@ -158,7 +161,9 @@ final class FileMerge implements AutoCloseable {
         }
     }
 
-    /** Decides on an old row, given the new one with its key. Returns the new one, unless that is left out. */
+    /**
+     * Decides what happens to an old row, given the new row with its key. Returns the new row, unless that is left out.
+     */
     private Sorter.@Nullable Note settle(Sorter.Note note, Sorter.@Nullable Note row, boolean listed) {
         boolean own = note.order() == OWN;
         if (row == null) {

@@ -173,7 +173,8 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
                         destination.name() + " got " + stored + " of " + written + " rows. Nothing was changed.");
             }
             trail.flush();
-            // Other writers may have committed while the rows travelled. The commit reports a table that is another.
+            // Other writers may have committed while the rows travelled. If the table has been replaced, the commit
+            // reports that.
             return changeFor(lake.find(destination.name())
                             .filter(now -> now.uuid().equals(destination.table().uuid()) && ledger.holds(claim, now))
                             .orElse(destination.table()))
@@ -181,7 +182,9 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
         });
     }
 
-    /** The last change, unless other writers have touched what it depends on. */
+    /**
+     * Returns the change that was computed last, or computes it again if other writers have touched what it depends on.
+     */
     private SnapshotChange changeFor(BaseTable table) {
         Schema begun = destination.table().schema();
         if (!table.schema().columns().containsAll(begun.columns())
@@ -256,7 +259,7 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
         }
     }
 
-    /** Once a commit has been sent, the files stay whatever its answer was: the table may have them. */
+    /** Once a commit has been sent, the files stay whatever the answer was, because the table may refer to them. */
     @Override
     public void close() {
         try (rejects;

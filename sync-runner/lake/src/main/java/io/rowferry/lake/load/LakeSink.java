@@ -57,7 +57,7 @@ public final class LakeSink extends LakeStore implements TableSink {
     @Override
     public TableName assign(TaskSpec task, Variables variables) {
         TableName name = TableSink.super.assign(task, variables);
-        // A missing bucket, or a wrong key for it, would else show only when the first file is complete.
+        // Otherwise a missing bucket, or a wrong key for it, would show only once the first file is complete.
         var unused = lake.storage().root().ask("", (store, path) -> store.hasRoot());
         assigned = new Assigned(name, requireNonNull(task.target()), new LakeStateStore(lake, name));
         return name;
@@ -154,7 +154,7 @@ public final class LakeSink extends LakeStore implements TableSink {
         }
     }
 
-    /** A change of the table's design, which starts again if another writer commits first. */
+    /** Alters the table, and tries again if another writer commits first. */
     private boolean alter(TableName name, Predicate<BaseTable> change) {
         return lake.ask(() -> {
             for (int tries = 1; ; tries++) {
@@ -204,7 +204,7 @@ public final class LakeSink extends LakeStore implements TableSink {
         return SingleTableLoad.inTurn(this::startLoad);
     }
 
-    /** A new table appears with its rows, unless other tasks may need it meanwhile. */
+    /** A new table is created in the same commit as its rows, unless other tasks may need it before that. */
     private SingleTableLoad startLoad(TableName name, @Nullable CreateTablePlan creation, FencingToken claim) {
         if (creation != null && !creation.shared()) {
             return lake.ask(() -> {

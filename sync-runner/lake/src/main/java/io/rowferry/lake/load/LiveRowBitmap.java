@@ -19,7 +19,7 @@ final class LiveRowBitmap {
     private final RoaringBitmap kept;
     private long removed;
 
-    /** With {@code all}, every row stays so far. Else each row that does is yet to be named. */
+    /** With {@code all}, every row stays until it is removed. Otherwise no row stays until it is added. */
     LiveRowBitmap(FileScanTask task, boolean all) {
         this.task = task;
         kept = RoaringBitmap.bitmapOfRange(0, all ? task.file().recordCount() : 0);
@@ -52,7 +52,7 @@ final class LiveRowBitmap {
         return removed;
     }
 
-    /** Whether enough stays that naming the dead rows beats writing the others again. */
+    /** Returns true if so many rows stay that listing the deleted ones is cheaper than rewriting the file. */
     boolean mostStay() {
         return 2 * kept.getLongCardinality() > task.file().recordCount();
     }

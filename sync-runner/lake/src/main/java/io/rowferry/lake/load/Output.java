@@ -30,7 +30,7 @@ import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Writes an attempt's files, one at a time, and remembers them all so that the unused ones can go. */
+/** Writes an attempt's files, one at a time, and remembers them all so that the unused ones can be deleted. */
 final class Output {
     private static final long FILE_BYTES = 128L << 20;
     private static final int ROWS_PER_LOOK = 100;
@@ -60,7 +60,10 @@ final class Output {
         return EncryptedFiles.plainAsEncryptedOutput(table.io().newOutputFile(location));
     }
 
-    /** The table's own settings, but a row group and its dictionaries are held in memory while they grow. */
+    /**
+     * Returns the table's own settings, with a limit on row groups and their dictionaries, because those are held in
+     * memory while they grow.
+     */
     private static Map<String, String> settings(BaseTable table) {
         Map<String, String> settings = new HashMap<>(table.properties());
         limit(settings, TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, ParquetMemory.ROW_GROUP_BYTES);

@@ -17,13 +17,13 @@ import java.util.Map;
 import java.util.UUID;
 
 /**
- * Notes on the data files that an attempt has begun, so that a later one can remove them if it is killed. An attempt
- * marks its notes before it sends a commit, and from then on nobody removes its files.
+ * Logs the data files that an attempt has begun, so that a later attempt can remove them if this one is killed. An
+ * attempt adds a mark to its log before it sends a commit. From then on nobody removes its files.
  */
 final class PendingFileLog {
     private static final String SENT = "sent";
 
-    /** Many small files share a note. */
+    /** A note is written at most this often, so that many small files share one. */
     private static final long NANOS_A_NOTE = 1_000_000_000;
 
     private final Storage storage;
@@ -70,7 +70,10 @@ final class PendingFileLog {
         storage.root().write(path, text);
     }
 
-    /** Before a commit is first sent. A rollback can put the fence back for an attempt whose files are gone. */
+    /**
+     * Adds the mark, before a commit is first sent. A rollback of the table can restore the fence of an attempt whose
+     * files have already been removed.
+     */
     void seal() {
         if (!notes.isEmpty()) {
             write(SENT, "");
@@ -80,7 +83,10 @@ final class PendingFileLog {
         }
     }
 
-    /** The notes of the fence's other attempts, in order. Once this one has committed, none of those can. */
+    /**
+     * Returns the notes of the other attempts with this fence, in order. Once this attempt has committed, none of those
+     * can.
+     */
     Map<String, List<String>> rivals() {
         return storage.root().listIfAllowed(folder).stream()
                 .map(FileStore.Entry::name)
@@ -89,7 +95,7 @@ final class PendingFileLog {
                 .collect(groupingBy(name -> name.split("_", -1)[1], mapping(name -> folder + name, toList())));
     }
 
-    /** Removes an attempt's notes, of which the mark is the last, and then its files unless it has sent a commit. */
+    /** Removes another attempt's notes, with its mark last. Then removes its files, unless it has sent a commit. */
     void sweep(String rival, List<String> theirs) {
         List<String> files = theirs.get(theirs.size() - 1).endsWith(SENT + ".txt")
                 ? List.of()

@@ -25,9 +25,9 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
-/** The keys that a run brings, as hashes of 128 bits: those of its rows, and those that it lists beside them. */
+/** The keys of a run, as 128-bit hashes: the keys of its rows, and those that it lists to delete or to keep. */
 final class RunKeys implements AutoCloseable {
-    /** The file of a listed key, which sorts after the rows that have it. */
+    /** The file number of a listed key. It sorts after the rows that have that key. */
     static final int LISTED = -1;
 
     private static final int SIEVE_BITS = 1 << 26;
@@ -74,7 +74,7 @@ final class RunKeys implements AutoCloseable {
         add(record, Long.MAX_VALUE, LISTED, 0);
     }
 
-    /** Reads the keys of the run's files, unless it has. */
+    /** Reads the keys of the run's files, unless it has already done so. */
     void addRows(BaseTable table, List<FileScanTask> files) {
         for (int i = 0; !hasRows && i < files.size(); i++) {
             int file = i;
@@ -126,12 +126,14 @@ final class RunKeys implements AutoCloseable {
         return digest.of(cells);
     }
 
-    /** False for most keys that the run does not bring, so that a small run sorts little of a large table. */
+    /**
+     * Returns false for most keys that the run does not have, so that a small run sorts only a little of a large table.
+     */
     boolean mayHave(RowDigest.Hash hash) {
         return sieve.get(bit(hash.high())) && sieve.get(bit(hash.low()));
     }
 
-    /** Holds for every row that has one of the keys. */
+    /** Returns an expression that is true of every row which has one of the keys. */
     Expression range() {
         Expression range = any ? Expressions.alwaysTrue() : Expressions.alwaysFalse();
         for (int i = 0; i < least.length; i++) {

@@ -59,12 +59,15 @@ record SnapshotChange(
         return added.isEmpty() && removed.isEmpty() && addedDeletes.isEmpty() && removedDeletes.isEmpty();
     }
 
-    /** Whether other writers have left alone all that it depends on. */
+    /** Returns true if no other writer has changed the files that this change depends on. */
     boolean holdsIn(BaseTable table) {
         return basis.equals(basis(Scans.files(table, filter)));
     }
 
-    /** Takes rows out of one of the table's files: by naming them where the table allows that, else by writing the rest again. */
+    /**
+     * Removes rows from one of the table's files. It writes a delete file if the table allows that, and otherwise
+     * rewrites the rows that stay.
+     */
     void shrink(BaseTable table, LiveRowBitmap file, Output output) {
         FileScanTask task = file.task();
         boolean byPosition = table.operations().current().formatVersion() == 2
@@ -78,7 +81,7 @@ record SnapshotChange(
         task.deletes().stream().filter(ContentFileUtil::isFileScoped).forEach(removedDeletes::add);
     }
 
-    /** Streaming readers follow only appends, so a run that removes nothing is one. */
+    /** Streaming readers follow only appends, so a run that removes nothing commits as an append. */
     SnapshotUpdate<?> in(Transaction transaction) {
         if (removed.isEmpty() && addedDeletes.isEmpty()) {
             AppendFiles append = transaction.newAppend();

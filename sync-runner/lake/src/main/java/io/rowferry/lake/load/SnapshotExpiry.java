@@ -21,8 +21,8 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.PropertyUtil;
 
 /**
- * Expires a table's oldest snapshots, since every commit writes the list of all. Time travel is the user's data, so it
- * does that only where a property asks for it, and only while every snapshot is Rowferry's own.
+ * Expires a table's oldest snapshots, because every commit rewrites the list of them all. Old snapshots are the user's
+ * data. So it expires them only if a table property asks for that, and only while every snapshot is Rowferry's own.
  */
 final class SnapshotExpiry {
     /** The table property with the number of snapshots to keep. Rowferry sets it on the tables that it creates. */
@@ -46,7 +46,7 @@ final class SnapshotExpiry {
 
     /** After a commit. */
     void run(Instant now) {
-        // The table as the attempt found it rules out most runs, without asking the catalog again.
+        // Checks the table as the attempt found it first. That rules out most runs without asking the catalog again.
         if (isDue(destination.table())) {
             lake.find(destination.name()).filter(this::isDue).ifPresent(table -> lake.run(() -> expire(table, now)));
         }
@@ -96,7 +96,7 @@ final class SnapshotExpiry {
         for (FileStore.Entry list : root.list(folder)) {
             if (list.name().matches("\\d{1,18}-.*\\.txt")
                     && Long.parseLong(list.name().split("-", 2)[0]) < time.getEpochSecond()) {
-                // A list that was cut short ends in a part of a location, which is left alone.
+                // If a list was cut short, its last line is only a part of a location, and is ignored.
                 String text = root.text(folder + list.name()).orElse("");
                 text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(lake.storage()::deleteFile);
                 root.run(folder + list.name(), FileStore::delete);

@@ -36,8 +36,8 @@ import org.slf4j.LoggerFactory;
 /** A table to create, and the partitioning that a task asks for. */
 record TableDesign(Schema schema, PartitionSpec spec) {
     /**
-     * With merge-on-read, an Upsert writes what changed, and not every file that has a changed row. The others keep the
-     * table's metadata, and the manifests that a commit may merge, from growing with the number of runs.
+     * With merge-on-read, an Upsert writes only what has changed, and not every file that has a changed row. The other
+     * properties keep the table's metadata and manifests from growing with the number of runs.
      */
     static final Map<String, String> PROPERTIES = Map.of(
             TableProperties.FORMAT_VERSION, "2",
@@ -91,7 +91,7 @@ record TableDesign(Schema schema, PartitionSpec spec) {
                 return type;
             }
         } catch (IllegalArgumentException | IllegalStateException e) {
-            // It is named below, with the types that there are.
+            // The error below names the type, and lists the valid ones.
         }
         throw new Failure(
                 Reason.INVALID_SPEC,
@@ -162,7 +162,7 @@ record TableDesign(Schema schema, PartitionSpec spec) {
                 .toList();
     }
 
-    /** For people: no engine runs it. */
+    /** Describes the table for {@code plan}. No engine runs this text. */
     String describe(TableName name, List<String> partitionBy) {
         return "-- Iceberg table " + name + " ("
                 + schema.columns().stream()

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A task's condition, bound to a table.
  *
- * @param fields those that {@code test} takes, in their order
- * @param pushed finds the files that may have a row which meets it
+ * @param fields the fields that {@code test} takes, in their order
+ * @param pushed an expression that finds the files which may have a matching row
  */
 public record BoundFilter(List<NestedField> fields, RowTest test, Expression pushed) {
     /** Fails if the text is no condition on the schema. Null holds for every row. */

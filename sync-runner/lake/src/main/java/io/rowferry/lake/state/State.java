@@ -76,7 +76,10 @@ record State(
                 List.of());
     }
 
-    /** The state after a run that changed no row. The files of {@code base} stay, since a rollback may return to it. */
+    /**
+     * Returns the state after a run that changed no row. The files of {@code base} stay, because a rollback may return
+     * to it.
+     */
     static State ofIdleRun(Entries next, Stored before, Stored base) {
         return new State(
                 VERSION,

@@ -25,7 +25,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
-/** Iceberg's generic values, to and from the forms in which they travel. */
+/** Converts Iceberg's generic values to and from the engine's cells. */
 public final class IcebergValues {
     private static final long NANOS = 1_000_000_000;
     private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();

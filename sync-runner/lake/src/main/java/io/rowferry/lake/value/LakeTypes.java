@@ -77,7 +77,7 @@ public final class LakeTypes {
             case UUID -> ColumnType.of(Kind.UUID);
             case FIXED -> ColumnType.of(Kind.BYTES, ((Types.FixedType) type).length(), 0, Trait.FIXED);
             case BINARY -> ColumnType.of(Kind.BYTES);
-            // The label is the whole type, from which another lake makes its column.
+            // The label holds the whole nested type, so that another lake can create the same column.
             case STRUCT, LIST, MAP ->
                 ColumnType.of(Kind.JSON, Trait.NUL, Trait.PARSED)
                         .withLabels(List.of(SchemaParser.toJson(new Schema(NestedField.optional(0, "type", type)))));
@@ -101,7 +101,10 @@ public final class LakeTypes {
         };
     }
 
-    /** What Iceberg has no type for, such as a decimal of any precision, is text, so that every digit stays. */
+    /**
+     * Returns the Iceberg type for a column. What Iceberg has no type for, such as a decimal without a precision,
+     * becomes text, so that every digit stays.
+     */
     public static Type toHold(ColumnType type) {
         return switch (type.kind()) {
             case BOOLEAN -> Types.BooleanType.get();
@@ -136,7 +139,7 @@ public final class LakeTypes {
         };
     }
 
-    /** Numbers that only text could hold stay one text, the array's own. */
+    /** An array of numbers that only text could hold is stored as one string, in the array's own notation. */
     private static Type listOf(@Nullable ColumnType element) {
         Type each = element == null ? null : toHold(element);
         return element == null || each == null || (element.kind().isNumber() && each.typeId() == Type.TypeID.STRING)

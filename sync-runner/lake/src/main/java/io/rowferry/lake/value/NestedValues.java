@@ -162,7 +162,7 @@ final class NestedValues {
 
     private Object leaf(Type part, String text) throws DirtyValue {
         if (part.typeId() == Type.TypeID.STRING) {
-            // An escape can name half a character, which UTF-8 would turn into a question mark.
+            // A JSON escape can name half of a surrogate pair, which encoding as UTF-8 would turn into a question mark.
             if (JsonText.hasHalfCharacter(text)) {
                 throw misfit();
             }

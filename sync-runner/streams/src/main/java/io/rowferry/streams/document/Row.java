@@ -63,7 +63,7 @@ public final class Row {
                 .toArray(Cell[]::new);
     }
 
-    /** A row that the filter cannot judge is refused. */
+    /** Applies the filter. A row for which it cannot be evaluated is refused as dirty. */
     public boolean meetsFilter(RowSink sink) {
         return where.holds(cells, sink);
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param text a string's characters, or any other value as JSON with its numbers as they are written; null for null
  */
 public record Value(String name, @Nullable String text, boolean string) {
-    /** A server has limited the size of a document already. */
+    /** There is no limit here, because the server has already limited the size of a document. */
     public static final JsonText JSON = new JsonText(Integer.MAX_VALUE);
 
     /** Reads the object whose start the parser stands on. */
@@ -37,7 +37,7 @@ public record Value(String name, @Nullable String text, boolean string) {
         return fields;
     }
 
-    /** Throws unless each field can be a column, and holds text that a target can be given unchanged. */
+    /** Throws unless each field can be a column, and its text can reach a target unchanged. */
     public static void check(List<Value> fields) throws DirtyValue {
         for (Value field : fields) {
             if (field.name.isEmpty() || field.name.indexOf(0) >= 0 || JsonText.hasHalfCharacter(field.name)) {

@@ -63,7 +63,7 @@ final class DateFormats {
 
     private void add(String format) {
         if (ISO_NAME.matcher(format).matches()) {
-            // A format that asks for a time of day leaves a bare year to those after it.
+            // A format that needs a time of day does not match a bare year, which is left to the formats after it.
             readers.add(
                     format.contains("optional") || !format.contains("date")
                             ? DateFormats::iso

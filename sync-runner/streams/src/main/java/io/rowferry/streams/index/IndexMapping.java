@@ -56,7 +56,7 @@ record IndexMapping(Map<String, MappedField> fields, int indices, boolean open, 
                 || mapping.valueStream().anyMatch(IndexMapping::hasVectors);
     }
 
-    /** A field that the index drops from its documents would be a column of false NULLs. */
+    /** A field that the index drops from its documents must be no column, or it would wrongly be NULL in every row. */
     private static boolean isKept(String name, JsonNode kept) {
         return kept.path("excludes").valueStream().noneMatch(glob -> Glob.matches(glob.asText(), name))
                 && (kept.path("includes").isEmpty()
@@ -66,7 +66,10 @@ record IndexMapping(Map<String, MappedField> fields, int indices, boolean open, 
                                         || Glob.matches(glob.asText().split("\\.", -1)[0], name)));
     }
 
-    /** A document's fields as columns have them. To the server, "a.b" is the field b of the object a, so it goes there. */
+    /**
+     * Returns a document's fields as columns. The server treats "a.b" as the field b of the object a, so it is moved
+     * there.
+     */
     List<Value> values(SearchPage.Hit hit) throws DirtyValue {
         if (hit.fields() == null) {
             throw new DirtyValue("the index has not kept its _source");

@@ -44,7 +44,7 @@ public final class IndexSource implements TableSource {
         return endpoint.spec().presumedSchema();
     }
 
-    /** An alias repeats the documents of indices, as a view does a table's rows. */
+    /** An alias only repeats the documents of indices, so it is listed like a view. */
     @Override
     public List<Listed> tables() {
         JsonNode found = server.get("*", "/_resolve/index/*");
@@ -96,7 +96,10 @@ public final class IndexSource implements TableSource {
         return survey(scan);
     }
 
-    /** Reads every document, for the fields that the mapping lacks and the values that its types do not hold. */
+    /**
+     * Reads every document, to find the fields that the mapping lacks, and the values that do not fit their mapped
+     * type.
+     */
     private Table survey(Scan scan) {
         IndexMapping mapping = mapping(scan);
         return surveyed.computeIfAbsent(index(scan), index -> {
@@ -114,7 +117,7 @@ public final class IndexSource implements TableSource {
                         }
                     }
                 } catch (DirtyValue e) {
-                    // The run itself will meet it again.
+                    // The run will read this document again, and report it then.
                 }
             };
             try (ScrollView view = new ScrollView(server, index, 1, mapping.hasVectors())) {

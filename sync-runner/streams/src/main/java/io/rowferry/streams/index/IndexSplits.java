@@ -16,7 +16,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** A view's documents as rows. The splits stand for readers, who share its pages out as they go. */
+/**
+ * Reads a view's documents as rows. Each split stands for one reader, and the readers share out the pages as they go.
+ */
 final class IndexSplits implements SplitSource {
     private final Supplier<ScrollView> views;
     private final ScrollView view;

@@ -16,11 +16,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A top-level field of a mapping. The server keeps a document as it came, so a value need not be of its field's type:
- * 1.5 may stand in an integer field, and an array in any.
+ * A top-level field of a mapping. The server stores a document as it came, so a value need not have its field's type.
+ * An integer field may hold 1.5, and any field may hold an array.
  *
- * @param definition what decides how values are read
- * @param types the mapping's own, then wider ones, of which the last holds any single value
+ * @param definition the part of the mapping that decides how values are read
+ * @param types the mapping's own type, followed by wider ones. The last can hold any single value.
  */
 record MappedField(
         String definition, List<ColumnType> types, @Nullable DateFormats dates) {
@@ -94,7 +94,7 @@ record MappedField(
         if (dates != null) {
             return new Value(value.name(), dates.normal(text), true);
         }
-        // The server reads the empty string as false, and as no number.
+        // The server reads the empty string as false in a boolean field, and as NULL in a numeric one.
         Kind kind = types.get(0).kind();
         return !text.isEmpty()
                 ? value

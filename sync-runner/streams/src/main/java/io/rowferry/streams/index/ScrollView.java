@@ -20,8 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An index as it was when its scrolls opened. They all open at once, and each has whole shards, so that a shard is seen
- * at one moment. Readers take turns at them page by page, so that none expires while it waits for a reader.
+ * An index as it was when its scrolls opened. They all open at once, and each covers whole shards, so that each shard
+ * is seen at one moment. Readers take turns at the scrolls page by page, so that none expires while it waits for a
+ * reader.
  */
 final class ScrollView implements AutoCloseable {
     private static final int PAGE_BYTES = 2 << 20;
@@ -136,7 +137,7 @@ final class ScrollView implements AutoCloseable {
         return scrolls.stream().mapToLong(scroll -> scroll.total).sum();
     }
 
-    /** Passes on one page. False if none is left but those of scrolls that other threads are at. */
+    /** Passes on one page. Returns false if the only pages left belong to scrolls that other threads are reading. */
     boolean next(Consumer<SearchPage.Hit> hits) {
         Scroll scroll = waiting.poll();
         if (scroll != null && scroll.next(hits)) {

@@ -14,8 +14,9 @@ import java.net.Socket;
 import javax.net.ssl.SSLSocket;
 
 /**
- * A first contact with the broker. Kafka's client meets a closed port or the wrong {@code tls.mode} by trying again
- * until its time is up, and takes a TLS alert for the length of an answer that fills the heap.
+ * Makes a first contact with the broker, to give a clear error quickly. On a closed port or with the wrong {@code
+ * tls.mode}, Kafka's client would retry until its time is up. It would also mistake a TLS alert for the length of a
+ * huge answer, and fill the heap.
  */
 final class BrokerProbe {
     private static final int PATIENCE_MILLIS = 10_000;

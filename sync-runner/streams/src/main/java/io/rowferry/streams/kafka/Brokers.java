@@ -60,7 +60,7 @@ final class Brokers implements AutoCloseable {
         answered = true;
     }
 
-    /** The clients look for their own parts through the thread, whose loader may not see this module's jars. */
+    /** The clients load their parts through the thread's class loader, which may not see this module's jars. */
     private <T> T create(Supplier<T> client) {
         Thread thread = Thread.currentThread();
         ClassLoader before = thread.getContextClassLoader();

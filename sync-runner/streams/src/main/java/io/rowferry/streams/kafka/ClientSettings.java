@@ -66,7 +66,7 @@ final class ClientSettings {
         Map<String, Object> settings = new HashMap<>(common);
         settings.putAll(Map.of(
                 "isolation.level", "read_committed", "auto.offset.reset", "none", "allow.auto.create.topics", "false"));
-        // The fetch that waits at one partition's end would hold up the first of the next.
+        // A fetch that is waiting at the end of one partition would delay the first fetch of the next.
         settings.put("fetch.max.wait.ms", "10");
         return settings;
     }

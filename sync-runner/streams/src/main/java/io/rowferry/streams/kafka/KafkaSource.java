@@ -41,7 +41,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.jspecify.annotations.Nullable;
 
-/** Topics as tables. A run reads its records once for their fields before any travels, so that none is met too late. */
+/**
+ * Reads topics as tables. A run first reads its records just for their fields, so that it knows every column before a
+ * row travels.
+ */
 public final class KafkaSource implements TopicSource, IncrementalSource {
     private final Endpoint endpoint;
     private final Brokers brokers;
@@ -77,7 +80,7 @@ public final class KafkaSource implements TopicSource, IncrementalSource {
                         0, description.partitions().size())
                 .mapToObj(i -> new TopicPartition(topic.name(), i))
                 .toList();
-        // In this order, a record that comes meanwhile is past the ends, and is not passed over.
+        // The ends are read first, so that a record which arrives meanwhile lies past them, and is not skipped.
         long[] ends = offsets(partitions, OffsetSpec.latest());
         long[] starts = offsets(
                 partitions,
@@ -142,7 +145,7 @@ public final class KafkaSource implements TopicSource, IncrementalSource {
                     try {
                         Payload.fields(record.value()).forEach(census::see);
                     } catch (DirtyValue e) {
-                        // The run itself will meet it again.
+                        // The run will read this record again, and report it then.
                     }
                     return true;
                 });
@@ -164,7 +167,7 @@ public final class KafkaSource implements TopicSource, IncrementalSource {
                         .sum();
     }
 
-    /** The time is part of the key, since a topic that is made again uses its offsets again. */
+    /** The timestamp is part of the key, because a topic that is created again reuses its offsets. */
     @Override
     public Table describe(Scan scan) {
         return Table.keyed(

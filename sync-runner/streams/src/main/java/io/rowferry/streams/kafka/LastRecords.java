@@ -12,7 +12,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  * afterwards any may ask.
  */
 final class LastRecords implements AutoCloseable {
-    /** 96 bits of a key's hash; one more than the partition, since zero marks a free slot; the offset; the time. */
+    /**
+     * A slot holds 96 bits of a key's hash, the partition plus one (zero marks a free slot), the offset and the time.
+     */
     private static final int SLOT = 32;
     /** No mapping may pass 2 GiB. */
     private static final int SLOTS_A_FILE = 1 << 24;
@@ -30,7 +32,10 @@ final class LastRecords implements AutoCloseable {
         }
     }
 
-    /** Records come partition by partition, in their order. Between partitions, only their times can tell. */
+    /**
+     * Records come partition by partition, in order. Between two partitions, only their timestamps can say which is
+     * later.
+     */
     void add(RowDigest.Hash key, ConsumerRecord<?, ?> record) {
         long slot = find(key);
         ByteBuffer table = table(slot);

@@ -121,7 +121,10 @@ final class TopicSplits implements SplitSource {
             }
         }
 
-        /** Fills the row. False if the record is dirty, or the filter leaves it out, which it never does to a deletion. */
+        /**
+         * Fills the row. Returns false if the record is dirty or the filter leaves it out. The filter never leaves out
+         * a deletion.
+         */
         boolean load(ConsumerRecord<byte[], byte[]> record, RowSink sink) {
             try {
                 if (deletes(record)) {
@@ -140,7 +143,10 @@ final class TopicSplits implements SplitSource {
             return latest != null && record.value() == null;
         }
 
-        /** A record's key gives fields only if it is a JSON object. To take a bare one for some field would be a guess. */
+        /**
+         * A record's key supplies fields only if it is a JSON object. Assigning a bare value to some field would be a
+         * guess.
+         */
         private void loadTombstone(ConsumerRecord<byte[], byte[]> record) throws DirtyValue {
             try {
                 Payload.fill(row, record, Payload.fields(record.key()));
@@ -160,7 +166,7 @@ final class TopicSplits implements SplitSource {
             return keys.apply(keyCells);
         }
 
-        /** A row whose key the target cannot hold goes on, to be found dirty there. */
+        /** A row whose key the target cannot hold is passed on, and is found dirty later. */
         private void pass(ConsumerRecord<byte[], byte[]> record, RowSink sink) {
             if (key().filter(key -> !last.isLast(key, record)).isPresent()) {
                 return;
