@@ -29,15 +29,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The tasks of a batch. They are not validated yet.
  *
- * @param tasks by name, in the order of their names
- * @param problems what yields no task; the other tasks go on
+ * @param tasks the tasks by name, in the order of their names
+ * @param problems the reasons why some tables got no task. The other tasks go on.
  */
 public record Expansion(SortedMap<String, TaskSpec> tasks, List<Problem> problems) {
     public static final int MAX_MAPPINGS = 1000;
     public static final int MAX_TASKS = 5000;
 
     private static final int MAX_WILDCARDS = 1000;
-    /** Each task has a copy of what it inherits, and this limits the characters of all those copies. */
+    /** Each task has a copy of what it inherits. This limits the characters of all those copies together. */
     private static final long MAX_INHERITED = 50_000_000;
 
     /** A batch's own fields, which its tasks do not inherit as they are. */

@@ -37,7 +37,7 @@ public final class Names {
         return (slug.isEmpty() ? "" : slug + "-") + hash(identity).substring(0, HASH_LENGTH);
     }
 
-    /** Stands for a task in few bytes, where a rare mix-up does no harm. */
+    /** Returns a short hash of a task's name, for uses in which a rare collision does no harm. */
     public static String mark(String task) {
         return hash(task).substring(0, HASH_LENGTH);
     }

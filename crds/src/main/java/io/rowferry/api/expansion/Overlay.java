@@ -6,9 +6,12 @@ import io.rowferry.api.spec.Schedule;
 import java.util.Map;
 import java.util.Set;
 
-/** Lays a mapping over its batch, apart from its {@link ColumnOverlay columns}. It works on JSON trees, so a new field needs at most a row in these tables. */
+/**
+ * Merges a mapping with its batch, apart from the {@link ColumnOverlay columns}. It works on JSON trees, so a new field
+ * needs at most a row in the tables below.
+ */
 final class Overlay {
-    /** By the path of their object: members of which a spec takes one. */
+    /** The fields of which a spec may have only one, by the path of their object. */
     private static final Map<String, Set<String>> ONE_OF = Map.of(
             "/source",
             Set.of("table", "query", "path"),
@@ -34,7 +37,7 @@ final class Overlay {
             "/incremental/triggers",
             Set.of("Upsert"));
 
-    /** The fields that a one-of member has no use for. */
+    /** For a member of such a set, the other fields that do not apply to it. */
     private static final Map<String, Set<String>> EXCLUDED =
             Map.of("/incremental/triggers", Set.of("initialValue", "lookback", "maxRowsPerRun"));
 
@@ -44,7 +47,8 @@ final class Overlay {
         ObjectNode result = batch.deepCopy();
         JsonNode mode = mapping.at("/target/mode");
         if (mode.isTextual() && !mode.equals(batch.at("/target/mode"))) {
-            // These two also serve a task that deletes in another mode, or marks its rows in a shared target.
+            // These two fields also apply to a task that deletes in another mode, or that marks its rows in a shared
+            // target.
             boolean deletes = mapping.at("/target/deleteMissing").asBoolean();
             Map<String, Boolean> kept = Map.of(
                     "/target/allowEmpty",

@@ -35,7 +35,10 @@ public final class Selection {
                     all.stream().filter(glob -> !literal(glob)).toList());
         }
 
-        /** The entries that may match the table. A path has more than one spelling, so for a file that is all of them. */
+        /**
+         * Returns the entries that may match the table. A path can be spelt in several ways, so for a file that is all
+         * of them.
+         */
         Stream<String> candidates(TableName table) {
             return table.schema().equals(TableName.FILES)
                     ? all.stream()
@@ -71,12 +74,15 @@ public final class Selection {
         return reaches(table) && exclusion(table).isEmpty();
     }
 
-    /** Whether {@code include} matches the table, be it excluded or not. */
+    /** Returns true if {@code include} matches the table, whether or not it is excluded. */
     public boolean reaches(TableName table) {
         return inclusions(table).findAny().isPresent();
     }
 
-    /** Whether it is selected by name, with no wildcard. Only so is a view or a single partition selected. */
+    /**
+     * Returns true if the table is selected by name, without a wildcard. That is the only way to select a view or a
+     * single partition.
+     */
     public boolean namesExactly(TableName table) {
         return inclusions(table).anyMatch(Selection::literal)
                 && exclusion(table).isEmpty();
@@ -135,7 +141,7 @@ public final class Selection {
      * @param selected those of them that would get a task
      */
     public Optional<String> slip(List<TableName> all, List<TableName> selected) {
-        // A namesake in a schema that the batch never looks at is not the table that was meant.
+        // A table of that name in a schema which the batch never searches is not the one that was meant.
         Set<String> schemas =
                 all.stream().filter(this::reaches).map(TableName::schema).collect(toSet());
         Set<String> matched = all.stream()

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Without a database, each glob of a batch's {@code select} stands for the tables that it would match. */
+/** Expands a batch without a database. Each glob of its {@code select} stands for the tables that it would match. */
 public final class StandIns {
     /** The schemas of sources that have no other, so that a dot is part of a name. */
     private static final Set<String> FLAT =
@@ -19,7 +19,7 @@ public final class StandIns {
 
     private StandIns() {}
 
-    /** A glob matches itself, so it can pass for a table, and what its tables would inherit gets checked. */
+    /** A glob matches itself, so it can be treated as a table. That way, what its tables would inherit is checked. */
     public static Expansion expand(String name, BatchSpec batch, String defaultSchema) {
         String home = Selection.of(batch, defaultSchema).homeSchema();
         List<String> globs = batch.select() == null ? List.of() : batch.select().includeOrDefault();
@@ -35,7 +35,7 @@ public final class StandIns {
                         .toList());
         SortedMap<String, TaskSpec> tasks = new TreeMap<>();
         expansion.tasks().forEach((task, spec) -> tasks.put(isStandIn(spec) ? name + "-" + table(spec) : task, spec));
-        // Which tables there are is just what cannot be known.
+        // Problems about which tables exist are dropped, because that cannot be known here.
         List<Problem> problems = expansion.problems().stream()
                 .filter(problem -> !Set.of("NoTables", "SourceMissing").contains(problem.reason()))
                 .toList();

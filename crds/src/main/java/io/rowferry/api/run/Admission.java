@@ -4,10 +4,10 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 
 /**
- * What sets one run apart from its task's others.
+ * What distinguishes one run from the others of its task.
  *
- * @param runId the same for every attempt of a run, and free of UIDs
- * @param slot an ISO instant: the value of {@code ${slot}}
+ * @param runId the same for every attempt of a run. It contains no UID.
+ * @param slot an ISO instant, which is the value of {@code ${slot}}
  * @param concurrency the most readers that the run may have
  */
 public record Admission(String runId, String slot, int concurrency, Action action) {

@@ -37,12 +37,12 @@ public record PlanSpec(
     }
 
     /**
-     * Tells what a result is the answer to. The first four are hashes.
+     * Identifies the question that a result answers. The first four components are hashes.
      *
-     * @param selection of {@code select} and the source that it applies to
-     * @param listing of all that bears on the tables and the excluded columns
-     * @param detail of the work, and all that bears on it
-     * @param id of this one asking
+     * @param selection a hash of {@code select} and the source that it applies to
+     * @param listing a hash of everything that affects the tables and the excluded columns
+     * @param detail a hash of the work, and of everything that affects it
+     * @param id identifies this particular time of asking
      * @param retry the value of the request {@code retry-failed}
      * @param time an ISO instant, on the operator's clock
      */

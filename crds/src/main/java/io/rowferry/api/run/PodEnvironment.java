@@ -14,10 +14,10 @@ public final class PodEnvironment {
     /** A PEM file of authorities to trust besides Java's own. */
     public static final String CA_BUNDLE = "ROWFERRY_CA_BUNDLE";
 
-    /** {@code true} has temporary files keep their names while they are in use, so that the kubelet counts them. */
+    /** If {@code true}, temporary files keep their names while they are in use, so that the kubelet counts them. */
     public static final String VISIBLE_TEMPORARY_FILES = "ROWFERRY_VISIBLE_TEMPORARY_FILES";
 
-    /** A resource group may not set these. Kubernetes' own two say where a planning pod sends its token. */
+    /** A resource group may not set these. The two from Kubernetes decide where a planning pod sends its token. */
     public static final Set<String> RESERVED = Set.of(
             ADDRESS,
             PORT,

@@ -17,8 +17,8 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * What a task's triggers leave in its source, by name. It follows from the spec alone, so that it can be named while
- * the source cannot be reached.
+ * The names of the objects that a task's triggers leave in its source. They follow from the spec alone, so they are
+ * known even while the source cannot be reached.
  */
 public record TriggerFootprint(ConnectionType type, String schema, String id) {
     public static final String PREFIX = "rowferry_changes_";
@@ -32,7 +32,8 @@ public record TriggerFootprint(ConnectionType type, String schema, String id) {
             return Optional.empty();
         }
         ConnectionSpec to = run.target().spec();
-        // Two tasks that shared a change table would each read everything whenever the other has purged it.
+        // Each task needs a change table of its own. If two shared one, each would read everything whenever the other
+        // had purged it.
         String reader = Json.write(Arrays.asList(
                 run.task(), source.table(), to.host(), to.port(), to.database(), target.schema(), target.table()));
         String id = UUID.nameUUIDFromBytes(reader.getBytes(UTF_8))

@@ -36,7 +36,7 @@ final class Cron {
 
     private Cron() {}
 
-    /** {@code any} is a star with no step. Where both day fields lack one, a day may match either. */
+    /** {@code any} is true for a star without a step. If neither day field is such a star, a day may match either. */
     private record Field(BitSet values, boolean any) {}
 
     static Recurrence parse(String text) {

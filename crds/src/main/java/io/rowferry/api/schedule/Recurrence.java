@@ -13,7 +13,10 @@ import java.util.function.Predicate;
  */
 record Recurrence(Predicate<LocalDate> days, BitSet minutes, String cron, String summary) {
 
-    /** What runs in every hour follows the time that passes, so a change of clocks neither skips nor adds a run. */
+    /**
+     * Returns true if this runs in every hour. Such a schedule follows elapsed time, so a change of clocks neither
+     * skips nor adds a run.
+     */
     boolean everyHour() {
         return minutes.stream().map(minute -> minute / 60).distinct().count() == 24;
     }

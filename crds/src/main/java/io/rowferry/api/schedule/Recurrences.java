@@ -123,7 +123,7 @@ final class Recurrences {
                         "weekly.days has '" + name + "'. Give Mon, Tue, Wed, Thu, Fri, Sat or Sun."));
     }
 
-    /** Cron has no last day, so the expression fires on each day that may be one. */
+    /** Cron cannot name a month's last day, so the expression fires on each day that may be the last. */
     private static Recurrence monthly(Schedule.Monthly monthly) {
         boolean last = Boolean.TRUE.equals(monthly.lastDay());
         SortedSet<Integer> days = new TreeSet<>(

@@ -106,7 +106,10 @@ public final class Slots {
         return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(slot.atZone(zone));
     }
 
-    /** In {@link #zone}, it fires at every slot but for one that a gap in the clock has moved or that is no whole minute, and may fire more often. */
+    /**
+     * Returns a cron expression for {@link #zone}. It fires at every slot, except one that a gap in the clock has moved
+     * or that is not a whole minute. It may also fire at other times.
+     */
     public String cronExpression() {
         return times.cron();
     }

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A recurrence on one zone's clock. A fixed time falls right after a gap, or on the first of two repeats. */
+/**
+ * A recurrence in one time zone. If the clocks skip a fixed time, it falls right after the gap. If they repeat it, it
+ * falls on the first occurrence.
+ */
 final class ZonedRecurrence implements Times {
     /** The longest wait for a 29 February. */
     private static final int HORIZON_DAYS = 8 * 366 + 2;

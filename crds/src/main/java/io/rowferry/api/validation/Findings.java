@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the problems of one spec. */
 final class Findings {
-    /** One mistake in each of thousands of entries must not make a message that nobody can read. */
+    /** Limits the problems, so that a mistake in each of thousands of entries does not make the message unreadable. */
     private static final int MAX_PROBLEMS = 20;
 
     private final List<Problem> problems = new ArrayList<>();

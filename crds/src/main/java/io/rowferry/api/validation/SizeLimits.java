@@ -14,7 +14,7 @@ public final class SizeLimits {
     public static final int MAX_ENTRIES = 10_000;
     private static final int MAX_TEXT = 1024;
 
-    /** The fields that hold SQL, keys or free text, which only the size of the whole limits. */
+    /** The fields that hold SQL, keys or free text. They are limited only by the size of the whole spec. */
     private static final Set<String> LONG_TEXTS = Set.of(
             "query",
             "where",

@@ -20,8 +20,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table, whichever SyncConnection leads to it. Equal identities are one table. Unequal ones may still be, behind two
- * host names or a role's search path.
+ * Identifies a table, whichever SyncConnection leads to it. Equal identities mean the same table. Unequal ones may too,
+ * if there are two host names or a role has its own search path.
  */
 public record TableIdentity(String server, TableName table) {
     /** Stands in for every slot, so that two names with equal time variables are equal. */

@@ -14,8 +14,8 @@ import java.util.Arrays;
 /**
  * Where a run puts its files.
  *
- * @param series names what the task's runs write together. That is the file's path, in which an Append keeps its time
- *     variables, so that its cursor carries on from one day's files to the next.
+ * @param series the name for everything that the task's runs write together. It is the file's path, in which an Append
+ *     leaves its time variables unresolved, so that its cursor carries on from one day's files to the next.
  * @param home the folder that holds the whole series
  */
 public record FilePlace(TableName series, String home, String folder, String fileName, Format format) {

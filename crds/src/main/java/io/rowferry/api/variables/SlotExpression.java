@@ -47,7 +47,10 @@ final class SlotExpression {
         }
     }
 
-    /** Days and longer units follow the calendar, so that a day is a day when clocks change. */
+    /**
+     * Days and longer units follow the calendar, so that a day back is the same time of day even when the clocks
+     * change.
+     */
     private static ZonedDateTime shift(ZonedDateTime slot, String shifts) {
         ZonedDateTime time = slot;
         long sign = 1;

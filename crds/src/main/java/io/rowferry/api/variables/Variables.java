@@ -87,7 +87,7 @@ public final class Variables {
     /** The target's table: its template resolved, or else the source's name as it is. */
     public String targetTable() {
         Target target = task.target();
-        // A file lends a table its name without the extension.
+        // A table that is named after a file does not get the file's extension.
         Variables names = values.containsKey("file") ? with("file", requireNonNull(values.get("table"))) : this;
         return names.resolveName(target == null || target.table() == null ? "${table}" : target.table());
     }
@@ -136,7 +136,7 @@ public final class Variables {
         return expand(template, true, escape);
     }
 
-    /** Resolves a filter, a query or a statement, where the source's names may not stand. */
+    /** Resolves a filter, a query or a statement. The variables for the source's names are not allowed there. */
     public String resolveSql(String template, Escape escape) {
         return expand(template, false, escape);
     }

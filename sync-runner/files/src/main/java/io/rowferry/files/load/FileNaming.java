@@ -18,7 +18,10 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Chooses the paths of one commit's files, so that none takes the place of a file that must stay. They start at the home. */
+/**
+ * Chooses the paths of one commit's files, so that none replaces a file that must stay. The paths are relative to the
+ * series' home folder.
+ */
 final class FileNaming {
     private final Root root;
     private final FilePlace place;
@@ -29,7 +32,7 @@ final class FileNaming {
     private final Set<String> taken = new HashSet<>();
     private final Set<String> takenInAnyCase = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** {@code replaces} says that the old files go, as they do in an Append's full refresh too. */
+    /** {@code replaces} is true if the old files will be removed, as in an Overwrite or an Append's full refresh. */
     FileNaming(
             Root root,
             FilePlace place,
@@ -45,7 +48,7 @@ final class FileNaming {
         old = before;
     }
 
-    /** The path for a file that wants this one below the run's folder. */
+    /** Returns the path for a file, given the path that it would like to have below the run's folder. */
     String take(String below) {
         String wanted =
                 FilePaths.join(place.folder().substring(place.home().length()).replaceFirst("^/", ""), below);
@@ -62,7 +65,7 @@ final class FileNaming {
         return path;
     }
 
-    /** An Append goes on from its highest number, so that it need not try the names of all earlier runs. */
+    /** An Append continues from its highest number, so that it need not try the names of all earlier runs. */
     private String numbered(String wanted) {
         int end = wanted.length()
                 - FilePaths.name(wanted).length()
@@ -82,7 +85,7 @@ final class FileNaming {
         }
     }
 
-    /** Only an Overwrite replaces a file of somebody else's. */
+    /** Only an Overwrite may replace a file that somebody else has written. */
     private boolean isFree(String path) {
         if (taken.contains(path) || old.find(path).isPresent()) {
             return replaces && !taken.contains(path);
@@ -92,7 +95,7 @@ final class FileNaming {
         return root.stat(FilePaths.join(place.home(), path)).isEmpty() || mode == Target.Mode.OVERWRITE;
     }
 
-    /** The old files that go, and that no new one replaces. */
+    /** Returns the old files that must be removed because no new one replaces them. */
     List<String> removals() {
         if (!replaces) {
             return List.of();

@@ -134,7 +134,7 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
             });
             return staging.finish();
         } catch (Failure failure) {
-            // A later attempt sweeps this one's files.
+            // If a later attempt has started, it has removed this one's files, which is the real cause of the failure.
             throw failure.reason().curable() && !journal.holds(claim) ? FencingToken.superseded() : failure;
         }
     }
@@ -159,7 +159,10 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
         }
     }
 
-    /** A file of the same name that somebody else wrote counts as a row, so that an empty source does not replace it. */
+    /**
+     * A file with the same name that somebody else has written counts as one row, so that an empty source does not
+     * replace it.
+     */
     @Override
     public long countOldRows() {
         boolean foreign = journal.manifest().layouts().isEmpty()
@@ -198,7 +201,8 @@ final class FilesLoad implements SingleTableLoad, RowWriter {
         try {
             journal.commit(claim, state.entries(), (before, number) -> change(before, number, staged, log));
         } catch (Failure failure) {
-            // A full disk is a clear refusal, and the staged files would leave the next attempt no room to start.
+            // A full disk means for certain that the commit failed. Its staged files must go, or the next attempt would
+            // have no room to start.
             committing = failure.reason() != Reason.DISK_FULL || !journal.abandon(claim);
             throw failure;
         }

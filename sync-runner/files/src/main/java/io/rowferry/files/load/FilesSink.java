@@ -37,7 +37,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One task's files as a table. An Overwrite lays it out anew each time, and an Append keeps its types. */
+/**
+ * Treats one task's files as a table. An Overwrite takes the source's columns anew each time, and an Append keeps its
+ * types.
+ */
 public final class FilesSink extends RootedStore implements TableSink {
     private record Assigned(FilePlace place, Target spec, Journal journal) {}
 
@@ -113,7 +116,10 @@ public final class FilesSink extends RootedStore implements TableSink {
         return journal().manifest().rows() == 0;
     }
 
-    /** Validation compares the paths. A file is replaced only after it has been read, so another name for it is harmless. */
+    /**
+     * Always false, because validation already compares the paths. Reaching the source file under another name is
+     * harmless, since it is replaced only after it has been read.
+     */
     @Override
     public boolean isSameDatabase(TableSource source) {
         return false;
@@ -145,7 +151,7 @@ public final class FilesSink extends RootedStore implements TableSink {
         return journal();
     }
 
-    /** The run's files will have them, and its commit records that. */
+    /** There is nothing to do. The run's new files will have the columns, and its commit records that. */
     @Override
     public void addColumns(TableName table, List<Column> columns) {
         changed.addAll(columns);

@@ -23,11 +23,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Tells which file a row belongs in. A column that names a folder as it is stays out of the file, as in Hive. */
+/**
+ * Decides which file a row belongs in. If a column's whole value names a folder, the column is left out of the file, as
+ * in Hive.
+ */
 final class Partitioning {
     private static final Map<String, Integer> UNITS = Map.of("year", 4, "month", 7, "day", 10, "hour", 13);
 
-    /** {@code length} is how much of a date names the folder; 0 for a whole value. */
+    /**
+     * One level of folders. {@code length} is how many characters of a date name the folder, or 0 for a whole value.
+     */
     private record Level(String name, int index, int length) {}
 
     private final List<Level> levels = new ArrayList<>();

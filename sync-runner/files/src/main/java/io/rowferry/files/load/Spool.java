@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts rows into groups through a temporary file, so that one file is written at a time however many there are. */
+/**
+ * Sorts rows into groups through a temporary file, so that only one output file is open at a time, however many there
+ * are.
+ */
 public final class Spool<K> implements AutoCloseable {
     private static final int MAX_GROUPS = 10_000;
     private static final long MAX_HELD = 16 << 20;

@@ -36,7 +36,10 @@ final class StagedFiles implements AutoCloseable {
     private @Nullable Open open;
     private long rows;
 
-    /** Sweeps what earlier attempts have left. The claim has carried out whatever they committed. */
+    /**
+     * Removes the files that earlier attempts have left. Whatever they committed was already moved into place by the
+     * claim.
+     */
     StagedFiles(Root root, String base, FencingToken claim) {
         this.root = root;
         this.base = base;
@@ -55,7 +58,10 @@ final class StagedFiles implements AutoCloseable {
         }
     }
 
-    /** Whether the store takes two names that differ in case alone for one. Only once a file is complete. */
+    /**
+     * Returns true if the store treats names that differ only in case as the same. It needs a completed file to test
+     * that.
+     */
     boolean ignoresCase() {
         return root.stat(base + "/" + name(0).replace(".tmp", ".TMP")).isPresent();
     }

@@ -26,14 +26,15 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state of one series of files. Each change is a new numbered file, which only one attempt can create. A commit
- * lists the moves and removals that follow from it, so whoever comes next finishes one that was cut short.
+ * The state of one series of files, which is all that one task writes together. Each change of state is a new numbered
+ * file, which only one attempt can create. A commit lists the moves and removals that it requires, so the next attempt
+ * can finish a commit that was cut short.
  */
 public final class Journal implements StateStore {
-    /** Old states stay a while, so that an attempt which was paused finds its number taken. */
+    /** Old states are kept for a while, so that an attempt which was paused finds that its number is taken. */
     private static final int KEPT = 6;
 
-    /** {@code from} starts at the series' own folder, and {@code to} at its home. */
+    /** {@code from} is relative to the series' own folder, and {@code to} to its home. */
     public record Move(String from, String to) {}
 
     /** What a commit changes. {@code runs} are lines for the run log. */
@@ -103,7 +104,7 @@ public final class Journal implements StateStore {
         return state;
     }
 
-    /** Makes the state that follows this one, unless another attempt has. */
+    /** Writes the next state, unless another attempt has already done so. */
     private boolean advance(JournalState now, Map<String, StoredEntry> changes, Change change) {
         parts.delete(now.retired());
         JournalState next = now.next(entryStore.apply(now.ledger(), changes, Instant.now()), change);
@@ -146,7 +147,7 @@ public final class Journal implements StateStore {
         return found;
     }
 
-    /** Files appear when there is something to put in them. */
+    /** There is nothing to prepare. Each file is created when there is something to put into it. */
     @Override
     public void prepare(boolean runLog, boolean rejects) {}
 
@@ -169,7 +170,10 @@ public final class Journal implements StateStore {
         return epoch(load(), claim) == claim.epoch();
     }
 
-    /** After a commit that the store refused: removes what it wrote. False if it may have gone through after all. */
+    /**
+     * Removes what a commit has written after the store refused it. Returns false if the commit may have succeeded
+     * after all.
+     */
     public boolean abandon(FencingToken claim) {
         boolean uncommitted = holds(claim);
         if (uncommitted) {
@@ -195,7 +199,10 @@ public final class Journal implements StateStore {
         }
     }
 
-    /** Carries the last commit out, unless that is done. Every step may be repeated. The manifest comes last. */
+    /**
+     * Carries out the moves and removals of the last commit, unless they are done. Every step is safe to repeat, and
+     * the manifest is written last.
+     */
     public void completeLastCommit() {
         var unused = settled();
     }
@@ -215,7 +222,8 @@ public final class Journal implements StateStore {
             }
         }
         for (String removal : change.removals()) {
-            // Whoever made a later state has finished this one, and may have written the name again.
+            // An attempt that has made a later state has already finished this commit, and may have written that name
+            // again.
             if (load().number() != now.number()) {
                 return settled();
             }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /**
  * One numbered state of a series.
  *
- * @param retired the parts that the state before it needed, and that go when the next one is made
+ * @param retired the parts that only the previous state needed. They are deleted when the next state is written.
  */
 record JournalState(
         int version,

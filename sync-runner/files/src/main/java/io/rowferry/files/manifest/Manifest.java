@@ -31,11 +31,11 @@ import org.jspecify.annotations.Nullable;
  * The files that make up a target, and how they hold their rows.
  *
  * @param commit the number of the state that committed them
- * @param layouts the last is the newest
- * @param files those of this commit, and some earlier ones. {@link FileIndex} has all.
- * @param pages an Append's other files
- * @param pagedRows the rows of the files in the pages
- * @param complete whether the files are one result, as an Overwrite's are, so that none may be missing
+ * @param layouts the layouts of the files, with the newest last
+ * @param files the files of this commit, and some earlier ones. {@link FileIndex} has them all.
+ * @param pages the pages that list an Append's other files
+ * @param pagedRows the number of rows in the files that the pages list
+ * @param complete true if the files are one result, as an Overwrite's are, so that none may be missing
  */
 public record Manifest(
         int version,
@@ -48,9 +48,9 @@ public record Manifest(
 
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long pagedRows,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean complete) {
-    /** Of manifests and states. */
+    /** The format version of manifests and states. */
     public static final int VERSION = 2;
-    /** Of the lines of the run log and of rejected rows. */
+    /** The format version of the lines of the run log and of rejected rows. */
     static final int LINE_VERSION = 1;
 
     static final String NAME = "manifest";
@@ -60,9 +60,9 @@ public record Manifest(
     /**
      * One file.
      *
-     * @param path starts at the folder that has {@code _rowferry}
-     * @param values are in no row, since all have them
-     * @param crc32c of its bytes; null for a file that was listed in version 1
+     * @param path relative to the folder that holds {@code _rowferry}
+     * @param values the values of its partition, which all its rows share and which are not stored in it
+     * @param crc32c the checksum of its bytes; null for a file that was listed in version 1
      */
     public record File(
             String path,

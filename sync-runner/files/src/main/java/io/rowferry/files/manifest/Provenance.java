@@ -34,7 +34,7 @@ public final class Provenance {
 
     /** A file that has the size which a manifest gives. The rest of it can be checked only as it is read. */
     public final class Known {
-        /** Several, where one task has replaced another's file. */
+        /** There are several listings if one task has replaced another's file. */
         private final List<Listing> listings;
 
         private Known(List<Listing> listings) {
@@ -72,7 +72,7 @@ public final class Provenance {
         return listings.isEmpty() ? Optional.empty() : Optional.of(new Known(listings));
     }
 
-    /** The same, but it fails for a file that is listed with another size. */
+    /** Does the same as {@link #of}, but fails for a file that is listed with another size. */
     public Optional<Known> requireAsWritten(StoredFile file) {
         Optional<Known> known = of(file);
         List<Listing> listings = known.isPresent() ? List.of() : listings(file.path());
@@ -88,7 +88,10 @@ public final class Provenance {
                                 + listing.file().size());
     }
 
-    /** Fails if the glob has found only some of those files of an Overwrite that it matches, or old and new ones together. */
+    /**
+     * Fails if the glob has found only some of the files of an Overwrite that it should match, or has found old and new
+     * ones together.
+     */
     public void requireComplete(String glob, List<StoredFile> found) {
         Set<String> paths = found.stream().map(StoredFile::path).collect(toSet());
         found.stream()
@@ -119,7 +122,7 @@ public final class Provenance {
             String below = path.substring(home.isEmpty() ? 0 : home.length() + 1);
             String name = FilePaths.name(below);
             String own = FilePaths.join(home, FilePaths.OWN_FOLDER);
-            // A login may be let into a folder and into none above it.
+            // A login may have access to a folder, but to none above it.
             for (FileStore.Entry entry : ownFolders.computeIfAbsent(own, root::listIfAllowed)) {
                 int start = Math.max(0, entry.name().lastIndexOf('-'));
                 boolean named =

@@ -32,7 +32,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Files as they were listed, each a split. One that changes before it is read to its end fails the run. */
+/**
+ * The files as they were listed, with one split for each. If a file changes before it has been read to its end, the run
+ * fails.
+ */
 final class FileSplits implements SplitSource {
 
     private final Root root;
@@ -118,7 +121,10 @@ final class FileSplits implements SplitSource {
         }
     }
 
-    /** Of a listing and a look at one file, one may give whole seconds only. */
+    /**
+     * Compares two times, of which one may have only whole seconds. Listings and requests for one file can differ in
+     * that.
+     */
     private static boolean isSameTime(Instant one, Instant other) {
         boolean coarse = Stream.of(one, other).anyMatch(time -> time.equals(time.truncatedTo(ChronoUnit.SECONDS)));
         return coarse ? Duration.between(one, other).abs().toSeconds() < 1 : one.equals(other);
@@ -133,7 +139,7 @@ final class FileSplits implements SplitSource {
         }
     }
 
-    /** Passes on the rows that the filter and the later files leave. */
+    /** Passes on the rows that meet the filter, and whose key no later file has. */
     private final class Sieve implements RowSink {
         private final RowSink sink;
         private final Cell[] row = new Cell[plan.columns().size()];
@@ -163,7 +169,7 @@ final class FileSplits implements SplitSource {
         }
 
         private boolean isSuperseded(Cell[] cells) {
-            // As a key, JSON's "1" is 1.
+            // In a key, the JSON string "1" and the number 1 are the same.
             Arrays.stream(places).forEach(i -> cells[i].storeAs(Storage.STATIC));
             RowDigest.Hash hash =
                     digest.of(Arrays.stream(places).mapToObj(i -> cells[i]).toArray(Cell[]::new));

@@ -209,13 +209,14 @@ public final class FilesSource extends RootedStore implements FileSource, Increm
                 .map(column -> new TypeInference(readings.notation()))
                 .toList();
         RunnerFilter where = RunnerFilter.of(scan, shape, open, readings);
-        // The run itself will meet a dirty row again.
+        // The run will read a dirty row again, and report it then.
         RowSink seen = RowSink.of(dirty -> {}, row -> {
             for (int i = 0; i < guesses.size(); i++) {
                 guesses.get(i).see(row[i]);
             }
         });
-        // A row that the filter leaves out today may be like tomorrow's. Only units and totals never are.
+        // A row that the filter leaves out today still counts for the types, because tomorrow's rows may be like it.
+        // Only rows of units and totals do not.
         RowSink asides = row -> {
             if (where.holds(row, seen)) {
                 seen.accept(row);

@@ -10,8 +10,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks out the rows of a spreadsheet that look like no data: units below the header, and totals at the end. Loaded, the
- * one would make every column text, and the other would double every sum. It takes the file's whole rows.
+ * Picks out the rows of a spreadsheet that do not look like data: units below the header, and totals at the end. If
+ * they were loaded, the units would make every column text, and the totals would double every sum. It must be given the
+ * file's whole rows.
  */
 final class NonDataRows implements RowSink {
     private static final Pattern LABEL = Pattern.compile(
@@ -27,7 +28,7 @@ final class NonDataRows implements RowSink {
     private Cell @Nullable [] held;
     private long rows;
 
-    /** {@code asides} takes such a row in the sink's place, with what it looks like. */
+    /** Such a row goes to {@code asides} instead of the sink, together with a description of what it looks like. */
     NonDataRows(RowSink sink, BiConsumer<Cell[], String> asides) {
         this.sink = sink;
         this.asides = asides;
@@ -78,7 +79,7 @@ final class NonDataRows implements RowSink {
         if (first == row.length || row[first].length() > LONGEST_LABEL) {
             return false;
         }
-        // Every row is asked, so most are ruled out by one byte.
+        // This runs for every row, so most are ruled out by looking at one byte.
         int letter = row[first].at(0) | 0x20;
         if ((letter >= 0 && letter != 't' && letter != 's' && letter != 'g')
                 || !LABEL.matcher(row[first].text()).matches()) {

@@ -29,7 +29,7 @@ public record RunnerFilter(List<Column> columns, RowTest test) {
         return new RunnerFilter(columns, RowTest.of(FIELD, filter, columns, readings));
     }
 
-    /** A row that the filter cannot judge is refused. */
+    /** Applies the filter. A row for which it cannot be evaluated is refused as dirty. */
     public boolean holds(Cell[] row, RowSink sink) {
         try {
             return test.holds(row);

@@ -46,8 +46,8 @@ import org.jspecify.annotations.Nullable;
 public record SourceFile(
         Input input, List<Column> stored, Map<Column, Optional<String>> constants, Provenance.@Nullable Known known) {
     /**
-     * Parquet is not read from end to end, so its checksum takes a reading of its own. A larger file is left to the
-     * checksums of its pages: no other one has its size and its number of rows by chance.
+     * A Parquet file is not read from start to end, so its checksum takes an extra pass. A file above this size relies
+     * on the checksums of its pages instead. Another file would hardly have the same size and number of rows by chance.
      */
     private static final long MAX_PARQUET_BYTES_TO_CHECK = 64 << 20;
 
@@ -112,7 +112,10 @@ public record SourceFile(
         return new SourceFile(input, stored, more, known);
     }
 
-    /** The same file, with a list of columns that all such files share. There may be 200,000. */
+    /**
+     * Returns the same file, with a list of columns that it shares with all files like it. That saves memory, as there
+     * may be 200,000 files.
+     */
     SourceFile sharing(Map<List<Column>, List<Column>> lists) {
         List<Column> shared = lists.computeIfAbsent(stored, first -> first);
         return new SourceFile(
@@ -190,7 +193,7 @@ public record SourceFile(
             for (int i = 0; i < places.length; i++) {
                 String name = names.get(i);
                 ColumnType wanted = columns.get(i).type();
-                // Of two columns that differ in case alone, a file may have just one.
+                // If two columns differ only in case, a file may have just one of them.
                 Column mine = ColumnNames.find(name, all, Column::name)
                         .filter(found -> found.name().equals(name) || !names.contains(found.name()))
                         .orElse(null);
@@ -243,7 +246,7 @@ public record SourceFile(
         if (wanted.has(Trait.WRITTEN) && (spelled || mine.type().has(Trait.WRITTEN))) {
             return Conversion.NONE;
         }
-        // Beside files of text, a typed value becomes text too, so that an instant has its offset.
+        // If other files are text, a typed value is turned into text too, so that an instant keeps its offset.
         ColumnType into = wanted.has(Trait.WRITTEN) ? ColumnType.ANY_TEXT : wanted;
         Conversion change = mine.type().equals(wanted)
                 ? Conversion.NONE

@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The narrowest type that holds every value seen of one column, and gives each back as the same value. */
+/** Finds the narrowest type that holds every value of a column, and gives each back unchanged. */
 public final class TypeInference {
     /** What people and programs write for a value that is missing. */
     static final Pattern NO_VALUE = Pattern.compile("(?i)#?n/?a|nan|null|none|nil|[-?]|\\\\N");

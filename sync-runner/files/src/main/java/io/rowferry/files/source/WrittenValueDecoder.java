@@ -14,7 +14,10 @@ import io.rowferry.files.format.Encoder;
 import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 
-/** Undoes what a format did to a value that Rowferry wrote, so that it travels as it did from its first source. */
+/**
+ * Reverses what a file format did to a value that Rowferry wrote, so that it travels as it did from its original
+ * source.
+ */
 final class WrittenValueDecoder {
     /** The engine takes no number of more than a thousand digits from text, but a database's decimal may have them. */
     private static final int LONG_NUMBER = 900;
@@ -65,7 +68,7 @@ final class WrittenValueDecoder {
         return read;
     }
 
-    /** As are infinity, a year BC or of five digits, and MySQL's zero dates. */
+    /** Returns true for infinity, for a year BC or with five digits, and for MySQL's zero dates. */
     private static boolean isOutsideCalendar(Cell date) {
         return date.length() > 0
                 && (date.at(date.length() - 1) > '9' || !Notation.isPlainDate(date, Math.min(10, date.length())));

@@ -21,8 +21,9 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
- * The older part of a map that only grows. Its owner keeps the recent entries in the document that each commit writes,
- * with a list of pages for the rest. A look-up reads one page, and a commit seldom rewrites more than one.
+ * Stores the older part of a map that keeps growing. The map's owner keeps the recent entries in the document that each
+ * commit writes, together with a list of the pages that hold the rest. A look-up reads one page, and a commit seldom
+ * rewrites more than one.
  */
 public final class PageStore<V> {
     /** The expiry of an entry that is kept for good. */
@@ -65,7 +66,7 @@ public final class PageStore<V> {
     }
 
     /**
-     * Moves entries out of {@code recent} and into pages, until few are left. Expired entries go on the way.
+     * Moves entries from {@code recent} into pages until only a few are left, and drops expired entries on the way.
      *
      * @return the pages afterwards
      */

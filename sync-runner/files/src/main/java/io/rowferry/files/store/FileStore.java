@@ -30,19 +30,24 @@ public interface FileStore extends Closeable {
     /** Creates the file and its folders. The bytes are stored once the stream has closed. */
     OutputStream write(String path) throws IOException;
 
-    /** Puts a whole file in another's place, and creates its folders. */
+    /** Moves a file, replacing any at the new path, and creates the folders that it needs. */
     void move(String from, String to) throws IOException;
 
-    /** Makes a whole file appear, unless the name is taken. Of several that try at once, one succeeds. */
+    /**
+     * Creates a file with all its content at once, unless the name is taken. If several try at the same time, only one
+     * succeeds.
+     */
     boolean create(String path, byte[] content) throws IOException;
 
     /** Removes a file, if it is there. */
     void delete(String path) throws IOException;
 
-    /** Removes a folder that has no files, with whatever unfinished uploads it has. Leaves any other. */
+    /** Removes a folder that has no files, along with any unfinished uploads in it. A folder that has files stays. */
     void deleteFolder(String folder) throws IOException;
 
-    /** Whether the root's disk is known to have no room. It explains an error whose own words do not. */
+    /**
+     * Returns true if the root's disk is known to be full. That explains an error whose own message does not say so.
+     */
     default boolean isFull() {
         return false;
     }
@@ -53,8 +58,8 @@ public interface FileStore extends Closeable {
     }
 
     /**
-     * A {@link #move} for a server whose rename may replace no file. What is in the way is put aside and not deleted,
-     * since it may be this very file, which another attempt has just moved.
+     * Implements {@link #move} for a server whose rename cannot replace a file. The file that is in the way is renamed
+     * and not deleted, because it may be this very file, which another attempt has just moved.
      */
     default void replace(String from, String to, Rename rename) throws IOException {
         try {

@@ -32,7 +32,8 @@ final class FtpLogin {
         FTPClient ftp = spec.tlsModeOrDefault() == Tls.Mode.DISABLE
                 ? new FTPClient()
                 : new Secure(TlsTrust.context(endpoint), spec);
-        // By default, a line of a listing that the library cannot parse is dropped. No name means "ask the server".
+        // By default, the library drops a line of a listing that it cannot parse. The empty name makes it ask the
+        // server for its type.
         FTPClientConfig listings = new FTPClientConfig("");
         listings.setUnparseableEntries(true);
         ftp.configure(listings);
@@ -72,8 +73,8 @@ final class FtpLogin {
     }
 
     /**
-     * Servers commonly demand that a transfer resume the TLS session of the commands. Java resumes one that has the
-     * same host and port, and does so more than once only in TLS 1.2.
+     * Many servers demand that a transfer resumes the TLS session of the control connection. Java resumes a session
+     * that has the same host and port, and does so more than once only in TLS 1.2.
      */
     private static final class Secure extends FTPSClient {
         private static final String[] PROTOCOLS = {"TLSv1.2"};

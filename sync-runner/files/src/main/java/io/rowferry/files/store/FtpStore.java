@@ -56,7 +56,7 @@ final class FtpStore implements FileStore {
         return new FtpStore(endpoint);
     }
 
-    /** A server hangs up on a connection that says nothing, so one that has waited is not used again. */
+    /** A server closes a connection that stays idle, so one that has waited for long is not used again. */
     private FTPClient take() throws IOException {
         for (Idle next; (next = idle.poll()) != null; drop(next.ftp())) {
             if (next.since().plus(IDLE).isAfter(Instant.now())) {
@@ -124,7 +124,7 @@ final class FtpStore implements FileStore {
             ftp.changeWorkingDirectory(absolute(folder));
             return found(ftp, folder) ? Optional.of(entries(ftp, folder)) : Optional.empty();
         });
-        // A folder that is missing and one that is locked get the same reply. Rowferry's own are often missing.
+        // A missing folder and a forbidden one get the same reply. Rowferry's own folders are often just missing.
         if (entries.isEmpty()
                 && !folder.isEmpty()
                 && !folder.contains(FilePaths.OWN_FOLDER)
@@ -147,7 +147,8 @@ final class FtpStore implements FileStore {
             if (file.getRawListing().matches("\\s*|\\p{L}+ \\d\\S*")) {
                 continue;
             }
-            // The library takes no fact with a second "=", which a link's type has. The name follows the facts.
+            // The library cannot parse a fact with a second "=", which the type of a link has. The name comes after the
+            // facts.
             String[] line = file.getRawListing().split(" ", 2);
             if (!file.isValid() && !(exact && line.length == 2)) {
                 throw new FileSystemException(
@@ -164,8 +165,8 @@ final class FtpStore implements FileStore {
             } else if (exact && file.isFile() && file.getTimestamp() != null) {
                 entries.add(new Entry(name, false, file.getSize(), file.getTimestampInstant()));
             } else {
-                // LIST gives times to the minute, in a zone that it does not name.
-                // A file that cannot be asked for stays, so that reading it fails and says why.
+                // LIST gives times only to the minute, in a zone that it does not name, so each file is asked for
+                // again. If that fails, the file stays in the list, so that reading it fails and says why.
                 stat(ftp, FilePaths.join(folder, name))
                         .or(() -> Optional.of(new Entry(name, false, file.getSize(), Instant.EPOCH))
                                 .filter(entry -> file.isFile()))
@@ -212,7 +213,7 @@ final class FtpStore implements FileStore {
                 return checked(ended ? -1 : in.read(bytes, from, length));
             }
 
-            /** A transfer that breaks off ends like any other. Only the server's reply tells them apart. */
+            /** A transfer that breaks off ends like a complete one. Only the server's reply tells them apart. */
             private int checked(int result) throws IOException {
                 if (result < 0 && !ended) {
                     ended = true;
@@ -316,7 +317,7 @@ final class FtpStore implements FileStore {
                 }));
     }
 
-    /** FTP has no exclusive create, so two that try within one round trip can both succeed. */
+    /** FTP has no exclusive create, so two callers that try within one round trip can both succeed. */
     @Override
     public boolean create(String path, byte[] content) throws IOException {
         String draft = draft(path, content);

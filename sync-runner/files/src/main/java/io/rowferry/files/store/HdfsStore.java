@@ -56,7 +56,7 @@ final class HdfsStore implements FileStore {
         String address = HdfsProperties.isNameService(spec) ? requireNonNull(spec.host()) : endpoint.address();
         DistributedFileSystem hdfs = new DistributedFileSystem();
         try {
-            // The pod's own user has no name, which Hadoop's login would ask the system for.
+            // The pod's user has no name in the system, so Hadoop's usual login would fail.
             UserGroupInformation.createRemoteUser(HdfsProperties.user(spec)).doAs((PrivilegedExceptionAction<?>) () -> {
                 hdfs.initialize(URI.create("hdfs://" + address), settings(spec));
                 return hdfs.getServerDefaults();
@@ -78,7 +78,7 @@ final class HdfsStore implements FileStore {
 
     private static Configuration settings(ConnectionSpec spec) {
         Configuration settings = new Configuration(false);
-        // Hadoop would try for a quarter of an hour. A task has retries of its own.
+        // Hadoop would keep trying for a quarter of an hour. A task has retries of its own.
         settings.setInt("ipc.client.connect.max.retries", 0);
         settings.setInt("ipc.client.connect.max.retries.on.timeouts", 1);
         settings.setInt("ipc.client.rpc-timeout.ms", 120_000);
@@ -96,7 +96,9 @@ final class HdfsStore implements FileStore {
         return settings;
     }
 
-    /** The server's messages go on with its stack, and the client's with a link to a wiki. */
+    /**
+     * Returns only the first line. A server's message continues with its stack, and a client's with a link to a wiki.
+     */
     private static String firstLine(Exception e) {
         return String.valueOf(e.getMessage()).split("\n|; For more details", -1)[0];
     }
@@ -121,7 +123,7 @@ final class HdfsStore implements FileStore {
         }
     }
 
-    /** HDFS leaves a file's time and size behind until its writer closes it, however long that takes. */
+    /** HDFS does not update a file's time and size until its writer closes it, however long that takes. */
     private static Entry entry(FileStatus file, boolean open) {
         return new Entry(
                 file.getPath().getName(),
@@ -142,7 +144,7 @@ final class HdfsStore implements FileStore {
                 List<Entry> entries = new ArrayList<>();
                 for (var files = hdfs.listLocatedStatus(path); files.hasNext(); ) {
                     FileStatus file = files.next();
-                    // A file lists as itself.
+                    // Listing a file returns that file itself.
                     if (file.getPath().depth() > path.depth() && !file.isSymlink()) {
                         entries.add(entry(
                                 file,
@@ -238,7 +240,7 @@ final class HdfsStore implements FileStore {
         try {
             delete(folder);
         } catch (PathIsNotEmptyDirectoryException e) {
-            // What is in it is somebody's.
+            // The folder is not empty, so it stays.
         }
     }
 

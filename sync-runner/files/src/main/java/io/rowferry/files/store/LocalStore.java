@@ -67,7 +67,7 @@ final class LocalStore implements FileStore {
         List<Entry> entries = new ArrayList<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(resolve(folder))) {
             for (Path file : files) {
-                // A wildcard could go round in circles through links to folders.
+                // Links to folders are skipped, because a wildcard could follow them in circles.
                 entry(file)
                         .filter(entry -> !entry.folder() || !Files.isSymbolicLink(file))
                         .ifPresent(entries::add);
@@ -125,7 +125,8 @@ final class LocalStore implements FileStore {
             try {
                 Files.createLink(resolve(path), draft);
             } catch (FileSystemException | UnsupportedOperationException e) {
-                // Some volumes have no links. A plain move refuses a name that is taken too, though not atomically.
+                // Some volumes do not support hard links. A plain move also refuses a name that is taken, though not
+                // atomically.
                 Files.move(draft, resolve(path));
             }
             return true;
@@ -146,7 +147,7 @@ final class LocalStore implements FileStore {
         try {
             delete(folder);
         } catch (DirectoryNotEmptyException e) {
-            // What is in it is somebody's.
+            // The folder is not empty, so it stays.
         }
     }
 

@@ -24,11 +24,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A connection's store, for callers: it keeps every path below the root, and words what goes wrong. */
+/** Wraps a connection's store for its callers. It keeps every path below the root, and turns errors into failures. */
 public final class Root implements AutoCloseable {
     private static final int MAX_FILES = 200_000;
     private static final int LONGEST_NAME = 255;
-    /** Stands in a listing for bytes that are not UTF-8. Such a name leads nowhere. */
+    /** A listing has this character in place of bytes that are not UTF-8. A file with such a name cannot be opened. */
     private static final String UNDECODED = "\uFFFD";
 
     private final Endpoint endpoint;
@@ -107,7 +107,10 @@ public final class Root implements AutoCloseable {
         }
     }
 
-    /** Fails for a path that no file system holds. A look at it does not show that while a folder above is missing. */
+    /**
+     * Fails for a path with a name that is too long for any file system. Asking the store would not reveal that while a
+     * folder above it is missing.
+     */
     public void requireShortNames(String path) {
         if (!requireNonNull(endpoint.spec().type()).isBucket()
                 && Arrays.stream(path.split("/", -1)).anyMatch(name -> name.getBytes(UTF_8).length > LONGEST_NAME)) {
@@ -120,7 +123,10 @@ public final class Root implements AutoCloseable {
         }
     }
 
-    /** A partition's folder is named after a row's value, which only the log may hold. */
+    /**
+     * Keeps the path out of the message, because a partition's folder is named after a row's value, which only the log
+     * may hold.
+     */
     public static Failure discreet(String path, Failure failure) {
         String message = failure.getMessage();
         for (String name : path.split("/", -1)) {
@@ -182,7 +188,7 @@ public final class Root implements AutoCloseable {
         return entries;
     }
 
-    /** For a folder of Rowferry's own that a login need not be let into. */
+    /** Lists one of Rowferry's own folders, to which the login need not have access. */
     public List<FileStore.Entry> listIfAllowed(String folder) {
         try {
             return list(folder);
@@ -194,7 +200,7 @@ public final class Root implements AutoCloseable {
         }
     }
 
-    /** Fails for a root that is mistyped or not mounted, which would look like one with no files. */
+    /** Fails for a root that is mistyped or not mounted, which would otherwise look like a root with no files. */
     public void requireExists() {
         if (!ask("", (files, clean) -> files.hasRoot())) {
             throw new Failure(
@@ -219,7 +225,7 @@ public final class Root implements AutoCloseable {
         });
     }
 
-    /** Replaces a small file at once. */
+    /** Replaces a small file atomically. */
     public void put(String path, String text) {
         run(path, (files, clean) -> files.move(files.draft(clean, text.getBytes(UTF_8)), clean));
     }
@@ -243,7 +249,10 @@ public final class Root implements AutoCloseable {
         run(to, (files, clean) -> files.move(clean(from), clean));
     }
 
-    /** A stream that throws the store's faults as failures, so that none is taken for a fault of the file's content. */
+    /**
+     * Opens a stream that throws the store's errors as failures, so that none is mistaken for a fault in the file's
+     * content.
+     */
     public InputStream read(String path, long offset) {
         InputStream in = ask(path, (files, clean) -> files.read(clean, offset));
         return new InputStream() {

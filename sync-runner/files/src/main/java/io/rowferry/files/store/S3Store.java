@@ -32,7 +32,7 @@ final class S3Store implements FileStore {
         return new S3Store(endpoint);
     }
 
-    /** A prefix always exists. A missing bucket fails here, as it does not in a look at one file. */
+    /** A prefix always exists. A missing bucket fails here, which it would not in a request for one file. */
     @Override
     public boolean hasRoot() throws IOException {
         try {
@@ -41,7 +41,7 @@ final class S3Store implements FileStore {
                     () -> bucket.s3.listObjectsV2(list ->
                             list.bucket(bucket.name).prefix(bucket.prefix).maxKeys(1)));
         } catch (AccessDeniedException e) {
-            // Only a bucket that exists can deny that.
+            // Only a bucket that exists can deny the request.
         }
         return true;
     }
@@ -97,7 +97,7 @@ final class S3Store implements FileStore {
                 return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
             }
 
-            /** Java's HTTP client ends a body that breaks off as if it were whole. */
+            /** Checks the length, because Java's HTTP client ends a body that breaks off as if it were complete. */
             @Override
             public int read(byte[] bytes, int from, int length) throws IOException {
                 int count = in.read(bytes, from, length);
@@ -192,7 +192,7 @@ final class S3Store implements FileStore {
 
     @Override
     public void deleteFolder(String folder) throws IOException {
-        // Uploads anywhere else may be somebody's.
+        // Uploads outside Rowferry's own folders may belong to somebody else.
         if (!("/" + folder).contains("/" + FilePaths.OWN_FOLDER + "/")) {
             return;
         }

@@ -51,7 +51,7 @@ final class S3Upload extends OutputStream {
 
     private void send() throws IOException {
         if (id == null) {
-            // No listing shows an unfinished upload. An empty object leads the next run's sweep to it.
+            // No listing shows an unfinished upload. An empty object at its path lets the next run's clean-up find it.
             bucket.put(path, part, 0);
             id = bucket.begin(path);
         }

@@ -76,7 +76,7 @@ final class SftpStore implements FileStore {
         SshClient client = SshClient.setUpDefaultClient();
         client.setHostConfigEntryResolver(HostConfigEntryResolver.EMPTY);
         client.setKeyIdentityProvider(KeyIdentityProvider.EMPTY_KEYS_PROVIDER);
-        // A server has keys of several types, and shows the one that is asked for first.
+        // A server has keys of several types, and shows the type that the client asks for first.
         client.setSignatureFactories(client.getSignatureFactories().stream()
                 .sorted(Comparator.comparing(type -> keys.stream()
                         .noneMatch(key -> key.startsWith(KeyUtils.getCanonicalKeyType(type.getName()) + " "))))
@@ -127,7 +127,7 @@ final class SftpStore implements FileStore {
                 return pairs.iterator().next();
             }
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-            // The library's words may quote the key.
+            // The library's message is dropped, because it may quote the key.
         }
         throw new Failure(
                 Reason.INVALID_SPEC,
@@ -176,7 +176,7 @@ final class SftpStore implements FileStore {
         return absolute;
     }
 
-    /** For work on a name, which follows no link of that name. */
+    /** Returns the server's path for an operation on the name itself, which must not follow a link of that name. */
     private String named(String path) throws IOException {
         return checked(FilePaths.folder(path)).replaceFirst("/$", "") + "/" + FilePaths.name(path);
     }
@@ -291,7 +291,7 @@ final class SftpStore implements FileStore {
         try {
             sftp.rmdir(named(folder));
         } catch (SftpException e) {
-            // It is gone, or what is in it is somebody's.
+            // The folder is already gone, or it is not empty and so stays.
         }
     }
 

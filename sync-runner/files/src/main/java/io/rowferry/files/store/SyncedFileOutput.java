@@ -8,7 +8,10 @@ import java.nio.channels.FileChannel;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** A local file that is on its disk once it has closed. The disk works while it is written, so little is left by then. */
+/**
+ * A local file that is safely on disk once it is closed. It is flushed in the background while it is written, so little
+ * is left to do by then.
+ */
 final class SyncedFileOutput extends OutputStream {
     private static final long STEP = 16 << 20;
 
