@@ -10,7 +10,7 @@
   <properties>
     <image.skip>false</image.skip>
     <image.name>rowferry-operator</image.name>
-    <image.mainClass>io.rowferry.operator.Main</image.mainClass>
+    <image.mainClass>io.rowferry.operator.OperatorMain</image.mainClass>
     <!-- Classes, compiled code and threads need the rest of the memory limit. -->
     <jib.container.jvmFlags>-XX:MaxRAMPercentage=60,-XX:+UseSerialGC,-Xss512k,-XX:+ExitOnOutOfMemoryError</jib.container.jvmFlags>
   </properties>

@@ -24,23 +24,23 @@ import io.rowferry.api.resource.SyncResourceGroup;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.operator.batch.BatchReconciler;
 import io.rowferry.operator.cluster.CachedReconciler;
-import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.Events;
 import io.rowferry.operator.cluster.Jobs;
-import io.rowferry.operator.cluster.Key;
+import io.rowferry.operator.cluster.ObjectKey;
 import io.rowferry.operator.cluster.Pods;
-import io.rowferry.operator.cluster.Refusal;
-import io.rowferry.operator.cluster.Store;
+import io.rowferry.operator.cluster.ApiErrors;
+import io.rowferry.operator.cluster.ResourceCache;
 import io.rowferry.operator.cluster.StrayAnnotations;
 import io.rowferry.operator.cluster.Wakeups;
 import io.rowferry.operator.cluster.WatchedNamespaces;
 import io.rowferry.operator.connection.ConnectionReconciler;
 import io.rowferry.operator.group.GroupReconciler;
-import io.rowferry.operator.metrics.Endpoints;
+import io.rowferry.operator.metrics.HttpEndpoints;
 import io.rowferry.operator.metrics.HealthMetrics;
 import io.rowferry.operator.metrics.StatusMetrics;
 import io.rowferry.operator.pods.JobReader;
-import io.rowferry.operator.pods.Templates;
+import io.rowferry.operator.pods.JobTemplates;
 import io.rowferry.operator.progress.ProgressTracker;
 import io.rowferry.operator.task.TaskReconciler;
 import java.io.IOException;
@@ -60,24 +60,24 @@ final class RunningOperator implements AutoCloseable {
     private static final int RECONCILERS = 12;
     private static final int TASK_WRITERS = 6;
 
-    private final Settings settings;
+    private final OperatorSettings settings;
     private final Clock clock;
-    private final Cluster cluster;
+    private final ClusterCache cluster;
     private final WatchedNamespaces namespaces;
     private final Wakeups<SyncTask> tasks = new Wakeups<>();
     private final ProgressTracker progress;
     private final Operator operator;
-    private final Endpoints endpoints;
+    private final HttpEndpoints endpoints;
     private final ExecutorService writers = Executors.newFixedThreadPool(TASK_WRITERS);
     private final ScheduledExecutorService upkeep = Executors.newSingleThreadScheduledExecutor();
     private volatile boolean started;
     private volatile boolean closing;
 
     /** {@code onFailure} must end the process: another may be leading by then. */
-    RunningOperator(Settings settings, KubernetesClient client, Clock clock, Runnable onFailure) throws IOException {
+    RunningOperator(OperatorSettings settings, KubernetesClient client, Clock clock, Runnable onFailure) throws IOException {
         this.settings = settings;
         this.clock = clock;
-        this.cluster = new Cluster(client, settings.watched());
+        this.cluster = new ClusterCache(client, settings.watched());
         this.namespaces = new WatchedNamespaces(client, settings.watched());
         this.progress = new ProgressTracker(clock, tasks::wake);
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -122,16 +122,16 @@ final class RunningOperator implements AutoCloseable {
                         .withExitOnStopLeading(false)
                         .build()));
         registerReconcilers(client);
-        endpoints = new Endpoints(settings.address(), registry, cluster::healthy, () -> started);
+        endpoints = new HttpEndpoints(settings.address(), registry, cluster::healthy, () -> started);
     }
 
     private void registerReconcilers(KubernetesClient client) {
         Wakeups<BatchSyncTask> batches = new Wakeups<>();
         Events events = new Events(client, clock);
         StrayAnnotations.watch(cluster, events);
-        Templates templates = new Templates(settings.pods(), settings.startTimeout());
+        JobTemplates templates = new JobTemplates(settings.pods(), settings.startTimeout());
         Jobs jobs = new Jobs(cluster, new JobReader(settings.startTimeout(), events::latestWarning), owner -> {
-            Key key = owner.sibling(owner.name().substring(owner.name().indexOf('/') + 1));
+            ObjectKey key = owner.sibling(owner.name().substring(owner.name().indexOf('/') + 1));
             (owner.name().startsWith("BatchSyncTask/") ? batches : tasks).wake(key);
         });
         Wakeups<SyncConnection> connections = new Wakeups<>();
@@ -154,11 +154,11 @@ final class RunningOperator implements AutoCloseable {
     }
 
     private <T extends HasMetadata> void register(
-            Class<T> kind, Store<T> store, Wakeups<T> wakeups, CachedReconciler.Step<T> step) {
+            Class<T> kind, ResourceCache<T> store, Wakeups<T> wakeups, CachedReconciler.Step<T> step) {
         String name = HasMetadata.getSingular(kind);
         InformerConfiguration<T> informer = InformerConfiguration.builder(kind)
                 .withName(name)
-                .withInformerListLimit(Cluster.PAGE)
+                .withInformerListLimit(ClusterCache.PAGE)
                 .withNamespaces(settings.watched().isEmpty() ? Constants.DEFAULT_NAMESPACES_SET : settings.watched())
                 .buildForController();
         GenericRetry retry = new GenericRetry()
@@ -214,7 +214,7 @@ final class RunningOperator implements AutoCloseable {
             try {
                 work.run();
             } catch (KubernetesClientException e) {
-                LOG.warn("Cannot reach the API server: {}", Refusal.cause(e));
+                LOG.warn("Cannot reach the API server: {}", ApiErrors.cause(e));
             } catch (RuntimeException e) {
                 LOG.error("Periodic work has failed, and will be tried again.", e);
             }
@@ -236,8 +236,8 @@ final class RunningOperator implements AutoCloseable {
                 cluster.client.resource(lease).update();
             }
         } catch (KubernetesClientException e) {
-            if (!Refusal.outdated(e)) {
-                LOG.warn("Cannot release the Lease, so it will expire: {}", Refusal.cause(e));
+            if (!ApiErrors.outdated(e)) {
+                LOG.warn("Cannot release the Lease, so it will expire: {}", ApiErrors.cause(e));
             }
         }
     }

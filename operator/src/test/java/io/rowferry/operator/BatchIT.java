@@ -19,7 +19,7 @@ import io.rowferry.api.spec.Target;
 import io.rowferry.api.status.BatchStatus;
 import io.rowferry.api.status.TaskState;
 import io.rowferry.operator.cluster.Conditions;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -50,7 +50,7 @@ class BatchIT {
         assertThat(box.get(SyncTask.class, "shop-orders").getSpec().target().mode())
                 .isEqualTo(Target.Mode.APPEND);
         assertThat(box.get(SyncTask.class, "shop-items").getMetadata().getLabels())
-                .containsEntry(Marks.BATCH, "shop")
+                .containsEntry(OperatorMetadata.BATCH, "shop")
                 .doesNotContainKey("team");
         assertThat(box.get(Role.class, "shop-plan").getRules())
                 .singleElement()
@@ -179,7 +179,7 @@ class BatchIT {
                 spec: {columns: {exclude: [card]}}""");
         box.node.discover("shop", "orders");
 
-        assertThat(Marks.annotation(box.node.pod("SyncTask/shop-orders"), Marks.SPEC))
+        assertThat(OperatorMetadata.annotation(box.node.pod("SyncTask/shop-orders"), OperatorMetadata.SPEC))
                 .contains("card");
     }
 

@@ -25,8 +25,8 @@ import io.rowferry.api.status.FinishedRequest;
 import io.rowferry.api.status.RunRecord;
 import io.rowferry.api.status.TaskState;
 import io.rowferry.api.status.TaskStatus;
-import io.rowferry.operator.pods.Attempt;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.JobWithPods;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -108,7 +108,7 @@ class ClusterTroubleIT {
                         box.get(Role.class, "shop-plan"),
                         box.get(RoleBinding.class, "shop-plan"),
                         box.get(SyncTask.class, "shop-orders")))
-                .allMatch(object -> Marks.ownedBy(object, batch));
+                .allMatch(object -> OperatorMetadata.ownedBy(object, batch));
     }
 
     @Test
@@ -119,7 +119,7 @@ class ClusterTroubleIT {
             spec: {source: {connection: warehouse, table: orders}, target: {connection: warehouse, schema: copy, mode: Upsert}, incremental: {triggers: {}}}""";
         box.apply(manifest);
         box.node.fail(box.node.pod("SyncTask/orders"), 3, "DirtyRows", "A row is dirty.");
-        eventually(() -> assertThat(Marks.annotation(box.get(CronJob.class, "orders"), "rowferry.io/saved-state"))
+        eventually(() -> assertThat(OperatorMetadata.annotation(box.get(CronJob.class, "orders"), "rowferry.io/saved-state"))
                 .contains("DirtyRows"));
         box.stop();
         box.patch(SyncTask.class, "orders", "metadata: {finalizers: []}");
@@ -193,9 +193,9 @@ class ClusterTroubleIT {
         eventually(() ->
                 assertThat(now(cancelled).getSpec().getActiveDeadlineSeconds()).isEqualTo(1));
         box.node.fail(cancelled, 1, "Terminated", "It was told to stop.");
-        assertThat(box.task("b", TaskState.FAILED, "Cancelled").lastRun().job()).isEqualTo(Attempt.jobName(cancelled));
+        assertThat(box.task("b", TaskState.FAILED, "Cancelled").lastRun().job()).isEqualTo(JobWithPods.jobName(cancelled));
         forAWhile(() ->
-                assertThat(box.names(Job.class)).containsExactly(Attempt.jobName(meshed), Attempt.jobName(cancelled)));
+                assertThat(box.names(Job.class)).containsExactly(JobWithPods.jobName(meshed), JobWithPods.jobName(cancelled)));
     }
 
     @Test
@@ -235,7 +235,7 @@ class ClusterTroubleIT {
                 .containsExactly("Evicted");
         eventually(() -> assertThat(box.names(Pod.class))
                 .doesNotContain(lost.getMetadata().getName()));
-        assertThat(box.names(Job.class)).doesNotContain(Attempt.jobName(lost));
+        assertThat(box.names(Job.class)).doesNotContain(JobWithPods.jobName(lost));
     }
 
     @Test
@@ -246,7 +246,7 @@ class ClusterTroubleIT {
         // The admission's annotations take this one past the size that the API server allows.
         box.client
                 .resource(new JobBuilder()
-                        .withMetadata(Marks.childOf(cronJob, "full")
+                        .withMetadata(OperatorMetadata.childOf(cronJob, "full")
                                 .addToLabels(template.getMetadata().getLabels())
                                 .addToAnnotations(template.getMetadata().getAnnotations())
                                 .addToAnnotations("filler", "x".repeat(262_040))
@@ -258,7 +258,7 @@ class ClusterTroubleIT {
         Pod pod = box.node.pod("SyncTask/a");
         assertThat(PlayedNode.admission(pod).runId()).startsWith("job:full:");
         eventually(() -> assertThat(box.names(Job.class))
-                .containsExactly(Attempt.jobName(pod))
+                .containsExactly(JobWithPods.jobName(pod))
                 .doesNotContain("full"));
     }
 }

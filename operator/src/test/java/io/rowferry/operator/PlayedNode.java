@@ -12,7 +12,7 @@ import io.rowferry.api.run.PlanResult;
 import io.rowferry.api.run.PlanSpec;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.api.spec.TableName;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -42,14 +42,14 @@ final class PlayedNode {
                 .pollInterval(Duration.ofMillis(250))
                 .until(
                         () -> pendingPods().stream()
-                                .filter(pod -> owner.equals(Marks.annotation(pod, Marks.OWNER)))
+                                .filter(pod -> owner.equals(OperatorMetadata.annotation(pod, OperatorMetadata.OWNER)))
                                 .findFirst(),
                         Optional::isPresent)
                 .orElseThrow();
     }
 
     static Admission admission(Pod pod) {
-        return Json.read(Marks.annotation(pod, Marks.ADMISSION), Admission.class);
+        return Json.read(OperatorMetadata.annotation(pod, OperatorMetadata.ADMISSION), Admission.class);
     }
 
     void succeed(Pod pod, long rows) {
@@ -125,7 +125,7 @@ final class PlayedNode {
     }
 
     static PlanSpec planSpec(Pod pod) {
-        return Json.read(Marks.annotation(pod, Marks.SPEC), PlanSpec.class);
+        return Json.read(OperatorMetadata.annotation(pod, OperatorMetadata.SPEC), PlanSpec.class);
     }
 
     void answer(Pod pod, Map<String, PlanResult.Failed> failed, String... tables) {

@@ -28,7 +28,7 @@ import io.rowferry.api.status.TaskState;
 import io.rowferry.api.status.TaskStatus;
 import io.rowferry.operator.cluster.Clients;
 import io.rowferry.operator.cluster.Conditions;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -147,7 +147,7 @@ final class Sandbox implements AutoCloseable {
     }
 
     RunningOperator newOperator(KubernetesClient with) throws IOException {
-        Settings settings = Settings.from(Map.of(
+        OperatorSettings settings = OperatorSettings.from(Map.of(
                 "ROWFERRY_RUNNER_IMAGE", "runner:test",
                 "ROWFERRY_NAMESPACE", namespace,
                 "ROWFERRY_WATCH_NAMESPACES", namespace,
@@ -283,7 +283,7 @@ final class Sandbox implements AutoCloseable {
         CronJob cronJob = get(CronJob.class, task);
         JobTemplateSpec template = cronJob.getSpec().getJobTemplate();
         client.resource(new JobBuilder()
-                        .withMetadata(Marks.childOf(cronJob, name)
+                        .withMetadata(OperatorMetadata.childOf(cronJob, name)
                                 .addToLabels(template.getMetadata().getLabels())
                                 .addToAnnotations(template.getMetadata().getAnnotations())
                                 .addToAnnotations(

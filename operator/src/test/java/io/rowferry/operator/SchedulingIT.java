@@ -17,8 +17,8 @@ import io.rowferry.api.run.RunSpec;
 import io.rowferry.api.status.TaskState;
 import io.rowferry.api.status.TaskStatus;
 import io.rowferry.operator.cluster.Conditions;
-import io.rowferry.operator.pods.Attempt;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.JobWithPods;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,7 +46,7 @@ class SchedulingIT {
     }
 
     private static RunSpec spec(Pod pod) {
-        return Json.read(Marks.annotation(pod, Marks.SPEC), RunSpec.class);
+        return Json.read(OperatorMetadata.annotation(pod, OperatorMetadata.SPEC), RunSpec.class);
     }
 
     @Test
@@ -98,7 +98,7 @@ class SchedulingIT {
         assertThat(new TreeMap<>(runner.getResources().getRequests())).hasToString("{cpu=2, memory=256Mi}");
         assertThat(runner.getVolumeMounts())
                 .anyMatch(mount -> mount.getMountPath().equals("/data") && mount.getReadOnly());
-        assertThat(box.get(Job.class, Attempt.jobName(pod)).getSpec().getActiveDeadlineSeconds())
+        assertThat(box.get(Job.class, JobWithPods.jobName(pod)).getSpec().getActiveDeadlineSeconds())
                 .isEqualTo(75 * 60);
 
         box.apply("kind: SyncConnection\nmetadata: {name: file}\nspec: {type: sqlite, database: /data/shop.db}\n---\n"

@@ -25,7 +25,7 @@ class SettingsTest {
         Map<String, String> environment =
                 Map.of("ROWFERRY_RUNNER_IMAGE", "runner", "ROWFERRY_NAMESPACE", "n", "ROWFERRY_RUN_DEFAULTS", defaults);
 
-        assertThatThrownBy(() -> Settings.from(environment))
+        assertThatThrownBy(() -> OperatorSettings.from(environment))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContainingAll("runDefaults", cause);
     }

@@ -19,8 +19,8 @@ import io.rowferry.api.status.TaskState;
 import io.rowferry.api.status.TaskStatus;
 import io.rowferry.operator.cluster.Clients;
 import io.rowferry.operator.cluster.Conditions;
-import io.rowferry.operator.pods.Attempt;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.JobWithPods;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,7 +59,7 @@ class TaskIT {
     void aTaskWithNoScheduleRunsOnceAndItsReportReachesStatusEventsAndMetrics() throws IOException {
         box.start().apply(task("orders", ""));
         Pod pod = box.node.pod("SyncTask/orders");
-        assertThat(Json.read(Marks.annotation(pod, Marks.SPEC), RunSpec.class)
+        assertThat(Json.read(OperatorMetadata.annotation(pod, OperatorMetadata.SPEC), RunSpec.class)
                         .source()
                         .spec()
                         .host())
@@ -87,7 +87,7 @@ class TaskIT {
         assertThat(PlayedNode.admission(again).runId()).isEqualTo("run-now:1");
         box.node.succeed(again, 43);
         box.task("orders", it -> assertThat(it.totals().succeeded()).isEqualTo(2));
-        eventually(() -> assertThat(box.names(Job.class)).containsExactly(Attempt.jobName(again)));
+        eventually(() -> assertThat(box.names(Job.class)).containsExactly(JobWithPods.jobName(again)));
 
         assertThat(box.list(Event.class)).extracting(Event::getReason).doesNotContain("UnexpectedJob");
 
@@ -107,7 +107,7 @@ class TaskIT {
                 .until(() -> !box.node.pendingPods().isEmpty());
         Pod pod = box.node.pod("SyncTask/orders");
         Instant slot = PlayedNode.admission(pod).slotInstant();
-        assertThat(Attempt.jobName(pod)).isEqualTo("orders-" + slot.getEpochSecond() / 60);
+        assertThat(JobWithPods.jobName(pod)).isEqualTo("orders-" + slot.getEpochSecond() / 60);
         box.node.succeed(pod, 1);
         assertThat(box.task("orders", TaskState.SUCCEEDED, null).lastRun().slot())
                 .isEqualTo(Slots.format(slot, ZoneId.of("Asia/Shanghai")));
@@ -153,7 +153,7 @@ class TaskIT {
         box.apply(task("orders", nightly()));
         Pod pod = box.node.pod("SyncTask/orders");
         assertThat(PlayedNode.admission(pod).runId()).startsWith("job:by-hand:");
-        assertThat(Json.read(Marks.annotation(pod, Marks.SPEC), RunSpec.class)
+        assertThat(Json.read(OperatorMetadata.annotation(pod, OperatorMetadata.SPEC), RunSpec.class)
                         .spec()
                         .suspend())
                 .isNull();
@@ -161,7 +161,7 @@ class TaskIT {
         box.task("orders", TaskState.SUCCEEDED, null);
 
         box.jobFromCronJob("orders", "once-more", null);
-        assertThat(Attempt.jobName(box.node.pod("SyncTask/orders"))).isEqualTo("once-more");
+        assertThat(JobWithPods.jobName(box.node.pod("SyncTask/orders"))).isEqualTo("once-more");
     }
 
     @Test
@@ -195,7 +195,7 @@ class TaskIT {
                 spec: {type: s3, root: lake, endpoint: 'https://bucket.invalid', access: ReadWrite, credentials: {secretName: bucket-login}}
                 """);
         Pod run = box.node.pod("SyncTask/orders");
-        assertThat(Json.read(Marks.annotation(run, Marks.SPEC), RunSpec.class)
+        assertThat(Json.read(OperatorMetadata.annotation(run, OperatorMetadata.SPEC), RunSpec.class)
                         .target()
                         .storage()
                         .spec()
@@ -232,7 +232,7 @@ class TaskIT {
                 assertThat(now.getSpec()).isEqualTo(original.getSpec());
                 assertThat(now.getMetadata().getLabels())
                         .isEqualTo(original.getMetadata().getLabels());
-                assertThat(Marks.annotation(now, "rowferry.io/rendered"))
+                assertThat(OperatorMetadata.annotation(now, "rowferry.io/rendered"))
                         .endsWith("/" + now.getMetadata().getGeneration());
             });
         }

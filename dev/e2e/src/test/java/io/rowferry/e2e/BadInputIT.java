@@ -29,13 +29,13 @@ class BadInputIT {
     void eachMistakeIsNamedInStatusAndTheOtherTasksGoOn(Tenant tenant) throws IOException {
         tenant.createTable("a", 5);
         tenant.warehouse.execute("CREATE TABLE kept (id int, note text)", "INSERT INTO kept VALUES (1, 'old')");
-        tenant.createLogin("wrong", Database.USER, "not-the-password");
+        tenant.createLogin("wrong", TenantDatabase.USER, "not-the-password");
         // Bound and not listening: connections are refused, and nothing else can take the port.
         try (var closed = new Socket()) {
             closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             String closedPort = Integer.toString(closed.getLocalPort());
-            tenant.apply(tenant.connection("no-secret", "mysql", Database.MYSQL_PORT, "absent")
-                    + tenant.connection("wrong-password", "mysql", Database.MYSQL_PORT, "wrong")
+            tenant.apply(tenant.connection("no-secret", "mysql", TenantDatabase.MYSQL_PORT, "absent")
+                    + tenant.connection("wrong-password", "mysql", TenantDatabase.MYSQL_PORT, "wrong")
                     + tenant.connection("unreachable", "mysql", closedPort, "login")
                     + manifest(BATCH, "b", """
                             source: {connection: shop, table: a}
@@ -69,9 +69,9 @@ class BadInputIT {
                         .lines())
                 .containsExactly("synctask.rowferry.io/b-no-table");
         assertThat(tenant.kubectl("get", "rowferry,events,pods", "-o", "yaml"))
-                .doesNotContain("not-the-password", Database.PASSWORD);
+                .doesNotContain("not-the-password", TenantDatabase.PASSWORD);
 
-        tenant.create(tenant.connection("nowhere", "mysql", Database.MYSQL_PORT, "login"));
+        tenant.create(tenant.connection("nowhere", "mysql", TenantDatabase.MYSQL_PORT, "login"));
         tenant.awaitState("b-no-connection", "Succeeded");
     }
 

@@ -66,8 +66,8 @@ class CompatibilityIT {
     @ParameterizedTest
     @MethodSource("releases")
     void anIncrementGoesOnFromItsStoredState(Path release, @TempDir Path folder) throws IOException {
-        Database source = restore(release, folder, "source");
-        Database target = restore(release, folder, "target");
+        TenantDatabase source = restore(release, folder, "source");
+        TenantDatabase target = restore(release, folder, "target");
         source.execute("INSERT INTO events VALUES ('2024-01-01 11:30:00', 'late'), ('2024-01-01 13:00:00', 'new')");
 
         Command.run(
@@ -92,8 +92,8 @@ class CompatibilityIT {
         assertThat(target.rows("SELECT rows_written FROM rowferry_runs")).containsExactlyInAnyOrder("3", "2");
     }
 
-    private static Database restore(Path release, Path folder, String end) throws IOException {
-        Database database = new Database("jdbc:sqlite:" + folder.resolve(end + ".db"));
+    private static TenantDatabase restore(Path release, Path folder, String end) throws IOException {
+        TenantDatabase database = new TenantDatabase("jdbc:sqlite:" + folder.resolve(end + ".db"));
         database.execute(Files.readString(release.resolve("increment-" + end + ".sql"))
                 .strip()
                 .split(";\n", -1));

@@ -63,24 +63,24 @@ class ExamplesIT {
                 .map(block -> block.group(1).replaceAll(".*dev/demo.*", ""))
                 .collect(joining())
                 .replace("kubectl ", "kubectl -n " + tenant.name + " ")
-                .replace("mariadb -u rowferry shop", "mariadb -u " + Database.USER + " " + tenant.name);
+                .replace("mariadb -u rowferry shop", "mariadb -u " + TenantDatabase.USER + " " + tenant.name);
         Map<String, String> logins = Map.of(
                 "PGHOST",
                 "127.0.0.1",
                 "PGPORT",
-                Database.PG_PORT,
+                TenantDatabase.PG_PORT,
                 "PGDATABASE",
                 tenant.name,
                 "PGUSER",
-                Database.USER,
+                TenantDatabase.USER,
                 "PGPASSWORD",
-                Database.PASSWORD,
+                TenantDatabase.PASSWORD,
                 "MYSQL_HOST",
                 "127.0.0.1",
                 "MYSQL_TCP_PORT",
-                Database.MYSQL_PORT,
+                TenantDatabase.MYSQL_PORT,
                 "MYSQL_PWD",
-                Database.PASSWORD);
+                TenantDatabase.PASSWORD);
         assertThat(tenant.cluster.shell(logins, commands).orFail()).containsPattern("shop-products .* SourceMissing");
         assertThat(tenant.warehouse.rows("SELECT status FROM raw.live_orders WHERE id = 100001"))
                 .containsExactly("paid");

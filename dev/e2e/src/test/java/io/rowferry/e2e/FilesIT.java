@@ -103,7 +103,7 @@ class FilesIT {
             access: ReadWrite
             credentials: {secretName: login}
             tls: {mode: VerifyCA, ca: {configMapName: database-ca}}
-            """.formatted(Cluster.databaseHost(), Database.PG_PORT, tenant.name))
+            """.formatted(Cluster.databaseHost(), TenantDatabase.PG_PORT, tenant.name))
                 + manifest(
                         TASK,
                         "in",

@@ -58,7 +58,7 @@ class MeshIT {
     void aProxyThatStartsLateCostsNoRetry(Tenant tenant) throws IOException {
         tenant.injectSidecars();
         tenant.createTable("a", 5);
-        try (var proxy = new LateProxy(Integer.parseInt(Database.MYSQL_PORT))) {
+        try (var proxy = new LateProxy(Integer.parseInt(TenantDatabase.MYSQL_PORT))) {
             tenant.patch(CONNECTION, "shop", "spec: {port: " + proxy.port() + "}");
             tenant.create(Tenant.task("a", "retry: {limit: 0}"));
             eventually(() -> assertThat(tenant.runningPods()).hasSize(1));

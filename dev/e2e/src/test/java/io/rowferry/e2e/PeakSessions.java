@@ -16,7 +16,7 @@ final class PeakSessions implements AutoCloseable {
     private final Connection connection;
     private final Future<?> sampling;
 
-    private PeakSessions(Database server, String query, String database) throws SQLException {
+    private PeakSessions(TenantDatabase server, String query, String database) throws SQLException {
         connection = server.connect();
         PreparedStatement count = connection.prepareStatement(query);
         count.setString(1, database);
@@ -25,12 +25,12 @@ final class PeakSessions implements AutoCloseable {
 
     static PeakSessions ofMariadb(String database) throws SQLException {
         String query = "SELECT count(*) FROM information_schema.processlist WHERE db = ?";
-        return new PeakSessions(Database.mariadb(""), query, database);
+        return new PeakSessions(TenantDatabase.mariadb(""), query, database);
     }
 
     static PeakSessions ofPostgresql(String database) throws SQLException {
         String query = "SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend' AND datname = ?";
-        return new PeakSessions(Database.postgresql("postgres"), query, database);
+        return new PeakSessions(TenantDatabase.postgresql("postgres"), query, database);
     }
 
     int peak() {

@@ -33,7 +33,7 @@ class ProductionIT {
                         .withNamespace(tenant.name)
                         .withName("cluster-ca")
                         .endMetadata()
-                        .addToData("ca.crt", Files.readString(Path.of(Database.variable("ROWFERRY_TEST_CA"))))
+                        .addToData("ca.crt", Files.readString(Path.of(TenantDatabase.variable("ROWFERRY_TEST_CA"))))
                         .build())
                 .create();
         List.of("shop", "warehouse").forEach(name -> tenant.patch(CONNECTION, name, "spec: {tls: {ca: null}}"));

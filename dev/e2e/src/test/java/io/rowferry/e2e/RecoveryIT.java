@@ -27,7 +27,7 @@ class RecoveryIT {
         tenant.createTable("a", 5);
         tenant.createTable("b", 5);
         IntStream.range(0, TABLES).forEach(number -> tenant.createTable("t" + number, 1));
-        tenant.create(tenant.connection("other", "mysql", Database.MYSQL_PORT, "login"));
+        tenant.create(tenant.connection("other", "mysql", TenantDatabase.MYSQL_PORT, "login"));
         tenant.patch(CONNECTION, "shop", "spec: {maxConnections: 1}");
         tenant.awaitCondition(CONNECTION, "shop", "Ready", "True");
         Pod leader = cluster.leader();

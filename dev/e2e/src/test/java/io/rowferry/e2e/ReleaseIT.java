@@ -35,10 +35,10 @@ class ReleaseIT {
     void theArchiveRunsTheQuickstart() {
         shell(home, "", "./rowferry run -f examples/sqlite").orFail();
 
-        assertThat(new Database("jdbc:sqlite:" + home.resolve("examples/sqlite/warehouse.db"))
+        assertThat(new TenantDatabase("jdbc:sqlite:" + home.resolve("examples/sqlite/warehouse.db"))
                         .rows("SELECT id FROM shop_orders ORDER BY id"))
                 .isNotEmpty()
-                .isEqualTo(new Database("jdbc:sqlite:" + home.resolve("examples/sqlite/shop.db"))
+                .isEqualTo(new TenantDatabase("jdbc:sqlite:" + home.resolve("examples/sqlite/shop.db"))
                         .rows("SELECT id FROM orders ORDER BY id"));
     }
 

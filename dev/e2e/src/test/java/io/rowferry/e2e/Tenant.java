@@ -38,16 +38,16 @@ final class Tenant implements AutoCloseable {
     static final String CONNECTION = "SyncConnection";
 
     final String name = "e2e" + UUID.randomUUID().toString().substring(0, 8);
-    final Database shop = Database.mariadb(name);
-    final Database warehouse = Database.postgresql(name);
+    final TenantDatabase shop = TenantDatabase.mariadb(name);
+    final TenantDatabase warehouse = TenantDatabase.postgresql(name);
     final Cluster cluster;
 
     Tenant(Cluster cluster) throws IOException {
         this.cluster = cluster;
-        Database.mariadb("").execute("CREATE DATABASE " + name);
-        Database.postgresql("postgres").execute("CREATE DATABASE " + name);
+        TenantDatabase.mariadb("").execute("CREATE DATABASE " + name);
+        TenantDatabase.postgresql("postgres").execute("CREATE DATABASE " + name);
         cluster.createRestrictedNamespace(name);
-        String authority = Files.readString(Path.of(Database.variable("ROWFERRY_TEST_CA")));
+        String authority = Files.readString(Path.of(TenantDatabase.variable("ROWFERRY_TEST_CA")));
         create("""
                 apiVersion: v1
                 kind: ConfigMap
@@ -55,9 +55,9 @@ final class Tenant implements AutoCloseable {
                 data:
                   ca.crt: |
                 %s""".formatted(authority.indent(4)));
-        createLogin("login", Database.USER, Database.PASSWORD);
-        create(connection("shop", "mysql", Database.MYSQL_PORT, "login"));
-        create(connection("warehouse", "postgresql", Database.PG_PORT, "login") + "  access: ReadWrite\n");
+        createLogin("login", TenantDatabase.USER, TenantDatabase.PASSWORD);
+        create(connection("shop", "mysql", TenantDatabase.MYSQL_PORT, "login"));
+        create(connection("warehouse", "postgresql", TenantDatabase.PG_PORT, "login") + "  access: ReadWrite\n");
     }
 
     static void eventually(ThrowingRunnable assertion) {
@@ -257,8 +257,8 @@ final class Tenant implements AutoCloseable {
     @Override
     public void close() {
         cluster.client.namespaces().withName(name).delete();
-        Database.postgresql("postgres").execute("DROP DATABASE " + name + " WITH (FORCE)");
-        Database.mariadb("").execute("DROP DATABASE " + name, "DROP USER IF EXISTS " + name);
+        TenantDatabase.postgresql("postgres").execute("DROP DATABASE " + name + " WITH (FORCE)");
+        TenantDatabase.mariadb("").execute("DROP DATABASE " + name, "DROP USER IF EXISTS " + name);
     }
 
     private static ResourceDefinitionContext definition(String kind) {

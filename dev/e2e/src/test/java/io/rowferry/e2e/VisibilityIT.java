@@ -49,7 +49,7 @@ class VisibilityIT {
 
     @Test
     void aWrongPasswordShowsOnTheConnectionAndInAMetricThoughTheBatchHasNoTasks(Tenant tenant) {
-        tenant.createLogin("wrong", Database.USER, "not the password");
+        tenant.createLogin("wrong", TenantDatabase.USER, "not the password");
         tenant.patch(CONNECTION, "shop", "spec: {credentials: {secretName: wrong}}");
         tenant.create(manifest(
                 BATCH,

@@ -14,14 +14,14 @@ import io.rowferry.api.status.BatchStatus;
 import io.rowferry.api.validation.ConnectionValidation;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.operator.cluster.CachedReconciler;
-import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.Conditions;
 import io.rowferry.operator.cluster.Events;
 import io.rowferry.operator.cluster.Jobs;
-import io.rowferry.operator.cluster.Key;
+import io.rowferry.operator.cluster.ObjectKey;
 import io.rowferry.operator.group.ResourceGroup;
-import io.rowferry.operator.pods.Marks;
-import io.rowferry.operator.pods.Templates;
+import io.rowferry.operator.pods.OperatorMetadata;
+import io.rowferry.operator.pods.JobTemplates;
 import io.rowferry.operator.runs.Notice;
 import java.time.Clock;
 import java.time.Instant;
@@ -46,49 +46,49 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
     private static final Logger LOG = LoggerFactory.getLogger(BatchReconciler.class);
 
     /** What is kept between passes to save work. Losing it loses nothing. */
-    private record Memo(List<Object> inputs, Wanted wanted, Children children) {}
+    private record Memo(List<Object> inputs, DesiredTasks wanted, ChildTasks children) {}
 
-    private final Cluster cluster;
+    private final ClusterCache cluster;
     private final Jobs jobs;
     private final Events events;
     private final Clock clock;
     private final ExecutorService writers;
-    private final Discovery discovery;
-    private final Map<Key, Memo> memos = new ConcurrentHashMap<>();
-    private final Set<Key> soon = ConcurrentHashMap.newKeySet();
+    private final PlanningJobs discovery;
+    private final Map<ObjectKey, Memo> memos = new ConcurrentHashMap<>();
+    private final Set<ObjectKey> soon = ConcurrentHashMap.newKeySet();
 
     public BatchReconciler(
-            Cluster cluster,
+            ClusterCache cluster,
             Jobs jobs,
-            Templates templates,
+            JobTemplates templates,
             Events events,
             Clock clock,
             ExecutorService writers,
-            Consumer<Key> wake) {
+            Consumer<ObjectKey> wake) {
         this.cluster = cluster;
         this.jobs = jobs;
         this.events = events;
         this.clock = clock;
         this.writers = writers;
-        this.discovery = new Discovery(cluster, jobs, templates);
+        this.discovery = new PlanningJobs(cluster, jobs, templates);
         cluster.batches.listen((before, batch, gone) -> {
             if (gone || batch.isMarkedForDeletion()) {
                 forget(batch);
             }
         });
-        cluster.plans.listen((before, plan, gone) -> Marks.controller(plan)
-                .ifPresent(owner -> wake.accept(Key.of(plan).sibling(owner.getName()))));
+        cluster.plans.listen((before, plan, gone) -> OperatorMetadata.controller(plan)
+                .ifPresent(owner -> wake.accept(ObjectKey.of(plan).sibling(owner.getName()))));
         cluster.connections.listen((before, connection, gone) -> cluster.batches
                 .in(connection.getMetadata().getNamespace())
-                .forEach(batch -> wake.accept(Key.of(batch))));
+                .forEach(batch -> wake.accept(ObjectKey.of(batch))));
         cluster.groups.listen((before, group, gone) ->
-                cluster.batches.in(group.getMetadata().getNamespace()).forEach(batch -> wake.accept(Key.of(batch))));
+                cluster.batches.in(group.getMetadata().getNamespace()).forEach(batch -> wake.accept(ObjectKey.of(batch))));
         cluster.tasks.listen((before, task, gone) ->
-                Marks.batchOf(task).ifPresent(name -> wakeSoon(Key.of(task).sibling(name), wake)));
+                OperatorMetadata.batchOf(task).ifPresent(name -> wakeSoon(ObjectKey.of(task).sibling(name), wake)));
     }
 
     /** A pass reads every task, so the changes of many share one. A larger batch waits longer, and the work stays linear. */
-    private void wakeSoon(Key batch, Consumer<Key> wake) {
+    private void wakeSoon(ObjectKey batch, Consumer<ObjectKey> wake) {
         if (soon.add(batch)) {
             Memo memo = memos.get(batch);
             long millis = 200L + (memo == null ? 0 : memo.wanted().tasks().size());
@@ -101,7 +101,7 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
     }
 
     private void forget(BatchSyncTask batch) {
-        memos.remove(Key.of(batch));
+        memos.remove(ObjectKey.of(batch));
         jobs.forget(batch);
     }
 
@@ -111,7 +111,7 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
             return pass(batch, clock.instant());
         } finally {
             if (cluster.batches
-                    .get(Key.of(batch))
+                    .get(ObjectKey.of(batch))
                     .filter(known -> !known.isMarkedForDeletion())
                     .isEmpty()) {
                 forget(batch);
@@ -135,19 +135,19 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
         PlanResult plan = discovery.stored(batch);
         boolean listed = inquiry != null && inquiry.listed(plan);
         Memo memo = expand(batch, spec.select() == null ? null : plan, listed, problems, connections);
-        Children.Progress progress =
-                memo.children().apply(batch, memo.wanted(), Clearance.of(spec, inquiry, plan), now);
+        ChildTasks.Progress progress =
+                memo.children().apply(batch, memo.wanted(), WritePolicy.of(spec, inquiry, plan), now);
         boolean previews = inquiry != null && inquiry.work() == PlanSpec.Work.PREVIEW;
         // Targets are made up front only for tasks that do not exist.
         boolean blocked = inquiry != null
                 && (!listed
                         || (!inquiry.checked(plan) && !inquiry.answered(plan))
                         || (!inquiry.detailed(plan) && (previews || progress.held() > 0)));
-        Discovery.State asking = discovery.advance(batch, inquiry, plan, blocked, now);
+        PlanningJobs.State asking = discovery.advance(batch, inquiry, plan, blocked, now);
         Map<String, PlanResult.Failed> foreseen = previews && !blocked && plan != null ? plan.failed() : Map.of();
         String changes = "";
         if (previews && !blocked && plan != null) {
-            HeldChanges held = HeldChanges.of(memo.wanted(), Children.of(batch, cluster));
+            HeldChanges held = HeldChanges.of(memo.wanted(), ChildTasks.of(batch, cluster));
             held.publish(batch, plan, cluster);
             changes = held.summary() + " ";
         }
@@ -162,7 +162,7 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
                                 asking,
                                 foreseen,
                                 changes,
-                                Children.of(batch, cluster)),
+                                ChildTasks.of(batch, cluster)),
                         Creator.of(batch, cluster.client),
                         now));
         return Stream.of(
@@ -199,7 +199,7 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
                         .map(BatchStatuses::planningFailed)
                         .map(problem -> new Notice(true, problem.reason(), problem.message())))
                 .ifPresent(notice -> events.post(batch, notice));
-        LOG.debug("{}: {} {}", Key.of(batch), status.phase(), status.tasks());
+        LOG.debug("{}: {} {}", ObjectKey.of(batch), status.phase(), status.tasks());
     }
 
     private Memo expand(
@@ -208,14 +208,14 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
             boolean listed,
             List<Problem> problems,
             Map<String, ConnectionSpec> connections) {
-        List<SyncTask> children = Children.of(batch, cluster);
+        List<SyncTask> children = ChildTasks.of(batch, cluster);
 
         Set<String> found = plan == null || !listed
                 ? Set.of()
                 : plan.tables().stream().map(TableName::name).collect(Collectors.toSet());
         // Of the tasks that exist, only those that outlive their tables bear on the result.
         Set<String> outliving = children.stream()
-                .filter(Wanted::discovered)
+                .filter(DesiredTasks::discovered)
                 .filter(child -> child.getSpec().source() != null
                         && !found.contains(
                                 Optional.ofNullable(child.getSpec().source().selected(""))
@@ -231,21 +231,21 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
                 problems,
                 connections,
                 outliving);
-        Memo memo = memos.get(Key.of(batch));
+        Memo memo = memos.get(ObjectKey.of(batch));
         if (memo == null || !memo.inputs().equals(inputs)) {
-            Wanted wanted = problems.isEmpty() && batch.getSpec().runsTogether()
-                    ? Wanted.together(batch.getMetadata().getName(), batch.getSpec())
+            DesiredTasks wanted = problems.isEmpty() && batch.getSpec().runsTogether()
+                    ? DesiredTasks.together(batch.getMetadata().getName(), batch.getSpec())
                     : !problems.isEmpty() || (batch.getSpec().select() != null && plan == null)
-                            ? Wanted.nothing(problems)
-                            : Wanted.of(
+                            ? DesiredTasks.nothing(problems)
+                            : DesiredTasks.of(
                                     batch.getMetadata().getName(),
                                     batch.getSpec(),
                                     plan,
                                     listed,
                                     children,
                                     connections);
-            memo = new Memo(inputs, wanted, new Children(cluster, writers));
-            memos.put(Key.of(batch), memo);
+            memo = new Memo(inputs, wanted, new ChildTasks(cluster, writers));
+            memos.put(ObjectKey.of(batch), memo);
         }
         return memo;
     }

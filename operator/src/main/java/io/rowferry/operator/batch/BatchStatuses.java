@@ -42,10 +42,10 @@ final class BatchStatuses {
      * @param changes for a held batch, a sentence on what Start would do to its tasks
      */
     record Pass(
-            Wanted wanted,
-            Children.Progress progress,
+            DesiredTasks wanted,
+            ChildTasks.Progress progress,
             boolean blocked,
-            Discovery.State discovery,
+            PlanningJobs.State discovery,
             Map<String, PlanResult.Failed> foreseen,
             String changes,
             List<SyncTask> children) {}
@@ -71,9 +71,9 @@ final class BatchStatuses {
             (pass.blocked() ? stalls : others).add(planningFailed(failure));
         }
         Map<String, Problem> failed = new TreeMap<>(pass.progress().failed());
-        pass.foreseen().forEach((task, problem) -> failed.putIfAbsent(task, Clearance.problem(problem)));
+        pass.foreseen().forEach((task, problem) -> failed.putIfAbsent(task, WritePolicy.problem(problem)));
         failed.forEach((task, problem) ->
-                (problem.reason().equals(Clearance.TERMINATED) ? others : stalls).add(Failures.about(task, problem)));
+                (problem.reason().equals(WritePolicy.TERMINATED) ? others : stalls).add(FailureSummary.about(task, problem)));
         pass.children().stream()
                 .sorted(Comparator.comparing(task -> task.getMetadata().getName()))
                 .forEach(child -> count(child, failed.keySet()));
@@ -93,10 +93,10 @@ final class BatchStatuses {
             behind += child.isMarkedForDeletion() ? 0 : 1;
         } else if (!counted.contains(name)) {
             Conditions.holding(status.conditions(), "Stalled")
-                    .ifPresent(stall -> stalls.add(Failures.about(name, new Problem(stall.reason(), stall.message()))));
+                    .ifPresent(stall -> stalls.add(FailureSummary.about(name, new Problem(stall.reason(), stall.message()))));
         }
         if (last != null && last.failed()) {
-            failedRuns.add(Failures.about(
+            failedRuns.add(FailureSummary.about(
                     name,
                     new Problem(requireNonNullElse(last.reason(), "Failed"), requireNonNullElse(last.message(), ""))));
         } else if (last != null && current && !status.ledgerOrEmpty().retargeted()) {
@@ -118,7 +118,7 @@ final class BatchStatuses {
                 ? Requests.in(batch.getMetadata().getAnnotations(), "")
                 : before.shownRequests();
         List<BatchStatus.Failure> failures =
-                Failures.byReason(Stream.of(stalls, failedRuns, others).flatMap(List::stream));
+                FailureSummary.byReason(Stream.of(stalls, failedRuns, others).flatMap(List::stream));
         Optional<String> complete = total == names.size() ? CompleteSlot.of(pass.children()) : Optional.empty();
         boolean retargeted = pass.children().stream()
                 .anyMatch(task -> task.statusOrNone().ledgerOrEmpty().retargeted());
@@ -222,7 +222,7 @@ final class BatchStatuses {
                             + "To read the plan: kubectl get configmap " + PlanAccess.name(batch)
                             + " -o jsonpath='{.data.plan\\.txt}'");
         }
-        return conditions.inForceUnless(Failures.first(stalls));
+        return conditions.inForceUnless(FailureSummary.first(stalls));
     }
 
     private Conditions synced(Conditions conditions, int total) {

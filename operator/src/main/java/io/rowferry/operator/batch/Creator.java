@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.rowferry.api.resource.BatchSyncTask;
 import io.rowferry.api.run.Json;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.util.Comparator;
 
 /** Finds out who made a batch. It is a note for people, and proves nothing. */
@@ -14,7 +14,7 @@ final class Creator {
     private Creator() {}
 
     static String of(BatchSyncTask batch, KubernetesClient client) {
-        String named = Marks.annotation(batch, Marks.CREATED_BY);
+        String named = OperatorMetadata.annotation(batch, OperatorMetadata.CREATED_BY);
         if (named != null) {
             return named;
         }

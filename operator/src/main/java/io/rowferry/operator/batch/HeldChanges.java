@@ -12,9 +12,9 @@ import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.run.PlanResult;
 import io.rowferry.api.spec.TaskSpec;
-import io.rowferry.operator.cluster.Cluster;
-import io.rowferry.operator.cluster.Key;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.cluster.ClusterCache;
+import io.rowferry.operator.cluster.ObjectKey;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ record HeldChanges(List<String> removed, List<String> changed, List<String> adde
 
     private static final int MAX_VALUE = 80;
 
-    static HeldChanges of(Wanted wanted, List<SyncTask> children) {
+    static HeldChanges of(DesiredTasks wanted, List<SyncTask> children) {
         Map<String, TaskSpec> existing = new TreeMap<>();
         children.stream()
                 .filter(task -> !task.isMarkedForDeletion())
@@ -116,12 +116,12 @@ record HeldChanges(List<String> removed, List<String> changed, List<String> adde
     }
 
     /** Writes the list above the plan, unless it is there. */
-    void publish(BatchSyncTask batch, PlanResult plan, Cluster cluster) {
+    void publish(BatchSyncTask batch, PlanResult plan, ClusterCache cluster) {
         String text = text();
         String mark = Names.hash(plan.question().id() + text);
         ConfigMap cached =
-                cluster.plans.get(Key.of(batch).sibling(PlanAccess.name(batch))).orElse(null);
-        if (cached == null || mark.equals(Marks.annotation(cached, LISTED))) {
+                cluster.plans.get(ObjectKey.of(batch).sibling(PlanAccess.name(batch))).orElse(null);
+        if (cached == null || mark.equals(OperatorMetadata.annotation(cached, LISTED))) {
             return;
         }
         // The cache leaves out the text.

@@ -12,7 +12,7 @@ import io.rowferry.api.run.PlanSpec;
 import io.rowferry.api.spec.BatchSpec;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.Select;
-import io.rowferry.operator.admission.Need;
+import io.rowferry.operator.admission.PermitRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ record Inquiry(
         BatchSpec spec,
         PlanSpec.Work work,
         SortedMap<String, ConnectionSpec> connections,
-        List<Need> needs,
+        List<PermitRequest> needs,
         String selection,
         String listing,
         String detail) {
@@ -77,8 +77,8 @@ record Inquiry(
                 work == PlanSpec.Work.NONE ? Set.of() : withStorage(values(tasks, "/target/connection"), known);
         SortedMap<String, ConnectionSpec> connections =
                 among(known, name -> sources.contains(name) || targets.contains(name));
-        List<Need> needs = new ArrayList<>();
-        connections.forEach((name, spec) -> needs.add(Need.connections(
+        List<PermitRequest> needs = new ArrayList<>();
+        connections.forEach((name, spec) -> needs.add(PermitRequest.connections(
                 new NamedConnection(name, spec),
                 Math.min(sources.contains(name) && targets.contains(name) ? 2 : 1, spec.maxConnectionsOrDefault()))));
         needs.removeIf(need -> need.amount() < 1);

@@ -16,8 +16,8 @@ import io.rowferry.api.expansion.Names;
 import io.rowferry.api.resource.BatchSyncTask;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.validation.Problem;
-import io.rowferry.operator.cluster.Refusal;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.cluster.ApiErrors;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,8 +35,8 @@ final class PlanAccess {
 
     static List<HasMetadata> objects(BatchSyncTask batch) {
         String name = name(batch);
-        ObjectMetaBuilder meta = Marks.childOf(batch, name)
-                .addToLabels(Marks.BATCH, Marks.labelValue(batch.getMetadata().getName()));
+        ObjectMetaBuilder meta = OperatorMetadata.childOf(batch, name)
+                .addToLabels(OperatorMetadata.BATCH, OperatorMetadata.labelValue(batch.getMetadata().getName()));
         return List.of(
                 new ConfigMapBuilder().withMetadata(meta.build()).build(),
                 new ServiceAccountBuilder()
@@ -75,21 +75,21 @@ final class PlanAccess {
                 }
                 if (stored == null) {
                     client.resource(wanted).create();
-                } else if (Marks.orphanOf(stored, batch, Marks.BATCH)) {
+                } else if (OperatorMetadata.orphanOf(stored, batch, OperatorMetadata.BATCH)) {
                     adopt(stored, batch, client);
-                } else if (!Marks.ownedBy(stored, batch)) {
-                    return Optional.of(Refusal.nameTaken(wanted.getKind(), name(batch)));
+                } else if (!OperatorMetadata.ownedBy(stored, batch)) {
+                    return Optional.of(ApiErrors.nameTaken(wanted.getKind(), name(batch)));
                 } else if (stored instanceof ConfigMap
-                        && !Marks.ROWFERRY.equals(
-                                stored.getMetadata().getLabels().get(Marks.MANAGED_BY))) {
+                        && !OperatorMetadata.ROWFERRY.equals(
+                                stored.getMetadata().getLabels().get(OperatorMetadata.MANAGED_BY))) {
                     stored.getMetadata().getLabels().putAll(wanted.getMetadata().getLabels());
                     client.resource(stored).update();
                 }
             } catch (KubernetesClientException e) {
-                if (!Refusal.firm(e)) {
+                if (!ApiErrors.firm(e)) {
                     throw e;
                 }
-                return Optional.of(Refusal.problem("the planning Job's " + wanted.getKind(), e));
+                return Optional.of(ApiErrors.problem("the planning Job's " + wanted.getKind(), e));
             }
         }
         return Optional.empty();
@@ -101,7 +101,7 @@ final class PlanAccess {
                 "resourceVersion",
                 orphan.getMetadata().getResourceVersion(),
                 "ownerReferences",
-                Marks.adoptedBy(orphan, batch));
+                OperatorMetadata.adoptedBy(orphan, batch));
         client.resource(orphan).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("metadata", metadata)));
     }
 }

@@ -31,19 +31,19 @@ public final class CachedReconciler<T extends HasMetadata> implements Reconciler
         }
     }
 
-    private final Cluster cluster;
-    private final Store<T> store;
+    private final ClusterCache cluster;
+    private final ResourceCache<T> store;
     private final Wakeups<T> wakeups;
     private final Clock clock;
     private final Step<T> step;
 
-    public CachedReconciler(Cluster cluster, Store<T> store, Wakeups<T> wakeups, Clock clock, Step<T> step) {
+    public CachedReconciler(ClusterCache cluster, ResourceCache<T> store, Wakeups<T> wakeups, Clock clock, Step<T> step) {
         this.cluster = cluster;
         this.store = store;
         this.wakeups = wakeups;
         this.clock = clock;
         this.step = step;
-        store.listen((before, after, gone) -> wakeups.wake(Key.of(after)));
+        store.listen((before, after, gone) -> wakeups.wake(ObjectKey.of(after)));
     }
 
     @Override
@@ -58,7 +58,7 @@ public final class CachedReconciler<T extends HasMetadata> implements Reconciler
         if (context.isPrimaryResourceDeleted()) {
             // The SDK forgets the timers and events that come during this call, also those of a new object with this
             // name.
-            Key key = Key.of(primary);
+            ObjectKey key = ObjectKey.of(primary);
             CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run)
                     .execute(() -> store.get(key).ifPresent(again -> wakeups.wake(key)));
             return control;
@@ -68,14 +68,14 @@ public final class CachedReconciler<T extends HasMetadata> implements Reconciler
             return control.rescheduleAfter(Duration.ofSeconds(2));
         }
         try {
-            return store.get(Key.of(primary))
+            return store.get(ObjectKey.of(primary))
                     .filter(object -> !object.isMarkedForDeletion() || step.outlivesDeletion(object))
                     .flatMap(step::reconcile)
                     .map(time -> control.rescheduleAfter(
                             Math.max(1, Duration.between(clock.instant(), time).toMillis() + 1)))
                     .orElse(control);
         } catch (KubernetesClientException e) {
-            if (!Refusal.outdated(e)) {
+            if (!ApiErrors.outdated(e)) {
                 throw e;
             }
             return control.rescheduleAfter(Duration.ofSeconds(1));

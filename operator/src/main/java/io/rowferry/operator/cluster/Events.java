@@ -5,7 +5,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.runs.Notice;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
@@ -30,14 +30,14 @@ public final class Events {
 
     public void post(HasMetadata about, Notice notice) {
         LOG.atLevel(notice.warning() ? Level.WARN : Level.INFO)
-                .log("{} {}: {}: {}", about.getKind(), Key.of(about), notice.reason(), notice.message());
+                .log("{} {}: {}: {}", about.getKind(), ObjectKey.of(about), notice.reason(), notice.message());
         ObjectMeta meta = about.getMetadata();
         String time = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
         try {
             client.resource(new EventBuilder()
                             .withNewMetadata()
                             .withNamespace(meta.getNamespace())
-                            .withName(Marks.labelValue(meta.getName()) + "." + UUID.randomUUID())
+                            .withName(OperatorMetadata.labelValue(meta.getName()) + "." + UUID.randomUUID())
                             .endMetadata()
                             .withNewInvolvedObject()
                             .withApiVersion(about.getApiVersion())
@@ -58,7 +58,7 @@ public final class Events {
                             .build())
                     .create();
         } catch (KubernetesClientException e) {
-            LOG.warn("Cannot post an event for {}: {}", Key.of(about), Refusal.cause(e));
+            LOG.warn("Cannot post an event for {}: {}", ObjectKey.of(about), ApiErrors.cause(e));
         }
     }
 
@@ -77,7 +77,7 @@ public final class Events {
                             event -> Long.parseLong(event.getMetadata().getResourceVersion())))
                     .map(event -> event.getReason() + ": " + event.getMessage());
         } catch (KubernetesClientException e) {
-            LOG.warn("Cannot read the events of {}: {}", Key.of(about), Refusal.cause(e));
+            LOG.warn("Cannot read the events of {}: {}", ObjectKey.of(about), ApiErrors.cause(e));
             return Optional.empty();
         }
     }

@@ -10,13 +10,13 @@ import io.fabric8.kubernetes.api.model.batch.v1.JobTemplateSpec;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.rowferry.operator.admission.Gate;
-import io.rowferry.operator.admission.Need;
-import io.rowferry.operator.pods.Attempt;
+import io.rowferry.operator.admission.AdmissionQueue;
+import io.rowferry.operator.admission.PermitRequest;
+import io.rowferry.operator.pods.JobWithPods;
 import io.rowferry.operator.pods.JobReader;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.pods.PodStates;
-import io.rowferry.operator.pods.Stamp;
+import io.rowferry.operator.pods.AdmissionAnnotations;
 import io.rowferry.operator.runs.JobState;
 import java.time.Instant;
 import java.util.List;
@@ -38,40 +38,40 @@ import org.slf4j.LoggerFactory;
 public final class Jobs {
     private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
 
-    private final Cluster cluster;
+    private final ClusterCache cluster;
     private final Pods pods;
     private final JobReader reader;
-    private final Consumer<Key> wakeOwner;
-    private final Map<String, Gate<Key>> gates = new ConcurrentHashMap<>();
+    private final Consumer<ObjectKey> wakeOwner;
+    private final Map<String, AdmissionQueue<ObjectKey>> gates = new ConcurrentHashMap<>();
 
     /** By owner, the Job whose start got no answer. */
-    private final Map<Key, String> doubts = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, String> doubts = new ConcurrentHashMap<>();
 
     /** By owner, the Job that the API server last refused. */
-    private final Map<Key, JobState> refusals = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, JobState> refusals = new ConcurrentHashMap<>();
 
-    public Jobs(Cluster cluster, JobReader reader, Consumer<Key> wakeOwner) {
+    public Jobs(ClusterCache cluster, JobReader reader, Consumer<ObjectKey> wakeOwner) {
         this.cluster = cluster;
         this.pods = new Pods(cluster);
         this.reader = reader;
         this.wakeOwner = wakeOwner;
         cluster.jobs.listen(
                 (before, job, gone) -> changed(job, job.getMetadata().getName()));
-        cluster.pods.listen((before, pod, gone) -> changed(pod, Attempt.jobName(pod)));
+        cluster.pods.listen((before, pod, gone) -> changed(pod, JobWithPods.jobName(pod)));
     }
 
     /** The key under which a task or a batch has Jobs and a place in the queue. */
-    private static Key ownerKey(HasMetadata owner) {
-        return Key.of(owner).sibling(Marks.owner(owner));
+    private static ObjectKey ownerKey(HasMetadata owner) {
+        return ObjectKey.of(owner).sibling(OperatorMetadata.owner(owner));
     }
 
-    private Gate<Key> gate(Key owner) {
-        return gates.computeIfAbsent(owner.namespace(), namespace -> new Gate<>(wakeOwner));
+    private AdmissionQueue<ObjectKey> gate(ObjectKey owner) {
+        return gates.computeIfAbsent(owner.namespace(), namespace -> new AdmissionQueue<>(wakeOwner));
     }
 
     private void changed(HasMetadata object, String job) {
-        Cluster.markedOwner(object).map(Key.of(object)::sibling).ifPresent(owner -> {
-            Gate<Key> gate = gate(owner);
+        ClusterCache.markedOwner(object).map(ObjectKey.of(object)::sibling).ifPresent(owner -> {
+            AdmissionQueue<ObjectKey> gate = gate(owner);
             // Two watches call this, and the later reading must be the one that stays.
             synchronized (gate) {
                 gate.hold(
@@ -79,7 +79,7 @@ public final class Jobs {
                         cluster.attempts(owner).stream()
                                 .filter(attempt -> attempt.name().equals(job))
                                 .findFirst()
-                                .map(Attempt::permits)
+                                .map(JobWithPods::permits)
                                 .orElse(Map.of()));
             }
             wakeOwner.accept(owner);
@@ -88,7 +88,7 @@ public final class Jobs {
 
     /** The owner's Jobs, with every write of the operator's own among them. */
     public List<JobState> read(HasMetadata owner, Instant now) {
-        Key key = ownerKey(owner);
+        ObjectKey key = ownerKey(owner);
         String doubt = doubts.get(key);
         if (doubt != null) {
             Optional.ofNullable(cluster.client
@@ -110,21 +110,21 @@ public final class Jobs {
     }
 
     /** Some backups keep the UID of a waiting Job's owner. Such a Job asks for nothing, and Kubernetes soon collects it. */
-    private boolean ofEarlierCronJob(Attempt attempt) {
+    private boolean ofEarlierCronJob(JobWithPods attempt) {
         Job job = attempt.job();
         return job != null
                 && attempt.waiting()
                 && job.getMetadata().getOwnerReferences().stream()
                         .anyMatch(owner -> owner.getKind().equals("CronJob")
                                 && cluster.cronJobs
-                                        .get(Key.of(job).sibling(owner.getName()))
+                                        .get(ObjectKey.of(job).sibling(owner.getName()))
                                         .filter(cronJob ->
                                                 cronJob.getMetadata().getUid().equals(owner.getUid()))
                                         .isEmpty());
     }
 
-    /** See {@link Gate#ask}. */
-    public Optional<String> ask(HasMetadata owner, Instant since, List<Need> needs) {
+    /** See {@link AdmissionQueue#ask}. */
+    public Optional<String> ask(HasMetadata owner, Instant since, List<PermitRequest> needs) {
         return gate(ownerKey(owner)).ask(ownerKey(owner), since, needs);
     }
 
@@ -142,7 +142,7 @@ public final class Jobs {
         withdraw(owner);
     }
 
-    public void create(HasMetadata owner, String name, JobTemplateSpec template, Stamp stamp) {
+    public void create(HasMetadata owner, String name, JobTemplateSpec template, AdmissionAnnotations stamp) {
         start(
                 owner,
                 name,
@@ -153,9 +153,9 @@ public final class Jobs {
     }
 
     /** Some versions of Kubernetes refuse to change a waiting Job. The run then gets a new one. */
-    public void admit(HasMetadata owner, String name, Stamp stamp) {
+    public void admit(HasMetadata owner, String name, AdmissionAnnotations stamp) {
         cluster.jobs
-                .get(Key.of(owner).sibling(name))
+                .get(ObjectKey.of(owner).sibling(name))
                 .ifPresent(job -> start(
                         owner,
                         name,
@@ -163,22 +163,22 @@ public final class Jobs {
                                 .resource(job)
                                 .patch(PatchContext.of(PatchType.JSON_MERGE), stamp.patch(job)),
                         refusal -> {
-                            LOG.info("Job {} is made again, since its admission was refused: {}", Key.of(job), refusal);
+                            LOG.info("Job {} is made again, since its admission was refused: {}", ObjectKey.of(job), refusal);
                             return JobReader.unusable(name, stamp.time());
                         }));
     }
 
     private void start(HasMetadata owner, String name, Supplier<Job> write, Function<String, JobState> ifRefused) {
-        Key key = ownerKey(owner);
+        ObjectKey key = ownerKey(owner);
         refusals.remove(key);
         doubts.put(key, name);
         try {
             cluster.jobs.saw(write.get());
         } catch (KubernetesClientException e) {
-            if (!Refusal.firm(e)) {
+            if (!ApiErrors.firm(e)) {
                 throw e;
             }
-            refusals.put(key, ifRefused.apply(Refusal.cause(e)));
+            refusals.put(key, ifRefused.apply(ApiErrors.cause(e)));
             wakeOwner.accept(key);
         }
         doubts.remove(key);
@@ -189,7 +189,7 @@ public final class Jobs {
      * runner. It also deletes a Job whose pod was lost with its node, which would count as active for ever.
      */
     public void tendPods(HasMetadata owner, Set<String> wanted, Instant now) {
-        for (Attempt attempt : cluster.attempts(ownerKey(owner))) {
+        for (JobWithPods attempt : cluster.attempts(ownerKey(owner))) {
             if (!attempt.present() || attempt.stray()) {
                 continue;
             }
@@ -197,7 +197,7 @@ public final class Jobs {
             for (Pod pod : attempt.pods()) {
                 if (!isWanted && (PodStates.abandoned(pod) || !pods.stopSidecars(pod))) {
                     delete(owner, attempt.name());
-                } else if (isWanted && PodStates.gated(pod) && Marks.ownedBy(pod, requireNonNull(attempt.job()))) {
+                } else if (isWanted && PodStates.gated(pod) && OperatorMetadata.ownedBy(pod, requireNonNull(attempt.job()))) {
                     release(owner, attempt.name(), pod, now);
                 }
             }
@@ -208,10 +208,10 @@ public final class Jobs {
         try {
             pods.release(pod);
         } catch (KubernetesClientException e) {
-            if (!Refusal.firm(e)) {
+            if (!ApiErrors.firm(e)) {
                 throw e;
             }
-            refusals.put(ownerKey(owner), JobReader.refused(job, "its release", Refusal.cause(e), now));
+            refusals.put(ownerKey(owner), JobReader.refused(job, "its release", ApiErrors.cause(e), now));
             delete(owner, job);
         }
     }
@@ -230,7 +230,7 @@ public final class Jobs {
 
     /** A Job that may have a running pod stays until the pod is gone, and so do its permits. */
     public void delete(HasMetadata owner, String name) {
-        for (Attempt attempt : cluster.attempts(ownerKey(owner))) {
+        for (JobWithPods attempt : cluster.attempts(ownerKey(owner))) {
             Job job = attempt.job();
             if (job != null && attempt.name().equals(name)) {
                 boolean live = attempt.live();

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.rowferry.api.run.Json;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.pods.PodStates;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,9 +23,9 @@ public final class Pods {
     /** How long another container may take to end by itself, once the runner has exited. */
     private static final Duration SIDECAR_GRACE = Duration.ofSeconds(5);
 
-    private final Cluster cluster;
+    private final ClusterCache cluster;
 
-    public Pods(Cluster cluster) {
+    public Pods(ClusterCache cluster) {
         this.cluster = cluster;
     }
 
@@ -39,8 +39,8 @@ public final class Pods {
                                         "resourceVersion",
                                         pod.getMetadata().getResourceVersion(),
                                         "annotations",
-                                        Map.of(Marks.RELEASED, pod.getMetadata().getUid())),
-                        "spec", Map.of("schedulingGates", List.of(Map.of("name", Marks.GATE, "$patch", "delete")))));
+                                        Map.of(OperatorMetadata.RELEASED, pod.getMetadata().getUid())),
+                        "spec", Map.of("schedulingGates", List.of(Map.of("name", OperatorMetadata.GATE, "$patch", "delete")))));
     }
 
     /** Has the kubelet stop the pod's containers. Unlike a deletion, that keeps their logs. False if it was refused. */
@@ -65,10 +65,10 @@ public final class Pods {
             patch(pod, Map.of("spec", Map.of("activeDeadlineSeconds", life.toSeconds())));
             return true;
         } catch (KubernetesClientException e) {
-            if (!Refusal.firm(e)) {
+            if (!ApiErrors.firm(e)) {
                 throw e;
             }
-            LOG.warn("Cannot stop pod {} and keep its log: {}", Key.of(pod), Refusal.cause(e));
+            LOG.warn("Cannot stop pod {} and keep its log: {}", ObjectKey.of(pod), ApiErrors.cause(e));
             return false;
         }
     }
@@ -86,11 +86,11 @@ public final class Pods {
     public void sweep(Instant now) {
         for (Pod pod : cluster.pods.all()) {
             try {
-                if (Cluster.markedOwner(pod).isEmpty()) {
+                if (ClusterCache.markedOwner(pod).isEmpty()) {
                     continue;
                 }
                 if (PodStates.onDeadNode(pod, now)) {
-                    LOG.warn("The node of pod {} does not answer, so the pod is deleted by force.", Key.of(pod));
+                    LOG.warn("The node of pod {} does not answer, so the pod is deleted by force.", ObjectKey.of(pod));
                     cluster.client.resource(pod).withGracePeriod(0).delete();
                 } else if (pod.getMetadata().getOwnerReferences().isEmpty()
                         && !pod.isMarkedForDeletion()
@@ -98,7 +98,7 @@ public final class Pods {
                     cluster.client.resource(pod).delete();
                 }
             } catch (KubernetesClientException e) {
-                LOG.warn("Cannot delete pod {}: {}", Key.of(pod), Refusal.cause(e));
+                LOG.warn("Cannot delete pod {}: {}", ObjectKey.of(pod), ApiErrors.cause(e));
             }
         }
     }

@@ -1,7 +1,7 @@
 package io.rowferry.operator.cluster;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.runs.Notice;
 import io.rowferry.operator.runs.Pause;
 import io.rowferry.operator.runs.Requests;
@@ -12,11 +12,11 @@ import java.util.stream.Stream;
 /** Warns of a request that is misspelt, or on a kind that does not take it. No schema checks an annotation. */
 public final class StrayAnnotations {
     private static final String PREFIX = "rowferry.io/";
-    private static final Set<String> NO_REQUESTS = Set.of(Marks.CREATED_BY, Marks.DISCOVERED, Marks.PAST_REQUESTS);
+    private static final Set<String> NO_REQUESTS = Set.of(OperatorMetadata.CREATED_BY, OperatorMetadata.DISCOVERED, OperatorMetadata.PAST_REQUESTS);
 
     private StrayAnnotations() {}
 
-    public static void watch(Cluster cluster, Events events) {
+    public static void watch(ClusterCache cluster, Events events) {
         List<String> all = Stream.concat(Requests.KINDS.stream().map(PREFIX::concat), Stream.of(Pause.ANNOTATION))
                 .toList();
         watch(cluster.tasks, all, events);
@@ -25,7 +25,7 @@ public final class StrayAnnotations {
         watch(cluster.groups, List.of(), events);
     }
 
-    private static <T extends HasMetadata> void watch(Store<T> store, List<String> known, Events events) {
+    private static <T extends HasMetadata> void watch(ResourceCache<T> store, List<String> known, Events events) {
         String remedy = known.isEmpty() ? "none" : String.join(", ", known);
         store.listen((before, object, gone) -> object.getMetadata()
                 .getAnnotations()
@@ -34,7 +34,7 @@ public final class StrayAnnotations {
                             && key.startsWith(PREFIX)
                             && !known.contains(key)
                             && !NO_REQUESTS.contains(key)
-                            && (before == null || !value.equals(Marks.annotation(before, key)))) {
+                            && (before == null || !value.equals(OperatorMetadata.annotation(before, key)))) {
                         events.post(
                                 object,
                                 new Notice(

@@ -12,7 +12,7 @@ public final class Wakeups<T extends HasMetadata> extends AbstractEventSource<Vo
         super(Void.class, "wakeups");
     }
 
-    public void wake(Key key) {
+    public void wake(ObjectKey key) {
         if (isRunning()) {
             getEventHandler().handleEvent(new Event(new ResourceID(key.name(), key.namespace())));
         }

@@ -8,12 +8,12 @@ import io.rowferry.api.status.ConnectionStatus.Holder;
 import io.rowferry.api.validation.ConnectionValidation;
 import io.rowferry.api.validation.LakeValidation;
 import io.rowferry.api.validation.Problem;
-import io.rowferry.operator.admission.Need;
+import io.rowferry.operator.admission.PermitRequest;
 import io.rowferry.operator.cluster.CachedReconciler;
-import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.Conditions;
-import io.rowferry.operator.cluster.Key;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.cluster.ObjectKey;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.runs.Pause;
 import java.time.Clock;
 import java.time.Instant;
@@ -31,11 +31,11 @@ public final class ConnectionReconciler implements CachedReconciler.Step<SyncCon
 
     private record Samples(@Nullable Usage previous, Usage latest) {}
 
-    private final Cluster cluster;
+    private final ClusterCache cluster;
     private final Clock clock;
     private final Map<String, Samples> byNamespace = new ConcurrentHashMap<>();
 
-    public ConnectionReconciler(Cluster cluster, Clock clock, Consumer<Key> wake) {
+    public ConnectionReconciler(ClusterCache cluster, Clock clock, Consumer<ObjectKey> wake) {
         this.cluster = cluster;
         this.clock = clock;
         cluster.connections.listen((before, storage, gone) -> {
@@ -45,7 +45,7 @@ public final class ConnectionReconciler implements CachedReconciler.Step<SyncCon
             String name = storage.getMetadata().getName();
             cluster.connections.in(storage.getMetadata().getNamespace()).stream()
                     .filter(lake -> name.equals(lake.getSpec().storage()))
-                    .forEach(lake -> wake.accept(Key.of(lake)));
+                    .forEach(lake -> wake.accept(ObjectKey.of(lake)));
         });
     }
 
@@ -69,12 +69,12 @@ public final class ConnectionReconciler implements CachedReconciler.Step<SyncCon
         } else {
             conditions.add("Connected", login.succeeded() ? "True" : "False", login.reason(), login.message());
         }
-        boolean paused = Pause.among(Marks.pauses(List.of(connection)), now).isPresent();
+        boolean paused = Pause.among(OperatorMetadata.pauses(List.of(connection)), now).isPresent();
         ConnectionStatus status = new ConnectionStatus(
                 connection.getMetadata().getGeneration(),
                 conditions.list(),
                 permits(connection, samples),
-                paused ? Marks.annotation(connection, Pause.ANNOTATION) : null);
+                paused ? OperatorMetadata.annotation(connection, Pause.ANNOTATION) : null);
         if (!status.equals(before)) {
             cluster.writeStatus(cluster.connections, connection, status, new SyncConnection());
         }
@@ -91,8 +91,8 @@ public final class ConnectionReconciler implements CachedReconciler.Step<SyncCon
 
     /** Use is shown from the second sample in a row that finds some, so a run of a few seconds causes no write. */
     private static ConnectionStatus.Permits permits(SyncConnection connection, Samples samples) {
-        Need need =
-                Need.connections(new NamedConnection(connection.getMetadata().getName(), connection.getSpec()), 0);
+        PermitRequest need =
+                PermitRequest.connections(new NamedConnection(connection.getMetadata().getName(), connection.getSpec()), 0);
         ConnectionStatus.Permits shown =
                 connection.getStatus() == null ? null : connection.getStatus().permits();
         boolean wasInUse = (shown != null && shown.inUse() > 0)

@@ -5,9 +5,9 @@ import io.rowferry.api.resource.BatchSyncTask;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.status.Condition;
 import io.rowferry.api.status.RunRecord;
-import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.Conditions;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,7 +25,7 @@ record Login(boolean succeeded, String reason, String message, Instant time) {
     private static final Pattern CONNECTION = Pattern.compile("SyncConnection '([^']+)'");
 
     /** The latest login to each connection of a namespace, by the connection's name. */
-    static Map<String, Login> latest(Cluster cluster, String namespace) {
+    static Map<String, Login> latest(ClusterCache cluster, String namespace) {
         Map<String, Login> logins = new HashMap<>();
         for (SyncTask task : cluster.tasks.in(namespace)) {
             RunRecord run = task.statusOrNone().lastRun();
@@ -62,7 +62,7 @@ record Login(boolean succeeded, String reason, String message, Instant time) {
         if (connection.find()) {
             logins.merge(
                     connection.group(1),
-                    new Login(false, reason, Marks.owner(user) + " failed: " + message, time),
+                    new Login(false, reason, OperatorMetadata.owner(user) + " failed: " + message, time),
                     Login::later);
         }
     }

@@ -2,9 +2,9 @@ package io.rowferry.operator.connection;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.rowferry.api.status.ConnectionStatus.Holder;
-import io.rowferry.operator.cluster.Cluster;
-import io.rowferry.operator.pods.Attempt;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.cluster.ClusterCache;
+import io.rowferry.operator.pods.JobWithPods;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,12 +22,12 @@ import java.util.Objects;
 record Usage(Instant time, Map<String, Login> logins, Map<String, List<Holder>> holders) {
     static final Duration INTERVAL = Duration.ofSeconds(20);
 
-    static Usage sample(Cluster cluster, String namespace, Instant now) {
+    static Usage sample(ClusterCache cluster, String namespace, Instant now) {
         Map<String, List<Holder>> holders = new HashMap<>();
-        for (Attempt attempt : Attempt.of(cluster.jobs.in(namespace), cluster.pods.in(namespace))) {
+        for (JobWithPods attempt : JobWithPods.of(cluster.jobs.in(namespace), cluster.pods.in(namespace))) {
             HasMetadata marked =
                     attempt.job() != null ? attempt.job() : attempt.pods().get(0);
-            String owner = Objects.toString(Marks.annotation(marked, Marks.OWNER), "");
+            String owner = Objects.toString(OperatorMetadata.annotation(marked, OperatorMetadata.OWNER), "");
             attempt.permits()
                     .forEach((resource, permits) -> holders.computeIfAbsent(resource, key -> new ArrayList<>())
                             .add(new Holder(owner, attempt.name(), permits)));

@@ -3,7 +3,7 @@ package io.rowferry.operator.group;
 import io.rowferry.api.resource.SyncResourceGroup;
 import io.rowferry.api.status.Readiness;
 import io.rowferry.operator.cluster.CachedReconciler;
-import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.Conditions;
 import java.time.Clock;
 import java.time.Instant;
@@ -11,10 +11,10 @@ import java.util.Optional;
 
 /** Writes a resource group's status. */
 public final class GroupReconciler implements CachedReconciler.Step<SyncResourceGroup> {
-    private final Cluster cluster;
+    private final ClusterCache cluster;
     private final Clock clock;
 
-    public GroupReconciler(Cluster cluster, Clock clock) {
+    public GroupReconciler(ClusterCache cluster, Clock clock) {
         this.cluster = cluster;
         this.clock = clock;
     }

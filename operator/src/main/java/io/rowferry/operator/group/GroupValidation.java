@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.rowferry.api.resource.ResourceGroupSpec;
 import io.rowferry.api.run.PodEnvironment;
 import io.rowferry.api.validation.Problem;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public final class GroupValidation {
                 .flatMap(entries -> entries.keySet().stream())
                 .filter(key -> key.startsWith("rowferry.io/")
                         || key.startsWith("batch.kubernetes.io/")
-                        || key.equals(Marks.MANAGED_BY))
+                        || key.equals(OperatorMetadata.MANAGED_BY))
                 .forEach(key -> found.add("jobLabels, podLabels and podAnnotations may not set '" + key
                         + "', by which pods are found. Choose another key."));
         Set<Path> taken = new HashSet<>();

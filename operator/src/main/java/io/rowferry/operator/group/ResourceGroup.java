@@ -11,9 +11,9 @@ import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.Databases;
 import io.rowferry.api.validation.Problem;
-import io.rowferry.operator.admission.Need;
-import io.rowferry.operator.cluster.Cluster;
-import io.rowferry.operator.cluster.Key;
+import io.rowferry.operator.admission.PermitRequest;
+import io.rowferry.operator.cluster.ClusterCache;
+import io.rowferry.operator.cluster.ObjectKey;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -33,9 +33,9 @@ public record ResourceGroup(@Nullable String name, ResourceGroupSpec spec, List<
         return named == null || named.isEmpty() ? DEFAULT : named;
     }
 
-    public static ResourceGroup of(HasMetadata user, @Nullable String named, Cluster cluster) {
+    public static ResourceGroup of(HasMetadata user, @Nullable String named, ClusterCache cluster) {
         String name = nameFor(named);
-        SyncResourceGroup group = cluster.groups.get(Key.of(user).sibling(name)).orElse(null);
+        SyncResourceGroup group = cluster.groups.get(ObjectKey.of(user).sibling(name)).orElse(null);
         if (group == null) {
             return new ResourceGroup(
                     null,
@@ -57,10 +57,10 @@ public record ResourceGroup(@Nullable String name, ResourceGroupSpec spec, List<
     }
 
     /** A run counts even while there is no limit, so that a new limit holds at once. */
-    public List<Need> needs() {
+    public List<PermitRequest> needs() {
         return name == null
                 ? List.of()
-                : List.of(Need.run(name, requireNonNullElse(spec.maxConcurrentRuns(), Integer.MAX_VALUE)));
+                : List.of(PermitRequest.run(name, requireNonNullElse(spec.maxConcurrentRuns(), Integer.MAX_VALUE)));
     }
 
     /** Refuses a connection that is a file, unless a volume holds that file. */

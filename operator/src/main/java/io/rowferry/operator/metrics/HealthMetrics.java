@@ -8,7 +8,7 @@ import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.rowferry.api.status.Condition;
-import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.Conditions;
 import io.rowferry.operator.cluster.WatchedNamespaces;
 import java.util.List;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether each resource of every kind is ready or stalled, and whether each watched namespace is there. */
 public final class HealthMetrics implements MultiCollector {
-    private final Cluster cluster;
+    private final ClusterCache cluster;
     private final WatchedNamespaces namespaces;
 
-    public HealthMetrics(Cluster cluster, WatchedNamespaces namespaces) {
+    public HealthMetrics(ClusterCache cluster, WatchedNamespaces namespaces) {
         this.cluster = cluster;
         this.namespaces = namespaces;
     }

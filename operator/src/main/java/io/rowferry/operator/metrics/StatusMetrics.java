@@ -17,8 +17,8 @@ import io.rowferry.api.status.SlotRange;
 import io.rowferry.api.status.TaskState;
 import io.rowferry.api.status.TaskStatus;
 import io.rowferry.api.status.Totals;
-import io.rowferry.operator.cluster.Cluster;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.cluster.ClusterCache;
+import io.rowferry.operator.pods.OperatorMetadata;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,10 +32,10 @@ import java.util.stream.Stream;
 
 /** Reads every figure from status at each scrape. So figures survive a restart, end with their task, and take no memory between scrapes. */
 public final class StatusMetrics implements MultiCollector {
-    private final Cluster cluster;
+    private final ClusterCache cluster;
     private final Clock clock;
 
-    public StatusMetrics(Cluster cluster, Clock clock) {
+    public StatusMetrics(ClusterCache cluster, Clock clock) {
         this.cluster = cluster;
         this.clock = clock;
     }
@@ -64,7 +64,7 @@ public final class StatusMetrics implements MultiCollector {
             TaskStatus status = task.statusOrNone();
             Labels namespace = Series.inNamespaceOf(task);
             Labels labels = namespace
-                    .add("batch", Marks.batchOf(task).orElse(""))
+                    .add("batch", OperatorMetadata.batchOf(task).orElse(""))
                     .add("task", task.getMetadata().getName());
             RunRecord last = status.lastRun();
             if (status.lastSuccessTime() != null) {
@@ -101,7 +101,7 @@ public final class StatusMetrics implements MultiCollector {
                     .forEach((outcome, count) -> add(rows, labels.add("outcome", outcome), count));
             add(bytes, labels, totals.bytesRead());
 
-            Marks.batchOf(task).ifPresent(batch -> {
+            OperatorMetadata.batchOf(task).ifPresent(batch -> {
                 for (TaskState state : TaskState.values()) {
                     byBatch.merge(
                             namespace.add("batch", batch).add("state", state.word()),

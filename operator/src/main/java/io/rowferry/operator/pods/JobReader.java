@@ -20,7 +20,7 @@ public final class JobReader {
     private static final String SCHEDULED_AT = "batch.kubernetes.io/cronjob-scheduled-timestamp";
 
     /** How long the pod cache may lag behind the Job cache, and how long a pod may take to start without remark. */
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration GRACE_PERIOD = Duration.ofSeconds(10);
 
     /** How soon a Job that a quota has refused is made again. */
     private static final Duration QUOTA_RETRY = Duration.ofSeconds(15);
@@ -34,25 +34,25 @@ public final class JobReader {
         this.latestWarning = latestWarning;
     }
 
-    public JobState read(Attempt attempt, Instant now) {
+    public JobState read(JobWithPods attempt, Instant now) {
         Job job = attempt.job();
         if (attempt.stray() && attempt.present()) {
             return new JobState.Admitted(attempt.name(), false, attempt.live(), true, Outcomes.notAdmitted(now), null);
         }
         if (job != null && attempt.waiting() && attempt.present()) {
-            String slot = Marks.annotation(job, SCHEDULED_AT);
+            String slot = OperatorMetadata.annotation(job, SCHEDULED_AT);
             return new JobState.Waiting(
                     attempt.name(),
                     slot == null ? null : Outcomes.time(slot, Instant.EPOCH),
                     Instant.parse(job.getMetadata().getCreationTimestamp()),
-                    requireNonNullElse(Marks.annotation(job, Marks.TEMPLATE), ""));
+                    requireNonNullElse(OperatorMetadata.annotation(job, OperatorMetadata.TEMPLATE), ""));
         }
-        boolean fromCronJob = job != null && Marks.annotation(job, SCHEDULED_AT) != null;
+        boolean fromCronJob = job != null && OperatorMetadata.annotation(job, SCHEDULED_AT) != null;
         if (!attempt.live()) {
             boolean reportOnItsWay = attempt.pods().isEmpty()
                     && attempt.finish()
                             .filter(end -> now.isBefore(Outcomes.time(end.getLastTransitionTime(), Instant.EPOCH)
-                                    .plus(PATIENCE)))
+                                    .plus(GRACE_PERIOD)))
                             .isPresent();
             return new JobState.Admitted(
                     attempt.name(),
@@ -79,21 +79,21 @@ public final class JobReader {
                 .isPresent()) {
             return new JobState.Admitted(attempt.name(), fromCronJob, true, true, null, null);
         }
-        Instant admitted = Outcomes.time(Marks.annotation(job, Marks.ADMITTED_AT), now);
+        Instant admitted = Outcomes.time(OperatorMetadata.annotation(job, OperatorMetadata.ADMITTED_AT), now);
         boolean overdue = !now.isBefore(admitted.plus(startTimeout));
-        String cause = overdue || !now.isBefore(admitted.plus(PATIENCE))
+        String cause = overdue || !now.isBefore(admitted.plus(GRACE_PERIOD))
                 ? cause(job, attempt.pod()).orElse("")
                 : "";
         Outcome outcome = overdue ? overdue(attempt.pod().orElse(null), cause, second) : null;
         return new JobState.Admitted(
-                attempt.name(), fromCronJob, true, true, outcome, cause, Shortages.curedByWaiting(cause));
+                attempt.name(), fromCronJob, true, true, outcome, cause, CapacityErrors.curedByWaiting(cause));
     }
 
     /** What becomes of a Job that has no running pod after the start timeout. Null if its pod gets more time. */
     private @Nullable Outcome overdue(@Nullable Pod pod, String cause, Instant now) {
         Optional<PodCondition> scheduled =
                 Optional.ofNullable(pod).flatMap(it -> PodStates.condition(it, "PodScheduled", "True"));
-        if (Shortages.curedByWaiting(cause) || (pod != null && PodStates.gated(pod))) {
+        if (CapacityErrors.curedByWaiting(cause) || (pod != null && PodStates.gated(pod))) {
             return Outcome.withdrawn(cause, now);
         }
         if (pod == null) {
@@ -123,7 +123,7 @@ public final class JobReader {
     public static JobState refused(String job, String what, String refusal, Instant now) {
         Instant second = now.truncatedTo(ChronoUnit.SECONDS);
         String cause = sentence(what + " was refused", refusal);
-        boolean noRoom = Shortages.curedByWaiting(cause);
+        boolean noRoom = CapacityErrors.curedByWaiting(cause);
         Outcome outcome =
                 noRoom ? Outcome.withdrawn(cause, second.plus(QUOTA_RETRY)) : Outcomes.cannotStart(cause, second);
         return new JobState.Admitted(job, false, false, false, outcome, noRoom ? cause : null, noRoom);

@@ -24,7 +24,7 @@ final class Outcomes {
     private Outcomes() {}
 
     /** For an attempt that is no longer live. */
-    static Outcome of(Attempt attempt, Instant now) {
+    static Outcome of(JobWithPods attempt, Instant now) {
         Optional<Pod> pod = attempt.pod();
         ContainerStateTerminated exit = pod.flatMap(PodStates::exit).orElse(null);
         Instant time = time(

@@ -22,7 +22,7 @@ public final class PodStates {
     /** Drops what nothing here reads, which is most of a pod's bytes. */
     public static void slim(Pod pod) {
         PodSpec whole = pod.getSpec();
-        pod.getMetadata().getAnnotations().remove(Marks.SPEC);
+        pod.getMetadata().getAnnotations().remove(OperatorMetadata.SPEC);
         pod.setSpec(null);
         if (whole != null && !terminal(pod)) {
             PodSpec kept = new PodSpec();
@@ -35,12 +35,12 @@ public final class PodStates {
     /** Whether the pod still waits for the operator's release, so that no node may run it. */
     public static boolean gated(Pod pod) {
         return pod.getSpec() != null
-                && pod.getSpec().getSchedulingGates().stream().anyMatch(gate -> Marks.GATE.equals(gate.getName()));
+                && pod.getSpec().getSchedulingGates().stream().anyMatch(gate -> OperatorMetadata.GATE.equals(gate.getName()));
     }
 
     /** Whether it carries the release of another pod, as one from a backup does. Its runner refuses to work. */
     static boolean copied(Pod pod) {
-        String released = Marks.annotation(pod, Marks.RELEASED);
+        String released = OperatorMetadata.annotation(pod, OperatorMetadata.RELEASED);
         return released != null && !released.equals(pod.getMetadata().getUid());
     }
 

@@ -23,7 +23,7 @@ public final class ProgressPort {
         boolean running = PodStates.runner(pod)
                 .filter(container -> container.getState().getRunning() != null)
                 .isPresent();
-        String admission = Marks.annotation(pod, Marks.ADMISSION);
+        String admission = OperatorMetadata.annotation(pod, OperatorMetadata.ADMISSION);
         if (!running || admission == null || pod.getStatus().getPodIP() == null) {
             return Optional.empty();
         }

@@ -5,9 +5,9 @@ import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.RunProgress;
 import io.rowferry.api.status.AttemptProgress;
 import io.rowferry.api.status.OpenRun;
-import io.rowferry.operator.cluster.Key;
-import io.rowferry.operator.pods.Attempt;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.cluster.ObjectKey;
+import io.rowferry.operator.pods.JobWithPods;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.pods.ProgressPort;
 import java.net.URI;
 import java.time.Duration;
@@ -56,19 +56,19 @@ public final class ProgressTracker {
         }
     }
 
-    private final Map<Key, Tracked> byJob = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Tracked> byJob = new ConcurrentHashMap<>();
     private final Function<URI, CompletableFuture<Optional<RunProgress>>> client;
     private final InstantSource clock;
-    private final Consumer<Key> wakeTask;
+    private final Consumer<ObjectKey> wakeTask;
 
-    public ProgressTracker(InstantSource clock, Consumer<Key> wakeTask) {
+    public ProgressTracker(InstantSource clock, Consumer<ObjectKey> wakeTask) {
         this(new ProgressClient()::ask, clock, wakeTask);
     }
 
     ProgressTracker(
             Function<URI, CompletableFuture<Optional<RunProgress>>> client,
             InstantSource clock,
-            Consumer<Key> wakeTask) {
+            Consumer<ObjectKey> wakeTask) {
         this.client = client;
         this.clock = clock;
         this.wakeTask = wakeTask;
@@ -77,14 +77,14 @@ public final class ProgressTracker {
     /** Asks those of the pods that are due, and forgets the ones that have ended. It does not wait for the answers. */
     public void poll(List<Pod> pods) {
         Instant now = clock.instant();
-        Set<Key> running = new HashSet<>();
+        Set<ObjectKey> running = new HashSet<>();
         for (Pod pod : pods) {
-            String owner = Marks.annotation(pod, Marks.OWNER);
+            String owner = OperatorMetadata.annotation(pod, OperatorMetadata.OWNER);
             URI address = ProgressPort.of(pod).orElse(null);
             if (address == null || owner == null || !owner.startsWith(TASK_OWNER)) {
                 continue;
             }
-            Key job = Key.of(pod).sibling(Attempt.jobName(pod));
+            ObjectKey job = ObjectKey.of(pod).sibling(JobWithPods.jobName(pod));
             running.add(job);
             Tracked tracked = byJob.computeIfAbsent(job, key -> new Tracked(now.plus(FIRST_REQUEST_DELAY), null, 0));
             if (!now.isBefore(tracked.nextRequest())) {
@@ -112,7 +112,7 @@ public final class ProgressTracker {
     }
 
     private AttemptProgress of(SyncTask task, String job, int attempt) {
-        Tracked tracked = byJob.get(Key.of(task).sibling(job));
+        Tracked tracked = byJob.get(ObjectKey.of(task).sibling(job));
         if (tracked != null && tracked.misses() >= MISSES_UNTIL_UNREACHABLE) {
             return ProgressText.unreachable(job, attempt);
         }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Decision(
         Ledger ledger,
-        Results results,
+        RunHistory results,
         List<String> deletions,
         List<String> stops,
         @Nullable Start start,

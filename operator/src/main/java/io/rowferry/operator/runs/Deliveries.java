@@ -22,20 +22,20 @@ public final class Deliveries {
     private Deliveries() {}
 
     /** Forgets what was delivered once the task has another source or target. */
-    static void follow(Books books) {
-        if (books.task.status().ledgerOrEmpty().delivered() == null
-                && books.delivered.isEmpty()
-                && books.newestSuccess != null
-                && books.task.restored() == null) {
-            presume(books, books.newestSuccess);
+    static void follow(SchedulerState state) {
+        if (state.task.status().ledgerOrEmpty().delivered() == null
+                && state.delivered.isEmpty()
+                && state.newestSuccess != null
+                && state.task.restored() == null) {
+            presume(state, state.newestSuccess);
         }
-        String stored = books.tables;
-        String present = books.task.tables();
+        String stored = state.tables;
+        String present = state.task.tables();
         if (stored != null && !sameTables(stored, present)) {
-            books.delivered.clear();
+            state.delivered.clear();
         }
         if (stored == null || !stored.startsWith(present)) {
-            books.tables = present;
+            state.tables = present;
         }
     }
 
@@ -45,24 +45,24 @@ public final class Deliveries {
     }
 
     /** The status of an earlier release lists only the newest success, and the slots that are owed or have failed. */
-    private static void presume(Books books, Instant newest) {
-        Instant first = books.task.created().isBefore(newest) ? books.task.created() : newest;
-        books.delivered.add(SlotRange.of(books.policy.slotsDiffer() ? first : BEGINNING, newest));
-        outstanding(books.ledger())
+    private static void presume(SchedulerState state, Instant newest) {
+        Instant first = state.task.created().isBefore(newest) ? state.task.created() : newest;
+        state.delivered.add(SlotRange.of(state.policy.slotsDiffer() ? first : BEGINNING, newest));
+        outstanding(state.ledger())
                 .filter(range -> range.backfill() == null)
-                .forEach(range -> books.delivered.cut(range, any -> true));
+                .forEach(range -> state.delivered.cut(range, any -> true));
     }
 
-    static void record(Books books, OpenRun run) {
-        if (run.tables() != null && !sameTables(run.tables(), books.task.tables())) {
+    static void record(SchedulerState state, OpenRun run) {
+        if (run.tables() != null && !sameTables(run.tables(), state.task.tables())) {
             return;
         }
         // Where all slots do the same work, one success stands for the earlier slots too.
-        books.delivered.add(SlotRange.of(
-                books.policy.slotsDiffer() && books.task.spec().schedule() != null ? run.slot() : BEGINNING,
+        state.delivered.add(SlotRange.of(
+                state.policy.slotsDiffer() && state.task.spec().schedule() != null ? run.slot() : BEGINNING,
                 run.slot()));
-        books.delivered.join(books.slots);
-        books.delivered.keepNewest(Books.MAX_RANGES);
+        state.delivered.join(state.slots);
+        state.delivered.keepNewest(SchedulerState.MAX_RANGES);
     }
 
     /**
@@ -78,7 +78,7 @@ public final class Deliveries {
             return done ? List.of(CompleteSlots.of(SlotRange.of(BEGINNING, END))) : List.of();
         }
         Slots slots = Slots.of(schedule);
-        Ranges times = new Ranges(List.of());
+        SlotSet times = new SlotSet(List.of());
         if (schedule.notBefore() != null || schedule.once() != null) {
             // Before its first slot, a task has nothing to deliver.
             times.add(untilNextSlot(SlotRange.of(BEGINNING, BEGINNING), slots));
@@ -91,7 +91,7 @@ public final class Deliveries {
 
     /** The times that both lists have, in order. */
     public static List<CompleteSlots> common(List<CompleteSlots> some, List<CompleteSlots> others) {
-        Ranges both = new Ranges(List.of());
+        SlotSet both = new SlotSet(List.of());
         for (CompleteSlots span : some) {
             SlotRange one = span.times();
             others.stream()
@@ -101,7 +101,7 @@ public final class Deliveries {
                             Collections.max(List.of(one.from(), other.from())),
                             Collections.min(List.of(one.through(), other.through())))));
         }
-        both.keepNewest(Books.MAX_RANGES);
+        both.keepNewest(SchedulerState.MAX_RANGES);
         return both.list().stream().map(CompleteSlots::of).toList();
     }
 

@@ -9,24 +9,24 @@ final class ManualJobs {
     private ManualJobs() {}
 
     /** A user who deletes such a Job before it starts takes the request back. */
-    static void open(Books books, List<JobState.Waiting> waiting) {
+    static void open(SchedulerState state, List<JobState.Waiting> waiting) {
         List<JobState.Waiting> manual = waiting.stream()
                 .filter(job -> job.slot() == null)
                 .sorted(Comparator.comparing(JobState.Waiting::created))
                 .toList();
-        books.open.removeIf(run -> run.cause() == OpenRun.Cause.MANUAL_JOB
+        state.open.removeIf(run -> run.cause() == OpenRun.Cause.MANUAL_JOB
                 && run.attempts() == 0
                 && manual.stream().noneMatch(job -> job.runId().equals(run.id())));
         for (JobState.Waiting job : manual) {
-            if (!books.has(job.runId()) && !ended(books, job) && !books.full()) {
-                books.open.add(OpenRun.queued(
-                        job.runId(), OpenRun.Cause.MANUAL_JOB, books.slotOfRequest(job.created()), books.now));
+            if (!state.has(job.runId()) && !ended(state, job) && !state.full()) {
+                state.open.add(OpenRun.queued(
+                        job.runId(), OpenRun.Cause.MANUAL_JOB, state.slotOfRequest(job.created()), state.now));
             }
         }
     }
 
-    static boolean ended(Books books, JobState.Waiting job) {
-        return !books.has(job.runId())
-                && books.results.newestFirst().anyMatch(attempt -> attempt.id().equals(job.runId()));
+    static boolean ended(SchedulerState state, JobState.Waiting job) {
+        return !state.has(job.runId())
+                && state.results.newestFirst().anyMatch(attempt -> attempt.id().equals(job.runId()));
     }
 }

@@ -45,14 +45,14 @@ final class OpenRequests {
     }
 
     /** The status of an earlier release does not list its open requests, but the identities of their runs name them. */
-    void presume(Books books) {
-        books.requests.forEach((key, value) -> {
+    void presume(SchedulerState state) {
+        state.requests.forEach((key, value) -> {
             String id = key + ":" + value;
             List<SlotRange> slots = Stream.concat(
-                            books.redo.list().stream(), books.open.stream().map(OpenRun::ownSlot))
+                            state.redo.list().stream(), state.open.stream().map(OpenRun::ownSlot))
                     .filter(range -> id.equals(range.backfill()))
                     .toList();
-            if (books.has(id) || !slots.isEmpty()) {
+            if (state.has(id) || !slots.isEmpty()) {
                 await(key, value, slots.isEmpty() ? List.of(id) : List.of(), slots);
             }
         });
@@ -82,26 +82,26 @@ final class OpenRequests {
     }
 
     /** Finishes the requests that have no work left. */
-    void finishEnded(Books books) {
+    void finishEnded(SchedulerState state) {
         for (OpenRequest request : list()) {
             // Under Ordered, the slots behind a failed one wait for another request.
-            boolean stuck = request.failed() && books.policy.ordered();
-            boolean owed = Stream.of(books.backlog, books.redo)
+            boolean stuck = request.failed() && state.policy.ordered();
+            boolean owed = Stream.of(state.backlog, state.redo)
                     .flatMap(ranges -> ranges.list().stream())
                     .anyMatch(range -> includes(request, range));
-            if ((stuck || !owed) && books.open.stream().noneMatch(run -> includes(request, run))) {
+            if ((stuck || !owed) && state.open.stream().noneMatch(run -> includes(request, run))) {
                 open.remove(request);
-                finish(request.key(), request.value(), result(books, request));
+                finish(request.key(), request.value(), result(state, request));
             }
         }
     }
 
-    private static FinishedRequest.Result result(Books books, OpenRequest request) {
+    private static FinishedRequest.Result result(SchedulerState state, OpenRequest request) {
         if (request.failed()) {
             return FinishedRequest.Result.FAILED;
         }
-        Ranges missing = new Ranges(request.slots());
-        books.delivered.list().forEach(range -> missing.cut(range, any -> true));
+        SlotSet missing = new SlotSet(request.slots());
+        state.delivered.list().forEach(range -> missing.cut(range, any -> true));
         return request.runs().isEmpty() && missing.isEmpty()
                 ? FinishedRequest.Result.SUCCEEDED
                 : FinishedRequest.Result.CANCELLED;

@@ -84,197 +84,197 @@ public final class Requests {
     }
 
     /** Works on a task that is not valid, too. Returns whether there was such a request. */
-    static boolean cancel(Books books) {
-        List<String> keys = fresh(books, CANCEL);
+    static boolean cancel(SchedulerState state) {
+        List<String> keys = fresh(state, CANCEL);
         if (keys.isEmpty()) {
             return false;
         }
-        keys.forEach(key -> books.openRequests.finish(key, take(books, key), FinishedRequest.Result.SUCCEEDED));
+        keys.forEach(key -> state.openRequests.finish(key, take(state, key), FinishedRequest.Result.SUCCEEDED));
         // Work that has ended by itself was not cancelled.
-        books.openRequests.finishEnded(books);
-        books.openRequests.cancelAll();
+        state.openRequests.finishEnded(state);
+        state.openRequests.cancelAll();
         // Those with a Job end last, so that status names a Job that has a log.
-        for (OpenRun run : books.open.stream()
+        for (OpenRun run : state.open.stream()
                 .sorted(Comparator.comparing(open -> open.job() != null))
                 .toList()) {
-            Endings.end(
-                    books,
+            AttemptCompletion.end(
+                    state,
                     run,
                     Outcome.failed(
                             "Cancelled",
                             "It was cancelled. The target holds its old rows or the new ones, never a part.",
                             Outcome.Next.END,
-                            books.now));
+                            state.now));
         }
-        books.backlog.moveTo(books.failed);
-        books.redo.moveTo(books.failed);
-        books.failed.removeIf(range -> range.backfill() != null);
-        SpecRuns.cancel(books);
+        state.backlog.moveTo(state.failed);
+        state.redo.moveTo(state.failed);
+        state.failed.removeIf(range -> range.backfill() != null);
+        SpecRuns.cancel(state);
         return true;
     }
 
     /** {@code slots} is null for a task with no schedule. */
-    static void act(Books books, @Nullable Slots slots) {
+    static void act(SchedulerState state, @Nullable Slots slots) {
         for (String kind : KINDS) {
-            for (String key : fresh(books, kind)) {
-                if (books.full() && !kind.equals(SKIP_SLOT)) {
+            for (String key : fresh(state, kind)) {
+                if (state.full() && !kind.equals(SKIP_SLOT)) {
                     continue;
                 }
-                String value = take(books, key);
+                String value = take(state, key);
                 try {
-                    Work work = act(books, slots, kind, key + ":" + value, value);
-                    books.openRequests.await(key, value, work.runs(), work.slots());
+                    Work work = act(state, slots, kind, key + ":" + value, value);
+                    state.openRequests.await(key, value, work.runs(), work.slots());
                 } catch (IllegalArgumentException e) {
-                    books.openRequests.finish(key, value, FinishedRequest.Result.REFUSED);
-                    books.notices.add(new Notice(
+                    state.openRequests.finish(key, value, FinishedRequest.Result.REFUSED);
+                    state.notices.add(new Notice(
                             true, "RequestRefused", "rowferry.io/" + kind + " was refused: " + e.getMessage()));
                 }
             }
         }
     }
 
-    private static List<String> fresh(Books books, String kind) {
+    private static List<String> fresh(SchedulerState state, String kind) {
         return Stream.of(kind, OF_BATCH + kind)
-                .filter(key -> books.task.requests().containsKey(key)
-                        && !Objects.equals(books.task.requests().get(key), books.requests.get(key)))
+                .filter(key -> state.task.requests().containsKey(key)
+                        && !Objects.equals(state.task.requests().get(key), state.requests.get(key)))
                 .toList();
     }
 
-    private static String take(Books books, String key) {
-        String value = requireNonNull(books.task.requests().get(key));
-        books.requests.put(key, value);
+    private static String take(SchedulerState state, String key) {
+        String value = requireNonNull(state.task.requests().get(key));
+        state.requests.put(key, value);
         return value;
     }
 
-    private static Work act(Books books, @Nullable Slots slots, String kind, String id, String value) {
+    private static Work act(SchedulerState state, @Nullable Slots slots, String kind, String id, String value) {
         return switch (kind) {
-            case SKIP_SLOT -> skip(books, times(value, slots), id.startsWith(OF_BATCH));
-            case RETRY_FAILED -> retry(books);
-            case FULL_REFRESH -> fullRefresh(books, id);
-            case BACKFILL -> backfill(books, times(value, slots), requireNonNull(slots), id);
-            case VERIFY -> verify(books, id);
-            default -> runNow(books, slots, id);
+            case SKIP_SLOT -> skip(state, times(value, slots), id.startsWith(OF_BATCH));
+            case RETRY_FAILED -> retry(state);
+            case FULL_REFRESH -> fullRefresh(state, id);
+            case BACKFILL -> backfill(state, times(value, slots), requireNonNull(slots), id);
+            case VERIFY -> verify(state, id);
+            default -> runNow(state, slots, id);
         };
     }
 
-    private static Work runNow(Books books, @Nullable Slots slots, String id) {
+    private static Work runNow(SchedulerState state, @Nullable Slots slots, String id) {
         // A manifest that brings a new spec and a request together means one run. Two would double an Append.
-        Optional<OpenRun> ofSpec = SpecRuns.justOpened(books);
+        Optional<OpenRun> ofSpec = SpecRuns.justOpened(state);
         if (ofSpec.isPresent()) {
             return Work.ofRun(ofSpec.get().id());
         }
-        Instant slot = books.slotOfRequest(books.now);
+        Instant slot = state.slotOfRequest(state.now);
         // Whoever asks a whole batch does not mean one table to get a slot's rows twice.
         boolean once =
-                id.startsWith(OF_BATCH) && slots != null && books.policy.slotsDiffer() && books.policy.appendsAgain();
+                id.startsWith(OF_BATCH) && slots != null && state.policy.slotsDiffer() && state.policy.appendsAgain();
         if (!once) {
-            return open(books, id, OpenRun.Cause.REQUEST, slot);
+            return open(state, id, OpenRun.Cause.REQUEST, slot);
         }
-        List<SlotRange> owed = Stream.of(books.backlog, books.redo)
+        List<SlotRange> owed = Stream.of(state.backlog, state.redo)
                 .flatMap(ranges -> ranges.list().stream())
                 .filter(range -> range.contains(slot))
                 .map(range -> new SlotRange(slot, slot, range.backfill()))
                 .toList();
         return owed.isEmpty()
-                ? open(books, Admission.slotRunId(slot), OpenRun.Cause.REQUEST, slot)
+                ? open(state, Admission.slotRunId(slot), OpenRun.Cause.REQUEST, slot)
                 : new Work(List.of(), owed);
     }
 
-    private static Work open(Books books, String id, OpenRun.Cause cause, Instant slot) {
-        if (!books.has(id)) {
-            books.open.add(OpenRun.queued(id, cause, slot, books.now));
+    private static Work open(SchedulerState state, String id, OpenRun.Cause cause, Instant slot) {
+        if (!state.has(id)) {
+            state.open.add(OpenRun.queued(id, cause, slot, state.now));
         }
         return Work.ofRun(id);
     }
 
-    private static Work fullRefresh(Books books, String id) {
-        Optional<Problem> problem = TableGroup.examples(books.task.spec(), "").stream()
+    private static Work fullRefresh(SchedulerState state, String id) {
+        Optional<Problem> problem = TableGroup.examples(state.task.spec(), "").stream()
                 .flatMap(table -> TaskValidation.fullRefreshProblem(table).stream())
                 .findFirst();
         if (problem.isPresent()) {
             throw new IllegalArgumentException(problem.get().message());
         }
-        books.open.removeIf(run -> run.cause() == OpenRun.Cause.SPEC && run.job() == null);
-        return open(books, id, OpenRun.Cause.FULL_REFRESH, books.slotOfRequest(books.now));
+        state.open.removeIf(run -> run.cause() == OpenRun.Cause.SPEC && run.job() == null);
+        return open(state, id, OpenRun.Cause.FULL_REFRESH, state.slotOfRequest(state.now));
     }
 
     /** It compares the slot that the target holds when its turn comes. */
-    private static Work verify(Books books, String id) {
+    private static Work verify(SchedulerState state, String id) {
         Instant slot = Stream.concat(
-                        Stream.ofNullable(books.newestSuccess),
-                        books.open.stream().map(OpenRun::slot))
+                        Stream.ofNullable(state.newestSuccess),
+                        state.open.stream().map(OpenRun::slot))
                 .max(Comparator.naturalOrder())
-                .orElseGet(() -> books.slotOfRequest(books.now));
-        return open(books, id, OpenRun.Cause.VERIFY, slot);
+                .orElseGet(() -> state.slotOfRequest(state.now));
+        return open(state, id, OpenRun.Cause.VERIFY, slot);
     }
 
     /** A run keeps its identity, so one that had committed after all changes nothing. */
-    private static Work retry(Books books) {
+    private static Work retry(SchedulerState state) {
         List<String> runs = new ArrayList<>();
         // A run that waits for its next attempt gets it now.
-        for (OpenRun waiting : List.copyOf(books.open)) {
+        for (OpenRun waiting : List.copyOf(state.open)) {
             if (waiting.job() == null && waiting.attempts() > 0) {
-                books.replace(waiting.waitingUntil(null, waiting.failures()));
+                state.replace(waiting.waitingUntil(null, waiting.failures()));
                 runs.add(waiting.id());
             }
         }
-        OpenRun run = books.failedRun;
-        if (run != null && (run.cause() == OpenRun.Cause.FULL_REFRESH || !books.failed.contains(run.slot()))) {
+        OpenRun run = state.failedRun;
+        if (run != null && (run.cause() == OpenRun.Cause.FULL_REFRESH || !state.failed.contains(run.slot()))) {
             runs.add(run.id());
             open(
-                    books,
+                    state,
                     run.id(),
                     run.cause() == OpenRun.Cause.MANUAL_JOB ? OpenRun.Cause.REQUEST : run.cause(),
                     run.slot());
         }
-        books.failedRun = null;
-        Work work = new Work(runs, books.failed.list());
-        books.failed.moveTo(books.redo);
+        state.failedRun = null;
+        Work work = new Work(runs, state.failed.list());
+        state.failed.moveTo(state.redo);
         return work;
     }
 
-    private static Work skip(Books books, SlotRange times, boolean ofBatch) {
+    private static Work skip(SchedulerState state, SlotRange times, boolean ofBatch) {
         boolean found =
-                books.open.removeIf(run -> run.cause().ownsSlot() && run.job() == null && times.contains(run.slot()));
-        for (Ranges ranges : List.of(books.backlog, books.redo, books.failed)) {
+                state.open.removeIf(run -> run.cause().ownsSlot() && run.job() == null && times.contains(run.slot()));
+        for (SlotSet ranges : List.of(state.backlog, state.redo, state.failed)) {
             found |= ranges.cut(times, range -> true);
         }
-        if (times.through().isAfter(books.now)) {
-            books.toSkip.add(times);
+        if (times.through().isAfter(state.now)) {
+            state.toSkip.add(times);
             found = true;
         }
         if (found) {
-            books.notices.add(new Notice(false, "Skipped", "Skipping " + books.format(List.of(times)) + "."));
+            state.notices.add(new Notice(false, "Skipped", "Skipping " + state.format(List.of(times)) + "."));
         } else if (!ofBatch) {
-            throw new IllegalArgumentException("no slot of " + books.format(List.of(times))
+            throw new IllegalArgumentException("no slot of " + state.format(List.of(times))
                     + " is waiting or has failed. To stop one that runs, use rowferry.io/cancel.");
         }
         return Work.NONE;
     }
 
-    private static Work backfill(Books books, SlotRange times, Slots slots, String id) {
-        if (!books.policy.slotsDiffer()) {
+    private static Work backfill(SchedulerState state, SlotRange times, Slots slots, String id) {
+        if (!state.policy.slotsDiffer()) {
             throw new IllegalArgumentException(
                     "the task uses no time variable, so every slot would copy the same rows. Use rowferry.io/run-now.");
         }
-        if (TableGroup.examples(books.task.spec(), "").stream().anyMatch(TaskSpec::readsIncrements)
-                || books.task.followsOffsets()) {
+        if (TableGroup.examples(state.task.spec(), "").stream().anyMatch(TaskSpec::readsIncrements)
+                || state.task.followsOffsets()) {
             throw new IllegalArgumentException(
                     "the task is incremental, so a past slot would only put its date on new rows. Use rowferry.io/full-refresh.");
         }
-        Ranges asked = new Ranges(List.of(
-                new SlotRange(times.from(), times.through().isAfter(books.now) ? books.now : times.through(), id)));
+        SlotSet asked = new SlotSet(List.of(
+                new SlotRange(times.from(), times.through().isAfter(state.now) ? state.now : times.through(), id)));
         asked.tidy(slots);
         if (asked.isEmpty()) {
             throw new IllegalArgumentException(
-                    "the schedule has no past slot in " + books.format(List.of(times)) + ".");
+                    "the schedule has no past slot in " + state.format(List.of(times)) + ".");
         }
         if (asked.moreThan(MAX_BACKFILL, slots)) {
             throw new IllegalArgumentException("it has more than " + MAX_BACKFILL + " slots. Ask for it in parts.");
         }
-        books.notices.add(new Notice(false, "Backfill", "Backfilling " + books.format(asked.list()) + "."));
+        state.notices.add(new Notice(false, "Backfill", "Backfilling " + state.format(asked.list()) + "."));
         Work work = new Work(List.of(), asked.list());
-        asked.moveTo(books.redo);
+        asked.moveTo(state.redo);
         return work;
     }
 

@@ -58,7 +58,7 @@ public record SavedState(
     /** What to save after the decision. Work that is still open is left out, so that a restored task does it. */
     public SavedState after(Decision decision) {
         Ledger ledger = decision.ledger();
-        Results results = decision.results();
+        RunHistory results = decision.results();
         Map<String, String> done = new TreeMap<>(ledger.requests());
         ledger.openRequestsOrEmpty().stream()
                 .filter(request -> request.value().equals(ledger.requests().get(request.key())))
@@ -85,27 +85,27 @@ public record SavedState(
                 ended);
     }
 
-    void restore(Books books) {
-        requests.forEach(books.requests::putIfAbsent);
-        books.openRequests = new OpenRequests(List.of(), finished, finishedOfBatch);
+    void restore(SchedulerState state) {
+        requests.forEach(state.requests::putIfAbsent);
+        state.openRequests = new OpenRequests(List.of(), finished, finishedOfBatch);
         // A removal of triggers that were never installed does no harm, and an earlier release saved nothing.
-        books.triggers = triggers == null ? books.task.triggers() : triggers;
+        state.triggers = triggers == null ? state.task.triggers() : triggers;
         if (unscheduled != null) {
-            books.specRun = unscheduled.specRun;
-            books.specWork = unscheduled.specWork;
-            books.newestSuccess = unscheduled.newestSuccess;
-            books.failedRun = unscheduled.failedRun;
-            books.tables = unscheduled.tables;
-            Optional.ofNullable(unscheduled.delivered).ifPresent(ranges -> ranges.forEach(books.delivered::add));
-            books.results = new Results(
+            state.specRun = unscheduled.specRun;
+            state.specWork = unscheduled.specWork;
+            state.newestSuccess = unscheduled.newestSuccess;
+            state.failedRun = unscheduled.failedRun;
+            state.tables = unscheduled.tables;
+            Optional.ofNullable(unscheduled.delivered).ifPresent(ranges -> ranges.forEach(state.delivered::add));
+            state.results = new RunHistory(
                     unscheduled.lastRun, List.of(), unscheduled.lastSuccessTime, null, null, Totals.ZERO, finished);
         }
-        if (books.slots != null && books.policy.runAll()) {
-            books.notices.add(new Notice(
+        if (state.slots != null && state.policy.runAll()) {
+            state.notices.add(new Notice(
                     true,
                     "SlotsDropped",
                     "The task was created again without its status, so it owes no slot from before "
-                            + books.format(books.task.created())
+                            + state.format(state.task.created())
                             + ". A backfill covers those that were missed or had failed."));
         }
     }

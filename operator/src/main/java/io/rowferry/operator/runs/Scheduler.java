@@ -26,7 +26,7 @@ public final class Scheduler {
         Optional<String> ask(OpenRun run);
     }
 
-    private final Books books;
+    private final SchedulerState state;
     private final @Nullable Slots slots;
     private final List<JobState.Waiting> waiting = new ArrayList<>();
     private final Set<String> deletions = new LinkedHashSet<>();
@@ -36,13 +36,13 @@ public final class Scheduler {
 
     private Scheduler(TaskView task, List<JobState> jobs, Instant now) {
 
-        books = new Books(task, now.truncatedTo(ChronoUnit.SECONDS));
-        slots = books.slots;
+        state = new SchedulerState(task, now.truncatedTo(ChronoUnit.SECONDS));
+        slots = state.slots;
         for (JobState job : jobs) {
             if (job instanceof JobState.Waiting it) {
                 waiting.add(it);
             } else if (job instanceof JobState.Admitted it) {
-                books.admitted.put(it.name(), it);
+                state.admitted.put(it.name(), it);
             }
         }
     }
@@ -53,65 +53,65 @@ public final class Scheduler {
     }
 
     private Decision decide(Permits permits) {
-        Optional.ofNullable(books.task.restored()).ifPresent(saved -> saved.restore(books));
-        if (books.task.status().ledgerOrEmpty().delivered() == null) {
-            books.openRequests.presume(books);
+        Optional.ofNullable(state.task.restored()).ifPresent(saved -> saved.restore(state));
+        if (state.task.status().ledgerOrEmpty().delivered() == null) {
+            state.openRequests.presume(state);
         }
-        Deliveries.follow(books);
-        Endings.record(books);
-        boolean deleted = books.task.deleted() != null;
+        Deliveries.follow(state);
+        AttemptCompletion.record(state);
+        boolean deleted = state.task.deleted() != null;
         if (deleted) {
-            books.open.clear();
-        } else if (Requests.cancel(books)) {
+            state.open.clear();
+        } else if (Requests.cancel(state)) {
             waiting.stream().filter(job -> job.slot() == null).forEach(job -> deletions.add(job.name()));
             waiting.removeIf(job -> job.slot() == null);
-        } else if (books.task.editCancelled()) {
-            SpecRuns.cancel(books);
+        } else if (state.task.editCancelled()) {
+            SpecRuns.cancel(state);
         }
-        TriggerRemoval.advance(books);
+        TriggerRemoval.advance(state);
         // A task that is not valid keeps what it owes, and catches up once it is mended.
-        boolean valid = books.task.template() != null && !deleted;
+        boolean valid = state.task.template() != null && !deleted;
         if (valid) {
             openWhatIsDue();
         }
-        OpenRun removal = books.removal();
+        OpenRun removal = state.removal();
         Decision.Start start = null;
         if (removal != null && removal.job() == null) {
-            start = startFirst(List.of(TriggerRemoval.starting(books, removal)), permits);
+            start = startFirst(List.of(TriggerRemoval.starting(state, removal)), permits);
         } else if (removal == null && valid) {
-            start = startFirst(Turns.candidates(books), permits);
-            if (wait == null && books.open.stream().allMatch(run -> run.job() == null)) {
-                wait = Turns.failedSlot(books).or(() -> Turns.upstream(books)).orElse(null);
+            start = startFirst(RunOrdering.candidates(state), permits);
+            if (wait == null && state.open.stream().allMatch(run -> run.job() == null)) {
+                wait = RunOrdering.failedSlot(state).or(() -> RunOrdering.upstream(state)).orElse(null);
             }
         }
         if (valid) {
             dropNeedlessJobs();
         }
         tidyAdmittedJobs();
-        books.openRequests.finishEnded(books);
+        state.openRequests.finishEnded(state);
         return new Decision(
-                books.ledger(),
-                books.results.with(books.openRequests.own()),
+                state.ledger(),
+                state.results.with(state.openRequests.own()),
                 List.copyOf(deletions),
                 stops,
                 start,
                 wait,
                 stall,
-                books.notices,
-                books.wakeAt);
+                state.notices,
+                state.wakeAt);
     }
 
     private void openWhatIsDue() {
         if (slots == null) {
-            Dues.ofSpec(books);
+            DueSlots.ofSpec(state);
         } else {
-            Dues.ofSchedule(books, slots);
-            books.tidy(slots);
+            DueSlots.ofSchedule(state, slots);
+            state.tidy(slots);
         }
-        Requests.act(books, slots);
-        ManualJobs.open(books, waiting);
+        Requests.act(state, slots);
+        ManualJobs.open(state, waiting);
         if (slots != null) {
-            stall = Dues.openNext(books, slots);
+            stall = DueSlots.openNext(state, slots);
         }
     }
 
@@ -121,7 +121,7 @@ public final class Scheduler {
                     .filter(job -> job.runId().equals(run.id()))
                     .findFirst()
                     .orElse(null);
-            Optional<Wait> obstacle = Turns.obstacle(books, run, own != null);
+            Optional<Wait> obstacle = RunOrdering.obstacle(state, run, own != null);
             if (obstacle.isEmpty()) {
                 wait = permits.ask(run).map(Wait::forPermitsOf).orElse(null);
                 return wait == null ? start(run, own) : null;
@@ -132,30 +132,30 @@ public final class Scheduler {
     }
 
     private Decision.Start start(OpenRun run, JobState.@Nullable Waiting own) {
-        boolean usable = own != null && own.template().equals(books.task.template());
+        boolean usable = own != null && own.template().equals(state.task.template());
         String job = own != null && usable ? own.name() : jobName(run);
-        OpenRun started = run.startedAs(job, books.tables);
+        OpenRun started = run.startedAs(job, state.tables);
         wait = run.noRoom() == null ? null : Wait.forRoom(run.noRoom());
-        books.replace(started);
-        if (books.triggers == null) {
-            books.triggers = books.task.triggers();
+        state.replace(started);
+        if (state.triggers == null) {
+            state.triggers = state.task.triggers();
         }
         return new Decision.Start(started, job, usable);
     }
 
     /** A letter follows the dash, since a name in the CronJob's own pattern would stall the CronJob. */
     private String jobName(OpenRun run) {
-        return Names.fit(books.task.name(), Names.MAX_TASK_NAME) + "-r"
-                + Names.hash(run.id() + " " + run.since() + " " + run.attempts() + " " + books.results.totals() + " "
-                                + books.task.created() + " " + books.now)
+        return Names.fit(state.task.name(), Names.MAX_TASK_NAME) + "-r"
+                + Names.hash(run.id() + " " + run.since() + " " + run.attempts() + " " + state.results.totals() + " "
+                                + state.task.created() + " " + state.now)
                         .substring(0, 9);
     }
 
     private void dropNeedlessJobs() {
         for (JobState.Waiting job : waiting) {
             boolean needed =
-                    job.slot() == null ? !ManualJobs.ended(books, job) : books.has(job.runId()) || owed(job.slot());
-            boolean replaced = books.open.stream()
+                    job.slot() == null ? !ManualJobs.ended(state, job) : state.has(job.runId()) || owed(job.slot());
+            boolean replaced = state.open.stream()
                     .anyMatch(run -> run.id().equals(job.runId())
                             && run.job() != null
                             && !job.name().equals(run.job()));
@@ -167,14 +167,14 @@ public final class Scheduler {
 
     /** The CronJob's clock may be a little ahead of ours. */
     private boolean owed(Instant slot) {
-        return slots != null && slots.contains(slot) && (slot.isAfter(books.now) || books.backlog.contains(slot));
+        return slots != null && slots.contains(slot) && (slot.isAfter(state.now) || state.backlog.contains(slot));
     }
 
     /** Stops the Jobs that no run wants, and prunes recorded ones. */
     private void tidyAdmittedJobs() {
-        Set<String> kept = books.results.jobsToKeep();
-        for (JobState.Admitted job : books.admitted.values()) {
-            Optional<OpenRun> run = books.runOf(job);
+        Set<String> kept = state.results.jobsToKeep();
+        for (JobState.Admitted job : state.admitted.values()) {
+            Optional<OpenRun> run = state.runOf(job);
             if (run.isPresent()) {
                 followStart(run.get(), job);
             } else if (job.present() && !kept.contains(job.name())) {
@@ -193,12 +193,12 @@ public final class Scheduler {
         String noRoom = job.noRoom() ? cause : "".equals(cause) ? run.noRoom() : null;
         // A removal that has lacked room keeps the mark, which gives it more time.
         if (noRoom != null || run.cause() != OpenRun.Cause.REMOVE_TRIGGERS) {
-            books.replace(run.withNoRoom(noRoom));
+            state.replace(run.withNoRoom(noRoom));
         }
         if (cause == null) {
             return;
         }
-        books.wakeBy(books.now.plus(STARTING_POLL));
+        state.wakeBy(state.now.plus(STARTING_POLL));
         // A run that stands in the gate's queue must go on saying so, or it loses its place.
         if (wait == null || !wait.forPermits()) {
             wait = noRoom != null ? Wait.forRoom(noRoom) : cause.isEmpty() ? wait : Wait.forPod(cause);

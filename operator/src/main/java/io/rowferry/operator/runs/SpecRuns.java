@@ -16,56 +16,56 @@ import java.util.Optional;
 final class SpecRuns {
     private SpecRuns() {}
 
-    static void open(Books books) {
-        String id = id(books.task);
-        String work = work(books.task.spec());
-        boolean lostItsSchedule = books.schedule != null && books.newestSuccess != null;
-        if (!id.equals(books.specRun) && !lostItsSchedule) {
-            boolean appends = books.policy.appendsAgain();
-            boolean sameWork = work.equals(books.specWork);
-            if ((appends || sameWork) && books.open.stream().anyMatch(run -> run.attempts() > 0)) {
+    static void open(SchedulerState state) {
+        String id = id(state.task);
+        String work = work(state.task.spec());
+        boolean lostItsSchedule = state.schedule != null && state.newestSuccess != null;
+        if (!id.equals(state.specRun) && !lostItsSchedule) {
+            boolean appends = state.policy.appendsAgain();
+            boolean sameWork = work.equals(state.specWork);
+            if ((appends || sameWork) && state.open.stream().anyMatch(run -> run.attempts() > 0)) {
                 // Whether the work is done shows when that run has ended.
                 return;
             }
-            boolean queued = books.open.removeIf(run -> run.cause() == OpenRun.Cause.SPEC && run.job() == null);
-            if (appends && books.newestSuccess != null) {
-                books.notices.add(
+            boolean queued = state.open.removeIf(run -> run.cause() == OpenRun.Cause.SPEC && run.job() == null);
+            if (appends && state.newestSuccess != null) {
+                state.notices.add(
                         new Notice(
                                 false,
                                 "NotRepeated",
                                 "The edit causes no run, since this Append has added its rows. To add more, ask for rowferry.io/run-now."));
-            } else if ((!sameWork || queued || books.failedRun != null) && !books.has(id)) {
-                books.open.add(OpenRun.queued(id, OpenRun.Cause.SPEC, books.slotOfRequest(books.now), books.now));
-                books.failedRun = null;
+            } else if ((!sameWork || queued || state.failedRun != null) && !state.has(id)) {
+                state.open.add(OpenRun.queued(id, OpenRun.Cause.SPEC, state.slotOfRequest(state.now), state.now));
+                state.failedRun = null;
             }
         }
-        books.specRun = id;
-        books.specWork = work;
+        state.specRun = id;
+        state.specWork = work;
     }
 
     /** Passes over an edit that has not led to a run yet, so that it leads to none after {@code cancel}. */
-    static void cancel(Books books) {
-        boolean everInForce = books.specRun != null || books.schedule != null;
-        if (books.task.spec().schedule() != null || !everInForce) {
+    static void cancel(SchedulerState state) {
+        boolean everInForce = state.specRun != null || state.schedule != null;
+        if (state.task.spec().schedule() != null || !everInForce) {
             return;
         }
-        String id = id(books.task);
-        String work = work(books.task.spec());
-        if (books.specRun != null
-                && !work.equals(books.specWork)
-                && books.failedRun == null
-                && !(books.policy.appendsAgain() && books.newestSuccess != null)) {
+        String id = id(state.task);
+        String work = work(state.task.spec());
+        if (state.specRun != null
+                && !work.equals(state.specWork)
+                && state.failedRun == null
+                && !(state.policy.appendsAgain() && state.newestSuccess != null)) {
             // The edit's work counts as failed, so that retry-failed or a later edit still does it.
-            books.failedRun = OpenRun.queued(id, OpenRun.Cause.SPEC, books.slotOfRequest(books.now), books.now);
+            state.failedRun = OpenRun.queued(id, OpenRun.Cause.SPEC, state.slotOfRequest(state.now), state.now);
         }
-        books.specRun = id;
-        books.specWork = work;
+        state.specRun = id;
+        state.specWork = work;
     }
 
     /** The run that this very decision has opened for the spec, if any. */
-    static Optional<OpenRun> justOpened(Books books) {
-        List<OpenRun> stored = books.task.status().ledgerOrEmpty().openRuns();
-        return books.open.stream()
+    static Optional<OpenRun> justOpened(SchedulerState state) {
+        List<OpenRun> stored = state.task.status().ledgerOrEmpty().openRuns();
+        return state.open.stream()
                 .filter(run -> run.cause() == OpenRun.Cause.SPEC
                         && run.attempts() == 0
                         && stored.stream().noneMatch(old -> old.id().equals(run.id())))

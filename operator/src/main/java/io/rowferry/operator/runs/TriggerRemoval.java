@@ -24,72 +24,72 @@ final class TriggerRemoval {
 
     private TriggerRemoval() {}
 
-    /** Leaves {@link Books#removal} set for as long as it is under way. */
-    static void advance(Books books) {
-        InstalledTriggers installed = books.triggers;
+    /** Leaves {@link SchedulerState#removal} set for as long as it is under way. */
+    static void advance(SchedulerState state) {
+        InstalledTriggers installed = state.triggers;
         if (installed == null) {
             return;
         }
-        InstalledTriggers wanted = books.task.triggers();
-        Instant deleted = books.task.deleted();
+        InstalledTriggers wanted = state.task.triggers();
+        Instant deleted = state.task.deleted();
         boolean stale =
-                deleted != null || !books.task.spec().usesTriggers() || (wanted != null && !wanted.sameAs(installed));
+                deleted != null || !state.task.spec().usesTriggers() || (wanted != null && !wanted.sameAs(installed));
         OpenRun run = installed.removal();
         if (!stale && (run == null || run.attempts() == 0)) {
-            books.triggers = wanted == null ? installed.with(null) : wanted;
+            state.triggers = wanted == null ? installed.with(null) : wanted;
             return;
         }
         if (run == null) {
-            run = OpenRun.queued("remove-triggers", OpenRun.Cause.REMOVE_TRIGGERS, books.now, books.now);
+            run = OpenRun.queued("remove-triggers", OpenRun.Cause.REMOVE_TRIGGERS, state.now, state.now);
         }
-        books.triggers = installed.with(run);
-        Outcome outcome = books.outcome(run);
+        state.triggers = installed.with(run);
+        Outcome outcome = state.outcome(run);
         if (outcome != null && outcome.next() == Outcome.Next.WITHDRAW) {
-            books.replace(Endings.withdrawn(books, run, outcome));
+            state.replace(AttemptCompletion.withdrawn(state, run, outcome));
         } else if (outcome != null) {
-            ended(books, installed, run, outcome);
-        } else if (books.lost(run)) {
-            books.replace(run.waitingUntil(null, run.failures()));
+            ended(state, installed, run, outcome);
+        } else if (state.lost(run)) {
+            state.replace(run.waitingUntil(null, run.failures()));
         }
-        if (deleted != null && books.triggers != null) {
+        if (deleted != null && state.triggers != null) {
             Duration limit = run.attempts() == 0 || run.noRoom() != null ? QUEUE_LIMIT : ATTEMPTS_LIMIT;
             Instant deadline = (deleted.isAfter(run.since()) ? deleted : run.since()).plus(limit);
-            if (books.now.isBefore(deadline)) {
-                books.wakeBy(deadline);
+            if (state.now.isBefore(deadline)) {
+                state.wakeBy(deadline);
             } else {
                 giveUp(
-                        books,
+                        state,
                         installed,
                         "After " + limit.toMinutes() + " minutes the removal still waited for "
-                                + requireNonNullElse(books.task.status().waitingFor(), "its pod") + ".");
+                                + requireNonNullElse(state.task.status().waitingFor(), "its pod") + ".");
             }
         }
     }
 
     /** The removal as its attempt begins. The first ends its time in the queue, unless it has lacked room before. */
-    static OpenRun starting(Books books, OpenRun run) {
+    static OpenRun starting(SchedulerState state, OpenRun run) {
         return run.attempts() == 0 && run.noRoom() == null
-                ? OpenRun.queued(run.id(), run.cause(), run.slot(), books.now)
+                ? OpenRun.queued(run.id(), run.cause(), run.slot(), state.now)
                 : run;
     }
 
-    private static void ended(Books books, InstalledTriggers installed, OpenRun run, Outcome outcome) {
+    private static void ended(SchedulerState state, InstalledTriggers installed, OpenRun run, Outcome outcome) {
         if (outcome.report().result() != RunReport.Result.FAILED) {
-            books.triggers = null;
-            books.notices.add(new Notice(
+            state.triggers = null;
+            state.notices.add(new Notice(
                     false,
                     "TriggersRemoved",
                     "The task's triggers and their change table are gone from " + installed.server() + "."));
         } else if (outcome.next() == Outcome.Next.END || run.failures() + 1 >= ATTEMPTS) {
-            giveUp(books, installed, requireNonNullElse(outcome.report().message(), ""));
+            giveUp(state, installed, requireNonNullElse(outcome.report().message(), ""));
         } else {
-            books.replace(run.waitingUntil(outcome.time().plus(RETRY_WAIT), run.failures() + 1));
+            state.replace(run.waitingUntil(outcome.time().plus(RETRY_WAIT), run.failures() + 1));
         }
     }
 
-    private static void giveUp(Books books, InstalledTriggers installed, String cause) {
-        books.triggers = null;
-        books.notices.add(new Notice(
+    private static void giveUp(SchedulerState state, InstalledTriggers installed, String cause) {
+        state.triggers = null;
+        state.notices.add(new Notice(
                 true,
                 "TriggersLeft",
                 "The task's triggers are left on " + installed.server()

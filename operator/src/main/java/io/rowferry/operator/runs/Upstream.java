@@ -34,23 +34,23 @@ public record Upstream(
     }
 
     /** What the run has to wait for, if anything. The run of a task with no schedule waits as a slot does. */
-    static Optional<Wait> awaited(Books books, OpenRun run) {
+    static Optional<Wait> awaited(SchedulerState state, OpenRun run) {
         if (run.cause().ownsSlot() || run.cause() == OpenRun.Cause.SPEC) {
-            return lacking(books, run.slot())
+            return lacking(state, run.slot())
                     .map(upstream -> waitFor(upstream.name + " to deliver "
                             + (run.cause().ownsSlot()
-                                    ? "its latest slot at or before " + books.format(run.slot())
+                                    ? "its latest slot at or before " + state.format(run.slot())
                                     : "its rows")));
         }
-        return books.task.upstreams().stream()
+        return state.task.upstreams().stream()
                 .filter(upstream -> upstream.busySince != null && !upstream.busySince.isAfter(run.since()))
                 .findFirst()
                 .map(upstream -> waitFor("the open runs of " + upstream.name));
     }
 
     /** The first that has not delivered its latest slot at or before the time. */
-    static Optional<Upstream> lacking(Books books, Instant time) {
-        return books.task.upstreams().stream()
+    static Optional<Upstream> lacking(SchedulerState state, Instant time) {
+        return state.task.upstreams().stream()
                 .filter(upstream -> upstream.complete.stream()
                         .noneMatch(span -> span.times().contains(time)))
                 .findFirst();

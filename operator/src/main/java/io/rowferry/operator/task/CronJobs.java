@@ -14,11 +14,11 @@ import io.rowferry.api.run.Json;
 import io.rowferry.api.schedule.Slots;
 import io.rowferry.api.spec.Schedule;
 import io.rowferry.api.validation.Problem;
-import io.rowferry.operator.cluster.Cluster;
-import io.rowferry.operator.cluster.Key;
-import io.rowferry.operator.cluster.Refusal;
-import io.rowferry.operator.pods.Marks;
-import io.rowferry.operator.pods.Templates;
+import io.rowferry.operator.cluster.ClusterCache;
+import io.rowferry.operator.cluster.ObjectKey;
+import io.rowferry.operator.cluster.ApiErrors;
+import io.rowferry.operator.pods.OperatorMetadata;
+import io.rowferry.operator.pods.JobTemplates;
 import io.rowferry.operator.runs.Decision;
 import io.rowferry.operator.runs.SavedState;
 import java.time.Instant;
@@ -38,9 +38,9 @@ final class CronJobs {
     /** The operator prunes Jobs once it has read their reports. A lower limit could delete one unread. */
     private static final int HISTORY_LIMIT = 100;
 
-    private final Cluster cluster;
+    private final ClusterCache cluster;
 
-    CronJobs(Cluster cluster) {
+    CronJobs(ClusterCache cluster) {
         this.cluster = cluster;
     }
 
@@ -49,7 +49,7 @@ final class CronJobs {
         Schedule schedule = task.getSpec().schedule();
         Slots slots = schedule == null ? null : Slots.of(schedule);
         return new CronJobBuilder()
-                .withMetadata(Marks.childOf(task, name(task))
+                .withMetadata(OperatorMetadata.childOf(task, name(task))
                         .addToLabels(template.getMetadata().getLabels())
                         .build())
                 .withNewSpec()
@@ -68,19 +68,19 @@ final class CronJobs {
     /** Returns what stands in the way, if anything. */
     Optional<Problem> apply(SyncTask task, JobTemplateSpec template, Instant now) {
         CronJob wanted = render(task, template, now);
-        String content = Templates.fingerprint(template) + (wanted.getSpec().getSuspend() ? "s" : "");
+        String content = JobTemplates.fingerprint(template) + (wanted.getSpec().getSuspend() ? "s" : "");
         try {
-            CronJob stored = cluster.cronJobs.get(Key.of(wanted)).orElseGet(() -> createOrGet(wanted, content));
-            if (Marks.orphanOf(stored, task, Marks.TASK)) {
+            CronJob stored = cluster.cronJobs.get(ObjectKey.of(wanted)).orElseGet(() -> createOrGet(wanted, content));
+            if (OperatorMetadata.orphanOf(stored, task, OperatorMetadata.TASK)) {
                 stored = update(
                         adopted(stored, task),
                         wanted,
                         content,
                         stored.getMetadata().getGeneration() + 1);
             }
-            if (!Marks.ownedBy(stored, task)) {
+            if (!OperatorMetadata.ownedBy(stored, task)) {
                 return Optional.of(
-                        Refusal.nameTaken("CronJob", wanted.getMetadata().getName()));
+                        ApiErrors.nameTaken("CronJob", wanted.getMetadata().getName()));
             }
             if (!current(stored, wanted, content)) {
                 stored = update(stored, wanted, content, stored.getMetadata().getGeneration() + 1);
@@ -91,10 +91,10 @@ final class CronJobs {
             }
             return Optional.empty();
         } catch (KubernetesClientException e) {
-            if (!Refusal.firm(e)) {
+            if (!ApiErrors.firm(e)) {
                 throw e;
             }
-            return Optional.of(Refusal.problem("the CronJob", e));
+            return Optional.of(ApiErrors.problem("the CronJob", e));
         }
     }
 
@@ -102,8 +102,8 @@ final class CronJobs {
     private static CronJob adopted(CronJob orphan, SyncTask task) {
         return new CronJobBuilder(orphan)
                 .editMetadata()
-                .withOwnerReferences(Marks.adoptedBy(orphan, task))
-                .addToAnnotations(SAVED_STATE, requireNonNullElse(Marks.annotation(orphan, SAVED_STATE), "{}"))
+                .withOwnerReferences(OperatorMetadata.adoptedBy(orphan, task))
+                .addToAnnotations(SAVED_STATE, requireNonNullElse(OperatorMetadata.annotation(orphan, SAVED_STATE), "{}"))
                 .endMetadata()
                 .build();
     }
@@ -111,7 +111,7 @@ final class CronJobs {
     /** What is saved on the CronJob of a task that is in force. Text that an edit has broken holds nothing. */
     Optional<SavedState> saved(SyncTask task) {
         try {
-            return of(task).map(cronJob -> Marks.annotation(cronJob, SAVED_STATE))
+            return of(task).map(cronJob -> OperatorMetadata.annotation(cronJob, SAVED_STATE))
                     .map(json -> cluster.client.getKubernetesSerialization().unmarshal(json, SavedState.class));
         } catch (KubernetesClientException | IllegalArgumentException e) {
             return Optional.of(SavedState.NONE);
@@ -132,7 +132,7 @@ final class CronJobs {
     }
 
     private Optional<CronJob> of(SyncTask task) {
-        return cluster.cronJobs.get(Key.of(task).sibling(name(task))).filter(cronJob -> Marks.ownedBy(cronJob, task));
+        return cluster.cronJobs.get(ObjectKey.of(task).sibling(name(task))).filter(cronJob -> OperatorMetadata.ownedBy(cronJob, task));
     }
 
     private static String name(SyncTask task) {
@@ -140,7 +140,7 @@ final class CronJobs {
     }
 
     private static boolean current(CronJob stored, CronJob wanted, String content) {
-        return (content + "/" + stored.getMetadata().getGeneration()).equals(Marks.annotation(stored, RENDERED))
+        return (content + "/" + stored.getMetadata().getGeneration()).equals(OperatorMetadata.annotation(stored, RENDERED))
                 && stored.getMetadata()
                         .getLabels()
                         .entrySet()

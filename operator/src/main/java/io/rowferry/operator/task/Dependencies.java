@@ -4,11 +4,11 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.rowferry.api.resource.BatchSyncTask;
 import io.rowferry.api.spec.TaskSpec;
-import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.Jobs;
-import io.rowferry.operator.cluster.Key;
+import io.rowferry.operator.cluster.ObjectKey;
 import io.rowferry.operator.group.ResourceGroup;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.runs.Requests;
 import java.util.List;
 import java.util.Map;
@@ -22,19 +22,19 @@ import org.jspecify.annotations.Nullable;
 final class Dependencies {
     private Dependencies() {}
 
-    static void connect(Cluster cluster, Jobs jobs, Targets targets, Consumer<Key> wake) {
+    static void connect(ClusterCache cluster, Jobs jobs, TargetIndex targets, Consumer<ObjectKey> wake) {
         cluster.tasks.listen((before, task, gone) -> {
             if (edited(before, task, gone)) {
-                targets.update(Key.of(task));
+                targets.update(ObjectKey.of(task));
             }
             if (gone || Finalizer.done(task)) {
                 jobs.forget(task);
             }
         });
         BiConsumer<HasMetadata, Predicate<TaskSpec>> concerns = (object, uses) -> {
-            List<Key> users = cluster.tasks.in(object.getMetadata().getNamespace()).stream()
+            List<ObjectKey> users = cluster.tasks.in(object.getMetadata().getNamespace()).stream()
                     .filter(task -> uses.test(task.getSpec()))
-                    .map(Key::of)
+                    .map(ObjectKey::of)
                     .toList();
             users.forEach(targets::update);
             users.forEach(wake);
@@ -56,13 +56,13 @@ final class Dependencies {
         });
         cluster.batches.listen((before, batch, gone) -> {
             if (!gone && (before == null || !requests(before).equals(requests(batch)))) {
-                cluster.tasks.ownedBy(Key.of(batch)).forEach(task -> wake.accept(Key.of(task)));
+                cluster.tasks.ownedBy(ObjectKey.of(batch)).forEach(task -> wake.accept(ObjectKey.of(task)));
             }
         });
         cluster.cronJobs.listen((before, cronJob, gone) -> {
             if (edited(before, cronJob, gone)) {
-                Marks.controller(cronJob)
-                        .ifPresent(owner -> wake.accept(Key.of(cronJob).sibling(owner.getName())));
+                OperatorMetadata.controller(cronJob)
+                        .ifPresent(owner -> wake.accept(ObjectKey.of(cronJob).sibling(owner.getName())));
             }
         });
     }
@@ -70,7 +70,7 @@ final class Dependencies {
     /** What a batch's tasks read from it. */
     private static List<Object> requests(BatchSyncTask batch) {
         Map<String, String> requests = Requests.in(batch.getMetadata().getAnnotations(), "");
-        return List.of(requests, requests.isEmpty() || BatchRequests.settled(batch), Marks.pauses(List.of(batch)));
+        return List.of(requests, requests.isEmpty() || BatchRequests.settled(batch), OperatorMetadata.pauses(List.of(batch)));
     }
 
     /** Whether more than its status has changed. */

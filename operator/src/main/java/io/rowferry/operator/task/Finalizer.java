@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.Json;
-import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.ClusterCache;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ final class Finalizer {
     }
 
     /** Returns the task, with the finalizer if and only if it needs one. A patch leaves the user's spec as it was written. */
-    static SyncTask keep(SyncTask task, Cluster cluster) {
+    static SyncTask keep(SyncTask task, ClusterCache cluster) {
         boolean needed = task.statusOrNone().ledgerOrEmpty().triggers() != null
                 || (!task.isMarkedForDeletion() && task.getSpec().usesTriggers());
         if (done(task) || needed == task.getFinalizers().contains(NAME)) {

@@ -11,17 +11,17 @@ import io.rowferry.api.status.AttemptProgress;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.TaskStatus;
 import io.rowferry.api.validation.Problem;
-import io.rowferry.operator.admission.Need;
-import io.rowferry.operator.admission.Share;
+import io.rowferry.operator.admission.PermitRequest;
+import io.rowferry.operator.admission.RunAllocation;
 import io.rowferry.operator.cluster.CachedReconciler;
-import io.rowferry.operator.cluster.Cluster;
+import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.Conditions;
 import io.rowferry.operator.cluster.Events;
 import io.rowferry.operator.cluster.Jobs;
-import io.rowferry.operator.cluster.Key;
+import io.rowferry.operator.cluster.ObjectKey;
 import io.rowferry.operator.group.ResourceGroup;
-import io.rowferry.operator.pods.Stamp;
-import io.rowferry.operator.pods.Templates;
+import io.rowferry.operator.pods.AdmissionAnnotations;
+import io.rowferry.operator.pods.JobTemplates;
 import io.rowferry.operator.progress.ProgressTracker;
 import io.rowferry.operator.runs.Decision;
 import io.rowferry.operator.runs.Notice;
@@ -45,26 +45,26 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
     private static final Duration BLOCKED_POLL = Duration.ofSeconds(30);
 
     /** What an attempt's Job is made from, and what it takes. */
-    private record Work(JobTemplateSpec template, Share share) {}
+    private record Work(JobTemplateSpec template, RunAllocation share) {}
 
-    private final Cluster cluster;
+    private final ClusterCache cluster;
     private final Jobs jobs;
-    private final Templates templates;
+    private final JobTemplates templates;
     private final Events events;
     private final ProgressTracker progress;
     private final Clock clock;
     private final CronJobs cronJobs;
-    private final Targets targets;
+    private final TargetIndex targets;
     private final Upstreams upstreams;
 
     public TaskReconciler(
-            Cluster cluster,
+            ClusterCache cluster,
             Jobs jobs,
-            Templates templates,
+            JobTemplates templates,
             Events events,
             ProgressTracker progress,
             Clock clock,
-            Consumer<Key> wake) {
+            Consumer<ObjectKey> wake) {
         this.cluster = cluster;
         this.jobs = jobs;
         this.templates = templates;
@@ -72,7 +72,7 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
         this.progress = progress;
         this.clock = clock;
         this.cronJobs = new CronJobs(cluster);
-        this.targets = new Targets(cluster, wake);
+        this.targets = new TargetIndex(cluster, wake);
         this.upstreams = new Upstreams(cluster, wake);
         Dependencies.connect(cluster, jobs, targets, wake);
     }
@@ -92,17 +92,17 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
                 return Optional.empty();
             }
             Instant now = clock.instant();
-            Setup setup = task.isMarkedForDeletion() ? new Setup.Invalid(List.of()) : Setup.of(task, cluster);
+            TaskSetup setup = task.isMarkedForDeletion() ? new TaskSetup.Invalid(List.of()) : TaskSetup.of(task, cluster);
             Work work = null;
             Instant poll = null;
-            if (setup instanceof Setup.Valid valid) {
+            if (setup instanceof TaskSetup.Valid valid) {
                 work = new Work(templates.run(task, valid.run(), valid.group()), valid.share());
                 Optional<Problem> problem = targets.conflict(task, valid).or(() -> upstreams.problem(task));
                 if (problem.isEmpty()) {
                     problem = cronJobs.apply(task, work.template(), now);
                 }
                 if (problem.isPresent()) {
-                    setup = new Setup.Invalid(List.of(problem.get()));
+                    setup = new TaskSetup.Invalid(List.of(problem.get()));
                     work = null;
                     poll = now.plus(BLOCKED_POLL);
                 }
@@ -112,7 +112,7 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
             return Stream.of(decision.wakeAt(), poll).filter(Objects::nonNull).min(Comparator.naturalOrder());
         } finally {
             // The place in the queue follows from status, so giving it up after an error loses nothing.
-            if (cluster.tasks.get(Key.of(cached)).filter(this::outlivesDeletion).isEmpty()) {
+            if (cluster.tasks.get(ObjectKey.of(cached)).filter(this::outlivesDeletion).isEmpty()) {
                 jobs.forget(cached);
             } else if (!queued) {
                 jobs.withdraw(cached);
@@ -120,7 +120,7 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
         }
     }
 
-    private Decision decideAndAct(SyncTask task, Setup setup, @Nullable Work usual, Instant now) {
+    private Decision decideAndAct(SyncTask task, TaskSetup setup, @Nullable Work usual, Instant now) {
         Function<OpenRun, Work> workOf =
                 run -> run.cause() == OpenRun.Cause.REMOVE_TRIGGERS ? removal(task) : requireNonNull(usual);
         // A task gets its claim when it is first put in force.
@@ -166,7 +166,7 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
                         old,
                         ResourceGroup.of(task, old.spec().resourceGroup(), cluster)
                                 .spec()),
-                new Share(1, List.of(Need.connections(old.source(), 1))));
+                new RunAllocation(1, List.of(PermitRequest.connections(old.source(), 1))));
     }
 
     private void store(SyncTask task, TaskStatus status, List<Notice> notices) {
@@ -180,8 +180,8 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
 
     private void start(SyncTask task, Decision.Start start, Work work, Instant now) {
         OpenRun run = start.run();
-        Stamp stamp = new Stamp(
-                Share.permits(work.share().needs()),
+        AdmissionAnnotations stamp = new AdmissionAnnotations(
+                RunAllocation.permits(work.share().needs()),
                 new Admission(
                         run.id(),
                         run.slot().toString(),

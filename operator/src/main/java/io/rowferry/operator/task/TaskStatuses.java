@@ -22,7 +22,7 @@ import io.rowferry.api.variables.Variables;
 import io.rowferry.operator.cluster.Conditions;
 import io.rowferry.operator.runs.Decision;
 import io.rowferry.operator.runs.Deliveries;
-import io.rowferry.operator.runs.Results;
+import io.rowferry.operator.runs.RunHistory;
 import io.rowferry.operator.runs.Wait;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,14 +38,14 @@ final class TaskStatuses {
     private TaskStatuses() {}
 
     static TaskStatus of(
-            SyncTask task, Setup setup, Decision decision, @Nullable AttemptProgress progress, Instant now) {
+            SyncTask task, TaskSetup setup, Decision decision, @Nullable AttemptProgress progress, Instant now) {
         TaskSpec spec = task.getSpec();
-        Setup.Valid valid = setup instanceof Setup.Valid it ? it : null;
-        List<Problem> problems = setup instanceof Setup.Invalid it
+        TaskSetup.Valid valid = setup instanceof TaskSetup.Valid it ? it : null;
+        List<Problem> problems = setup instanceof TaskSetup.Invalid it
                 ? it.problems()
                 : Stream.ofNullable(decision.stall()).toList();
         Slots slots = valid == null || spec.schedule() == null ? null : Slots.of(spec.schedule());
-        Results results = decision.results();
+        RunHistory results = decision.results();
         RunRecord last = results.lastRun();
         Wait wait = progress != null && progress.blockedOn() != null
                 ? new Wait("Blocked", progress.blockedOn())
@@ -104,12 +104,12 @@ final class TaskStatuses {
                 results.requests().isEmpty() ? null : results.requests(),
                 complete(task, valid, ledger),
                 last == null ? null : results.totals(),
-                valid == null ? task.statusOrNone().targetClaim() : Targets.claim(task, valid),
+                valid == null ? task.statusOrNone().targetClaim() : TargetIndex.claim(task, valid),
                 ledger);
     }
 
     /** A task that is not valid may have no schedule that can be read, so it keeps what it had. */
-    private static @Nullable List<CompleteSlots> complete(SyncTask task, Setup.@Nullable Valid valid, Ledger ledger) {
+    private static @Nullable List<CompleteSlots> complete(SyncTask task, TaskSetup.@Nullable Valid valid, Ledger ledger) {
         if (valid == null) {
             return ledger.retargeted() ? null : task.statusOrNone().completeSlots();
         }
@@ -193,7 +193,7 @@ final class TaskStatuses {
         return requireNonNullElse(reason, "Failed");
     }
 
-    private static @Nullable String source(TaskSpec spec, Setup.@Nullable Valid valid) {
+    private static @Nullable String source(TaskSpec spec, TaskSetup.@Nullable Valid valid) {
         Source source = spec.source();
         if (spec.syncsGroup()) {
             return spec.select() == null
@@ -219,7 +219,7 @@ final class TaskStatuses {
     }
 
     /** A name that depends on the slot is shown as its template. */
-    private static @Nullable String target(TaskSpec spec, Setup.@Nullable Valid valid) {
+    private static @Nullable String target(TaskSpec spec, TaskSetup.@Nullable Valid valid) {
         Target target = spec.target();
         if (target == null || valid == null) {
             return null;

@@ -16,10 +16,10 @@ import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.status.InstalledTriggers;
 import io.rowferry.api.validation.TableIdentity;
-import io.rowferry.operator.cluster.Cluster;
-import io.rowferry.operator.cluster.Key;
-import io.rowferry.operator.pods.Marks;
-import io.rowferry.operator.pods.Templates;
+import io.rowferry.operator.cluster.ClusterCache;
+import io.rowferry.operator.cluster.ObjectKey;
+import io.rowferry.operator.pods.OperatorMetadata;
+import io.rowferry.operator.pods.JobTemplates;
 import io.rowferry.operator.runs.Requests;
 import io.rowferry.operator.runs.SavedState;
 import io.rowferry.operator.runs.TaskView;
@@ -42,17 +42,17 @@ final class TaskViews {
     /** {@code template} is null while the task is not in force. */
     static TaskView of(
             SyncTask task,
-            Setup setup,
+            TaskSetup setup,
             @Nullable JobTemplateSpec template,
             List<Upstream> upstreams,
             @Nullable SavedState restored,
-            Cluster cluster) {
-        Key key = Key.of(task);
-        Optional<BatchSyncTask> batch = Marks.batchOf(task).flatMap(name -> cluster.batches.get(key.sibling(name)));
+            ClusterCache cluster) {
+        ObjectKey key = ObjectKey.of(task);
+        Optional<BatchSyncTask> batch = OperatorMetadata.batchOf(task).flatMap(name -> cluster.batches.get(key.sibling(name)));
         Map<String, String> requests = Requests.in(task.getMetadata().getAnnotations(), "");
         batch.ifPresent(parent -> requests.putAll(BatchRequests.of(parent, task)));
         Map<String, String> past = new TreeMap<>();
-        Marks.jsonAnnotation(task, Marks.PAST_REQUESTS)
+        OperatorMetadata.jsonAnnotation(task, OperatorMetadata.PAST_REQUESTS)
                 .forEach((kind, value) -> past.put(Requests.OF_BATCH + kind, value.asText()));
         List<HasMetadata> holders = new ArrayList<>(List.of(task));
         batch.ifPresent(holders::add);
@@ -61,15 +61,15 @@ final class TaskViews {
         return new TaskView(
                 key.name(),
                 task.getSpec(),
-                setup instanceof Setup.Valid valid
+                setup instanceof TaskSetup.Valid valid
                         && task.getSpec().followsOffsets(valid.run().source().spec()),
                 Instant.parse(task.getMetadata().getCreationTimestamp()),
                 task.isMarkedForDeletion() ? Instant.parse(task.getMetadata().getDeletionTimestamp()) : null,
-                template == null ? null : Templates.fingerprint(template),
-                setup instanceof Setup.Valid valid ? triggers(valid.run()) : null,
+                template == null ? null : JobTemplates.fingerprint(template),
+                setup instanceof TaskSetup.Valid valid ? triggers(valid.run()) : null,
                 requests,
                 past,
-                Marks.pauses(holders),
+                OperatorMetadata.pauses(holders),
                 tables(task.getSpec(), setup),
                 batch.filter(parent -> BatchRequests.editCancelled(parent, task))
                         .isPresent(),
@@ -79,7 +79,7 @@ final class TaskViews {
     }
 
     /** No host is part of it, since a database that has moved is still the same one. */
-    private static String tables(TaskSpec spec, Setup setup) {
+    private static String tables(TaskSpec spec, TaskSetup setup) {
         List<@Nullable String> names = new ArrayList<>();
         Optional.ofNullable(spec.source())
                 .ifPresent(source -> Collections.addAll(
@@ -91,7 +91,7 @@ final class TaskViews {
         Map<String, String> variables = new TreeMap<>(spec.variablesOrDefault());
         variables.keySet().removeIf(name -> !named.contains("${" + name));
         String ofSpec = Names.hash(named + variables);
-        return setup instanceof Setup.Valid valid
+        return setup instanceof TaskSetup.Valid valid
                 ? ofSpec
                         + Names.hash(Json.write(
                                 Stream.of(valid.run().source(), valid.run().target())

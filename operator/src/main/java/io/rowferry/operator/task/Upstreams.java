@@ -11,9 +11,9 @@ import io.rowferry.api.spec.Mapping;
 import io.rowferry.api.status.BatchStatus;
 import io.rowferry.api.validation.AfterCycles;
 import io.rowferry.api.validation.Problem;
-import io.rowferry.operator.cluster.Cluster;
-import io.rowferry.operator.cluster.Key;
-import io.rowferry.operator.pods.Marks;
+import io.rowferry.operator.cluster.ClusterCache;
+import io.rowferry.operator.cluster.ObjectKey;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.runs.Requests;
 import io.rowferry.operator.runs.Upstream;
 import java.util.HashMap;
@@ -31,10 +31,10 @@ import org.jspecify.annotations.Nullable;
 final class Upstreams {
     private record Named(String namespace, After upstream) {}
 
-    private final Cluster cluster;
-    private final Map<Named, Set<Key>> dependents = new HashMap<>();
+    private final ClusterCache cluster;
+    private final Map<Named, Set<ObjectKey>> dependents = new HashMap<>();
 
-    Upstreams(Cluster cluster, Consumer<Key> wake) {
+    Upstreams(ClusterCache cluster, Consumer<ObjectKey> wake) {
         this.cluster = cluster;
         cluster.tasks.listen((before, task, gone) -> {
             index(before, gone ? null : task);
@@ -56,13 +56,13 @@ final class Upstreams {
         if (before != null) {
             names(before)
                     .forEach(named -> dependents.computeIfPresent(
-                            named, (same, tasks) -> tasks.remove(Key.of(before)) && tasks.isEmpty() ? null : tasks));
+                            named, (same, tasks) -> tasks.remove(ObjectKey.of(before)) && tasks.isEmpty() ? null : tasks));
         }
         if (after != null) {
             names(after)
                     .forEach(named -> dependents
                             .computeIfAbsent(named, first -> new HashSet<>())
-                            .add(Key.of(after)));
+                            .add(ObjectKey.of(after)));
         }
     }
 
@@ -71,12 +71,12 @@ final class Upstreams {
                 .map(upstream -> new Named(task.getMetadata().getNamespace(), upstream));
     }
 
-    private synchronized List<Key> dependents(HasMetadata object, After upstream) {
+    private synchronized List<ObjectKey> dependents(HasMetadata object, After upstream) {
         return List.copyOf(
                 dependents.getOrDefault(new Named(object.getMetadata().getNamespace(), upstream), Set.of()));
     }
 
-    private synchronized Set<Key> dependentsIn(String namespace) {
+    private synchronized Set<ObjectKey> dependentsIn(String namespace) {
         return dependents.entrySet().stream()
                 .filter(entry -> entry.getKey().namespace().equals(namespace))
                 .flatMap(entry -> entry.getValue().stream())
@@ -85,7 +85,7 @@ final class Upstreams {
 
     /** An unknown name or a cycle, if the task has one. */
     Optional<Problem> problem(SyncTask task) {
-        Key key = Key.of(task);
+        ObjectKey key = ObjectKey.of(task);
         for (After upstream : task.getSpec().afterOrDefault()) {
             if (find(key, upstream).isEmpty() && !comingSoon(key, upstream)) {
                 return Optional.of(new Problem(
@@ -94,11 +94,11 @@ final class Upstreams {
                                 + ", which this namespace does not have. Create it, or correct the name."));
             }
         }
-        return AfterCycles.through(key.name(), Marks.batchOf(task).orElse(null), upstream -> waitsFor(key, upstream));
+        return AfterCycles.through(key.name(), OperatorMetadata.batchOf(task).orElse(null), upstream -> waitsFor(key, upstream));
     }
 
     /** A batch creates its tasks in no particular order, so one that it may yet create is not missing. */
-    private boolean comingSoon(Key key, After upstream) {
+    private boolean comingSoon(ObjectKey key, After upstream) {
         String name = upstream.task();
         return name != null
                 && cluster.batches.in(key.namespace()).stream()
@@ -106,13 +106,13 @@ final class Upstreams {
                                 name.startsWith(batch.getMetadata().getName() + "-") && !BatchRequests.settled(batch));
     }
 
-    private Optional<? extends HasMetadata> find(Key key, After upstream) {
+    private Optional<? extends HasMetadata> find(ObjectKey key, After upstream) {
         return upstream.task() == null
                 ? cluster.batches.get(key.sibling(String.valueOf(upstream.batch())))
                 : cluster.tasks.get(key.sibling(upstream.task()));
     }
 
-    private List<After> waitsFor(Key key, After upstream) {
+    private List<After> waitsFor(ObjectKey key, After upstream) {
         HasMetadata found = find(key, upstream).orElse(null);
         if (found instanceof BatchSyncTask batch) {
             return Stream.concat(
@@ -128,11 +128,11 @@ final class Upstreams {
 
     List<Upstream> of(SyncTask task) {
         return task.getSpec().afterOrDefault().stream()
-                .map(upstream -> progress(Key.of(task), upstream))
+                .map(upstream -> progress(ObjectKey.of(task), upstream))
                 .toList();
     }
 
-    private Upstream progress(Key key, After upstream) {
+    private Upstream progress(ObjectKey key, After upstream) {
         HasMetadata found = find(key, upstream).orElse(null);
         if (found instanceof BatchSyncTask batch) {
             return progress(batch);
@@ -140,7 +140,7 @@ final class Upstreams {
         if (!(found instanceof SyncTask task)) {
             return Upstream.unknown(upstream.toString());
         }
-        BatchSyncTask parent = Marks.batchOf(task)
+        BatchSyncTask parent = OperatorMetadata.batchOf(task)
                 .flatMap(name -> cluster.batches.get(key.sibling(name)))
                 .orElse(null);
         // An edit of the batch may have reached the task that asks, and not yet this one.

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowferry.api.run.NamedConnection;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TaskSpec;
-import io.rowferry.operator.Yaml;
+import io.rowferry.operator.ResourceYaml;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,13 +20,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class GateTest {
     private final List<String> granted = new ArrayList<>();
-    private final Gate<String> gate = new Gate<>(granted::add);
+    private final AdmissionQueue<String> gate = new AdmissionQueue<>(granted::add);
 
-    private static Need need(String resource, int amount) {
-        return new Need(resource, amount, 4);
+    private static PermitRequest need(String resource, int amount) {
+        return new PermitRequest(resource, amount, 4);
     }
 
-    private Optional<String> ask(String owner, int since, Need... needs) {
+    private Optional<String> ask(String owner, int since, PermitRequest... needs) {
         Optional<String> lacking = gate.ask(owner, Instant.ofEpochSecond(since), List.of(needs));
         if (lacking.isEmpty()) {
             assertThat(granted).as("one that need not wait is not woken").doesNotContain(owner);
@@ -69,7 +69,7 @@ class GateTest {
     @Test
     void noLimitIsExceededAndEveryRunGetsItsTurn() {
         Random random = new Random(2);
-        Map<String, List<Need>> asked = new HashMap<>();
+        Map<String, List<PermitRequest>> asked = new HashMap<>();
         for (int i = 0; i < 2000 || !granted.isEmpty(); i++) {
             if (i < 2000) {
                 asked.put(
@@ -78,11 +78,11 @@ class GateTest {
                                 .distinct()
                                 .mapToObj(resource -> need("r" + resource, 1 + random.nextInt(4)))
                                 .toList());
-                ask("run " + i, i, asked.get("run " + i).toArray(Need[]::new));
+                ask("run " + i, i, asked.get("run " + i).toArray(PermitRequest[]::new));
             }
             assertThat(granted.stream()
                             .flatMap(run -> asked.get(run).stream())
-                            .collect(Collectors.toMap(Need::resource, Need::amount, Integer::sum))
+                            .collect(Collectors.toMap(PermitRequest::resource, PermitRequest::amount, Integer::sum))
                             .values())
                     .allMatch(used -> used <= 4);
             if (!granted.isEmpty() && random.nextInt(4) > 0) {
@@ -110,13 +110,13 @@ class GateTest {
     void aShareShrinksToFitTheLimit(
             String type, String snapshot, int limit, boolean bothEnds, int concurrency, int connections) {
         NamedConnection source = new NamedConnection(
-                "s", Yaml.read("type: " + type + ", maxConnections: " + limit, ConnectionSpec.class));
-        Share share = Share.of(
-                        Yaml.read("source: {snapshot: " + snapshot + "}", TaskSpec.class),
+                "s", ResourceYaml.read("type: " + type + ", maxConnections: " + limit, ConnectionSpec.class));
+        RunAllocation share = RunAllocation.of(
+                        ResourceYaml.read("source: {snapshot: " + snapshot + "}", TaskSpec.class),
                         source,
                         bothEnds ? source : new NamedConnection("t", source.spec()))
                 .orElseThrow();
         assertThat(share.concurrency()).isEqualTo(concurrency);
-        assertThat(Share.permits(share.needs())).containsEntry("connection s", connections);
+        assertThat(RunAllocation.permits(share.needs())).containsEntry("connection s", connections);
     }
 }

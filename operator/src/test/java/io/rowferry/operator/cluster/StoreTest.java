@@ -3,17 +3,17 @@ package io.rowferry.operator.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.rowferry.operator.Yaml;
+import io.rowferry.operator.ResourceYaml;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class StoreTest {
-    private static final Key KEY = new Key("n", "a");
+    private static final ObjectKey KEY = new ObjectKey("n", "a");
 
-    private final Store<ConfigMap> store = new Store<>(map -> Optional.of("owner"), map -> {});
+    private final ResourceCache<ConfigMap> store = new ResourceCache<>(map -> Optional.of("owner"), map -> {});
 
     private static ConfigMap version(int version) {
-        return Yaml.read(
+        return ResourceYaml.read(
                 "metadata: {namespace: n, name: a, uid: u, resourceVersion: '" + version + "'}", ConfigMap.class);
     }
 

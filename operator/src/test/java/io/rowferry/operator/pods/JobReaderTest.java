@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.rowferry.api.run.RunReport;
-import io.rowferry.operator.Yaml;
+import io.rowferry.operator.ResourceYaml;
 import io.rowferry.operator.runs.JobState;
 import io.rowferry.operator.runs.Outcome;
 import java.time.Duration;
@@ -24,14 +24,14 @@ class JobReaderTest {
     private static final JobReader READER = new JobReader(Duration.ofMinutes(10), object -> Optional.empty());
 
     private static Job job(String conditions) {
-        return Yaml.read(
+        return ResourceYaml.read(
                 "metadata: {name: j, uid: u, ownerReferences: [{kind: SyncTask}], annotations: {rowferry.io/admitted-at: '2027-01-01T00:00:00Z', rowferry.io/permits: '{\"c\":2}'}}, spec: {suspend: false}, status: {conditions: ["
                         + conditions + "]}",
                 Job.class);
     }
 
     private static Pod pod(String status) {
-        return Yaml.read(
+        return ResourceYaml.read(
                 "metadata: {name: p, creationTimestamp: t, labels: {batch.kubernetes.io/job-name: j}, annotations: {rowferry.io/permits: '{\"c\":2}'}, ownerReferences: [{uid: u, controller: true}]}, status: {"
                         + status + "}",
                 Pod.class);
@@ -67,7 +67,7 @@ class JobReaderTest {
     @ParameterizedTest
     @MethodSource("endings")
     void anEndingSaysWhetherARetryMayCureIt(String jobConditions, String podStatus, String expected) {
-        Attempt attempt = Attempt.of(
+        JobWithPods attempt = JobWithPods.of(
                         List.of(job(jobConditions)), podStatus == null ? List.of() : List.of(pod(podStatus)))
                 .get(0);
         Outcome outcome = ((JobState.Admitted) READER.read(attempt, NOW)).outcome();
@@ -77,20 +77,20 @@ class JobReaderTest {
 
     @Test
     void aJobThatEndsBeforeItsPodIsSeenWaitsForTheReport() {
-        Attempt attempt = new Attempt(
+        JobWithPods attempt = new JobWithPods(
                 "j", job("{type: Complete, status: 'True', lastTransitionTime: '2027-01-01T00:00:59Z'}"), List.of());
         assertThat(((JobState.Admitted) READER.read(attempt, NOW)).outcome()).isNull();
     }
 
     @Test
     void aPodHoldsItsPermitsAfterItsJobIsGone() {
-        assertThat(Attempt.of(List.of(), List.of(pod("phase: Running"))).get(0).permits())
+        assertThat(JobWithPods.of(List.of(), List.of(pod("phase: Running"))).get(0).permits())
                 .containsExactly(Map.entry("c", 2));
     }
 
     private static JobState.Admitted overdue(String warning, String podStatus) {
         return (JobState.Admitted) new JobReader(Duration.ofSeconds(30), object -> Optional.ofNullable(warning))
-                .read(new Attempt("j", job(""), podStatus == null ? List.of() : List.of(pod(podStatus))), NOW);
+                .read(new JobWithPods("j", job(""), podStatus == null ? List.of() : List.of(pod(podStatus))), NOW);
     }
 
     @ParameterizedTest
@@ -138,7 +138,7 @@ class JobReaderTest {
     @Test
     void aRunEndsWithItsRunnerThoughAnotherContainerGoesOn() {
         String report = RunReport.succeeded("t", "m").toTerminationMessage();
-        Attempt attempt = new Attempt(
+        JobWithPods attempt = new JobWithPods(
                 "j", job(""), List.of(pod(exit(0, "Completed", report).replace("phase: Failed", "phase: Running"))));
         assertThat(((JobState.Admitted) READER.read(attempt, NOW))
                         .outcome()
@@ -152,9 +152,9 @@ class JobReaderTest {
     void aJobWithNoOwnerIsNeverARequestAndHoldsNoPermit() {
         Job restored = job("");
         restored.getMetadata().setOwnerReferences(List.of());
-        assertThat(new Attempt("j", restored, List.of()).permits()).isEmpty();
+        assertThat(new JobWithPods("j", restored, List.of()).permits()).isEmpty();
         restored.getSpec().setSuspend(true);
         restored.getMetadata().getAnnotations().clear();
-        assertThat(READER.read(new Attempt("j", restored, List.of()), NOW)).isInstanceOf(JobState.Admitted.class);
+        assertThat(READER.read(new JobWithPods("j", restored, List.of()), NOW)).isInstanceOf(JobState.Admitted.class);
     }
 }

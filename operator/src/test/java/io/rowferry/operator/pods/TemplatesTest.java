@@ -109,7 +109,7 @@ class TemplatesTest {
         var connection = new NamedConnection("shop", Json.read("{}", ConnectionSpec.class));
         var settings =
                 new PodSettings(new RunnerImage("runner", null, List.of()), false, false, true, null, group(defaults));
-        return new Templates(settings, Duration.ofMinutes(10))
+        return new JobTemplates(settings, Duration.ofMinutes(10))
                 .run(task, RunSpec.of("orders", Json.read("{}", TaskSpec.class), connection, connection), group(group));
     }
 

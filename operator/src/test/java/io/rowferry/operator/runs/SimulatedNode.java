@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowferry.api.run.Admission;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.api.status.OpenRun;
-import io.rowferry.operator.admission.Need;
+import io.rowferry.operator.admission.PermitRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -79,7 +79,7 @@ final class SimulatedNode {
         if (task.ordered() && run.cause().action() == Admission.Action.SYNC) {
             assertThat(task.owed.headSet(run.slot())).as("in order: %s", about).isEmpty();
         }
-        for (Need need : task.needs) {
+        for (PermitRequest need : task.needs) {
             int total = used.merge(need.resource(), need.amount(), Integer::sum);
             assertThat(total).as("the limit of %s: %s", need.resource(), about).isLessThanOrEqualTo(need.limit());
             peaks.merge(need.resource(), total, Math::max);

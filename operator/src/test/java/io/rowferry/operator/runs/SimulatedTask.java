@@ -6,8 +6,8 @@ import io.rowferry.api.status.Ledger;
 import io.rowferry.api.status.OpenRequest;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.TaskStatus;
-import io.rowferry.operator.Yaml;
-import io.rowferry.operator.admission.Need;
+import io.rowferry.operator.ResourceYaml;
+import io.rowferry.operator.admission.PermitRequest;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +28,7 @@ final class SimulatedTask {
             Map<String, String> requests,
             Map<String, String> pauses) {
         TaskSpec spec() {
-            return Yaml.read(
+            return ResourceYaml.read(
                     (bySlot ? SchedulerTest.BY_SLOT : "")
                             + "target: {mode: Append}, retry: {limit: 2, wait: 5m}, suspend: " + suspend
                             + ", schedule: {" + times + ", " + options + "}",
@@ -47,7 +47,7 @@ final class SimulatedTask {
     }
 
     final String name;
-    final List<Need> needs;
+    final List<PermitRequest> needs;
     final Map<String, JobState> jobs = new TreeMap<>();
     final Map<String, OpenRun> live = new TreeMap<>();
     Manifest manifest;
@@ -73,7 +73,7 @@ final class SimulatedTask {
     private Slots slots;
     private Instant owedThrough;
 
-    SimulatedTask(String name, Manifest manifest, List<Need> needs, Instant created) {
+    SimulatedTask(String name, Manifest manifest, List<PermitRequest> needs, Instant created) {
         this.name = name;
         this.manifest = manifest;
         this.needs = needs;

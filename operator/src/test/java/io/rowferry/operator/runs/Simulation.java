@@ -7,9 +7,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.rowferry.api.schedule.Slots;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.TaskStatus;
-import io.rowferry.operator.admission.Gate;
-import io.rowferry.operator.admission.Need;
-import io.rowferry.operator.admission.Share;
+import io.rowferry.operator.admission.AdmissionQueue;
+import io.rowferry.operator.admission.PermitRequest;
+import io.rowferry.operator.admission.RunAllocation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class Simulation {
     final SimulatedNode node;
 
     /** Null while the operator is down. */
-    private Gate<SimulatedTask> gate;
+    private AdmissionQueue<SimulatedTask> gate;
 
     Simulation(long seed, int count) {
         time = new Timeline(seed);
@@ -47,7 +47,7 @@ final class Simulation {
         for (int i = 0; i < count; i++) {
             String options = "timeZone: " + time.any(List.of("UTC", "America/New_York", "Europe/Berlin"))
                     + ", selfDependency: " + time.any(List.of("Serial", "Serial", "Ordered", "Parallel"));
-            List<Need> needs = new ArrayList<>(List.of(
+            List<PermitRequest> needs = new ArrayList<>(List.of(
                     need(time.any(List.of("a", "b", "c", "c")), time.any(List.of(1, 1, 1, 3, 5))), need("target", 1)));
             if (i % 5 == 0) {
                 needs.add(need("group", 1));
@@ -173,7 +173,7 @@ final class Simulation {
 
     private void see(SimulatedTask task, String job) {
         task.seenJobs.compute(job, (name, old) -> task.jobs.get(job));
-        gate.hold(job, task.live.containsKey(job) ? Share.permits(task.needs) : Map.of());
+        gate.hold(job, task.live.containsKey(job) ? RunAllocation.permits(task.needs) : Map.of());
     }
 
     private void killOperator() {
@@ -185,7 +185,7 @@ final class Simulation {
     }
 
     private void startOperator() {
-        gate = new Gate<>(task -> time.after(0, () -> reconcile(task)));
+        gate = new AdmissionQueue<>(task -> time.after(0, () -> reconcile(task)));
         for (SimulatedTask task : tasks) {
             task.see();
             task.timer = null;
@@ -292,8 +292,8 @@ final class Simulation {
         }
     }
 
-    private static Need need(String resource, int amount) {
-        return new Need(resource, amount, LIMITS.get(resource));
+    private static PermitRequest need(String resource, int amount) {
+        return new PermitRequest(resource, amount, LIMITS.get(resource));
     }
 
     private int lag() {

@@ -7,7 +7,7 @@ import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.status.InstalledTriggers;
 import io.rowferry.api.status.OpenRun;
 import io.rowferry.api.status.TaskStatus;
-import io.rowferry.operator.Yaml;
+import io.rowferry.operator.ResourceYaml;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,7 @@ final class TaskDriver {
     }
 
     static TaskStatus statusOf(Decision decision) {
-        Results results = decision.results();
+        RunHistory results = decision.results();
         return new TaskStatus(
                 1,
                 null,
@@ -71,7 +71,7 @@ final class TaskDriver {
     }
 
     TaskDriver edit(String fields) {
-        spec = Yaml.read(fields, TaskSpec.class);
+        spec = ResourceYaml.read(fields, TaskSpec.class);
         return step();
     }
 

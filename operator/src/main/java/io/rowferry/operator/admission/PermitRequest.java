@@ -1,0 +1,23 @@
+package io.rowferry.operator.admission;
+
+import io.rowferry.api.run.NamedConnection;
+
+/** The permits that a run takes from one resource, which has {@code limit} of them. */
+public record PermitRequest(String resource, int amount, int limit) {
+    private static final String CONNECTION = "connection ";
+
+    public static PermitRequest connections(NamedConnection connection, int amount) {
+        return new PermitRequest(
+                CONNECTION + connection.name(), amount, connection.spec().maxConnectionsOrDefault());
+    }
+
+    public static PermitRequest run(String group, int maxConcurrentRuns) {
+        return new PermitRequest("resource group " + group, 1, maxConcurrentRuns);
+    }
+
+    /** It holds no count of what is free, which would change with every run. */
+    String describe() {
+        return resource + (resource.startsWith(CONNECTION) ? " (maxConnections " : " (maxConcurrentRuns ") + limit
+                + ")";
+    }
+}
