@@ -23,21 +23,21 @@ import io.rowferry.api.resource.SyncConnection;
 import io.rowferry.api.resource.SyncResourceGroup;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.operator.batch.BatchReconciler;
+import io.rowferry.operator.cluster.ApiErrors;
 import io.rowferry.operator.cluster.CachedReconciler;
 import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.Events;
 import io.rowferry.operator.cluster.Jobs;
 import io.rowferry.operator.cluster.ObjectKey;
 import io.rowferry.operator.cluster.Pods;
-import io.rowferry.operator.cluster.ApiErrors;
 import io.rowferry.operator.cluster.ResourceCache;
 import io.rowferry.operator.cluster.StrayAnnotations;
 import io.rowferry.operator.cluster.Wakeups;
 import io.rowferry.operator.cluster.WatchedNamespaces;
 import io.rowferry.operator.connection.ConnectionReconciler;
 import io.rowferry.operator.group.GroupReconciler;
-import io.rowferry.operator.metrics.HttpEndpoints;
 import io.rowferry.operator.metrics.HealthMetrics;
+import io.rowferry.operator.metrics.HttpEndpoints;
 import io.rowferry.operator.metrics.StatusMetrics;
 import io.rowferry.operator.pods.JobReader;
 import io.rowferry.operator.pods.JobTemplates;
@@ -74,7 +74,8 @@ final class RunningOperator implements AutoCloseable {
     private volatile boolean closing;
 
     /** {@code onFailure} must end the process: another may be leading by then. */
-    RunningOperator(OperatorSettings settings, KubernetesClient client, Clock clock, Runnable onFailure) throws IOException {
+    RunningOperator(OperatorSettings settings, KubernetesClient client, Clock clock, Runnable onFailure)
+            throws IOException {
         this.settings = settings;
         this.clock = clock;
         this.cluster = new ClusterCache(client, settings.watched());

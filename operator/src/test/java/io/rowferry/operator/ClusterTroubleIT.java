@@ -119,7 +119,8 @@ class ClusterTroubleIT {
             spec: {source: {connection: warehouse, table: orders}, target: {connection: warehouse, schema: copy, mode: Upsert}, incremental: {triggers: {}}}""";
         box.apply(manifest);
         box.node.fail(box.node.pod("SyncTask/orders"), 3, "DirtyRows", "A row is dirty.");
-        eventually(() -> assertThat(OperatorMetadata.annotation(box.get(CronJob.class, "orders"), "rowferry.io/saved-state"))
+        eventually(() -> assertThat(
+                        OperatorMetadata.annotation(box.get(CronJob.class, "orders"), "rowferry.io/saved-state"))
                 .contains("DirtyRows"));
         box.stop();
         box.patch(SyncTask.class, "orders", "metadata: {finalizers: []}");
@@ -193,9 +194,10 @@ class ClusterTroubleIT {
         eventually(() ->
                 assertThat(now(cancelled).getSpec().getActiveDeadlineSeconds()).isEqualTo(1));
         box.node.fail(cancelled, 1, "Terminated", "It was told to stop.");
-        assertThat(box.task("b", TaskState.FAILED, "Cancelled").lastRun().job()).isEqualTo(JobWithPods.jobName(cancelled));
-        forAWhile(() ->
-                assertThat(box.names(Job.class)).containsExactly(JobWithPods.jobName(meshed), JobWithPods.jobName(cancelled)));
+        assertThat(box.task("b", TaskState.FAILED, "Cancelled").lastRun().job())
+                .isEqualTo(JobWithPods.jobName(cancelled));
+        forAWhile(() -> assertThat(box.names(Job.class))
+                .containsExactly(JobWithPods.jobName(meshed), JobWithPods.jobName(cancelled)));
     }
 
     @Test

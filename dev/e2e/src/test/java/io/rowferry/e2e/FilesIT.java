@@ -96,7 +96,8 @@ class FilesIT {
     void aTableGoesThroughALake(Tenant tenant) {
         tenant.createTable("a", 5);
         connectAClaim(tenant);
-        tenant.create(manifest(CONNECTION, "lake", """
+        tenant.create(
+                manifest(CONNECTION, "lake", """
             type: iceberg
             catalog: {type: Jdbc, uri: "jdbc:postgresql://%s:%s/%s"}
             storage: drop
@@ -104,10 +105,10 @@ class FilesIT {
             credentials: {secretName: login}
             tls: {mode: VerifyCA, ca: {configMapName: database-ca}}
             """.formatted(Cluster.databaseHost(), TenantDatabase.PG_PORT, tenant.name))
-                + manifest(
-                        TASK,
-                        "in",
-                        "{source: {connection: shop, table: a}, target: {connection: lake, mode: Upsert}}"));
+                        + manifest(
+                                TASK,
+                                "in",
+                                "{source: {connection: shop, table: a}, target: {connection: lake, mode: Upsert}}"));
         tenant.awaitState("in", "Succeeded");
         tenant.create(manifest(
                 BATCH,

@@ -20,8 +20,8 @@ import io.rowferry.operator.cluster.Events;
 import io.rowferry.operator.cluster.Jobs;
 import io.rowferry.operator.cluster.ObjectKey;
 import io.rowferry.operator.group.ResourceGroup;
-import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.pods.JobTemplates;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.runs.Notice;
 import java.time.Clock;
 import java.time.Instant;
@@ -81,10 +81,11 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
         cluster.connections.listen((before, connection, gone) -> cluster.batches
                 .in(connection.getMetadata().getNamespace())
                 .forEach(batch -> wake.accept(ObjectKey.of(batch))));
-        cluster.groups.listen((before, group, gone) ->
-                cluster.batches.in(group.getMetadata().getNamespace()).forEach(batch -> wake.accept(ObjectKey.of(batch))));
-        cluster.tasks.listen((before, task, gone) ->
-                OperatorMetadata.batchOf(task).ifPresent(name -> wakeSoon(ObjectKey.of(task).sibling(name), wake)));
+        cluster.groups.listen((before, group, gone) -> cluster.batches
+                .in(group.getMetadata().getNamespace())
+                .forEach(batch -> wake.accept(ObjectKey.of(batch))));
+        cluster.tasks.listen((before, task, gone) -> OperatorMetadata.batchOf(task)
+                .ifPresent(name -> wakeSoon(ObjectKey.of(task).sibling(name), wake)));
     }
 
     /** A pass reads every task, so the changes of many share one. A larger batch waits longer, and the work stays linear. */

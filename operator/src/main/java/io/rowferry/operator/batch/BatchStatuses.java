@@ -72,8 +72,8 @@ final class BatchStatuses {
         }
         Map<String, Problem> failed = new TreeMap<>(pass.progress().failed());
         pass.foreseen().forEach((task, problem) -> failed.putIfAbsent(task, WritePolicy.problem(problem)));
-        failed.forEach((task, problem) ->
-                (problem.reason().equals(WritePolicy.TERMINATED) ? others : stalls).add(FailureSummary.about(task, problem)));
+        failed.forEach((task, problem) -> (problem.reason().equals(WritePolicy.TERMINATED) ? others : stalls)
+                .add(FailureSummary.about(task, problem)));
         pass.children().stream()
                 .sorted(Comparator.comparing(task -> task.getMetadata().getName()))
                 .forEach(child -> count(child, failed.keySet()));
@@ -93,7 +93,8 @@ final class BatchStatuses {
             behind += child.isMarkedForDeletion() ? 0 : 1;
         } else if (!counted.contains(name)) {
             Conditions.holding(status.conditions(), "Stalled")
-                    .ifPresent(stall -> stalls.add(FailureSummary.about(name, new Problem(stall.reason(), stall.message()))));
+                    .ifPresent(stall ->
+                            stalls.add(FailureSummary.about(name, new Problem(stall.reason(), stall.message()))));
         }
         if (last != null && last.failed()) {
             failedRuns.add(FailureSummary.about(

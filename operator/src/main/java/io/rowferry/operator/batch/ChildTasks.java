@@ -9,9 +9,9 @@ import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.run.Json;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.Problem;
+import io.rowferry.operator.cluster.ApiErrors;
 import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.ObjectKey;
-import io.rowferry.operator.cluster.ApiErrors;
 import io.rowferry.operator.pods.OperatorMetadata;
 import java.time.Duration;
 import java.time.Instant;
@@ -69,7 +69,8 @@ final class ChildTasks {
         String label = OperatorMetadata.labelValue(batch.getMetadata().getName());
         Set<String> held = new HashSet<>();
         wanted.tasks().forEach((name, spec) -> {
-            SyncTask stored = cluster.tasks.get(ObjectKey.of(batch).sibling(name)).orElse(null);
+            SyncTask stored =
+                    cluster.tasks.get(ObjectKey.of(batch).sibling(name)).orElse(null);
             boolean discovered = wanted.discovered().contains(name);
             if (failed.containsKey(name)) {
                 return;
@@ -83,7 +84,8 @@ final class ChildTasks {
                 } else {
                     held.add(name);
                 }
-            } else if (!OperatorMetadata.ownedBy(stored, batch) && !OperatorMetadata.orphanOf(stored, batch, OperatorMetadata.BATCH)) {
+            } else if (!OperatorMetadata.ownedBy(stored, batch)
+                    && !OperatorMetadata.orphanOf(stored, batch, OperatorMetadata.BATCH)) {
                 failed.put(name, ApiErrors.nameTaken("SyncTask", name));
             } else if (!OperatorMetadata.ownedBy(stored, batch)
                     || !stored.getSpec().equals(clearance.edited(stored.getSpec(), spec))
@@ -101,7 +103,10 @@ final class ChildTasks {
                 writes.putIfAbsent(
                         name,
                         () -> update(
-                                batch, child, WritePolicy.suspended(child.getSpec(), true), DesiredTasks.discovered(child)));
+                                batch,
+                                child,
+                                WritePolicy.suspended(child.getSpec(), true),
+                                DesiredTasks.discovered(child)));
             }
         }
         setbacks.keySet().retainAll(writes.keySet());
@@ -157,14 +162,17 @@ final class ChildTasks {
         cluster.tasks.saw(cluster.client
                 .resource(task(
                         batch,
-                        new ObjectMetaBuilder(stored.getMetadata()).withOwnerReferences(OperatorMetadata.adoptedBy(stored, batch)),
+                        new ObjectMetaBuilder(stored.getMetadata())
+                                .withOwnerReferences(OperatorMetadata.adoptedBy(stored, batch)),
                         spec,
                         discovered))
                 .update());
     }
 
     private static SyncTask task(BatchSyncTask batch, ObjectMetaBuilder meta, TaskSpec spec, boolean discovered) {
-        meta.addToLabels(OperatorMetadata.BATCH, OperatorMetadata.labelValue(batch.getMetadata().getName()))
+        meta.addToLabels(
+                        OperatorMetadata.BATCH,
+                        OperatorMetadata.labelValue(batch.getMetadata().getName()))
                 .removeFromAnnotations(OperatorMetadata.DISCOVERED);
         if (discovered) {
             meta.addToAnnotations(OperatorMetadata.DISCOVERED, "true");

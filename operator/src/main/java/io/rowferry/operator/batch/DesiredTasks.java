@@ -47,7 +47,8 @@ record DesiredTasks(
 
     /** The one task of a batch with {@code grouping: Together}. Its runs find the tables. */
     static DesiredTasks together(String name, BatchSpec spec) {
-        return new DesiredTasks(new TreeMap<>(Map.of(name, TableGroup.task(spec))), Set.of(), Map.of(), List.of(), true);
+        return new DesiredTasks(
+                new TreeMap<>(Map.of(name, TableGroup.task(spec))), Set.of(), Map.of(), List.of(), true);
     }
 
     /** {@code plan} is null for a batch without {@code select}. One that is not {@code current} only lends its default schema. */

@@ -119,8 +119,9 @@ record HeldChanges(List<String> removed, List<String> changed, List<String> adde
     void publish(BatchSyncTask batch, PlanResult plan, ClusterCache cluster) {
         String text = text();
         String mark = Names.hash(plan.question().id() + text);
-        ConfigMap cached =
-                cluster.plans.get(ObjectKey.of(batch).sibling(PlanAccess.name(batch))).orElse(null);
+        ConfigMap cached = cluster.plans
+                .get(ObjectKey.of(batch).sibling(PlanAccess.name(batch)))
+                .orElse(null);
         if (cached == null || mark.equals(OperatorMetadata.annotation(cached, LISTED))) {
             return;
         }

@@ -36,7 +36,9 @@ final class PlanAccess {
     static List<HasMetadata> objects(BatchSyncTask batch) {
         String name = name(batch);
         ObjectMetaBuilder meta = OperatorMetadata.childOf(batch, name)
-                .addToLabels(OperatorMetadata.BATCH, OperatorMetadata.labelValue(batch.getMetadata().getName()));
+                .addToLabels(
+                        OperatorMetadata.BATCH,
+                        OperatorMetadata.labelValue(batch.getMetadata().getName()));
         return List.of(
                 new ConfigMapBuilder().withMetadata(meta.build()).build(),
                 new ServiceAccountBuilder()

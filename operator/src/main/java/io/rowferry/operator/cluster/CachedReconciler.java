@@ -37,7 +37,8 @@ public final class CachedReconciler<T extends HasMetadata> implements Reconciler
     private final Clock clock;
     private final Step<T> step;
 
-    public CachedReconciler(ClusterCache cluster, ResourceCache<T> store, Wakeups<T> wakeups, Clock clock, Step<T> step) {
+    public CachedReconciler(
+            ClusterCache cluster, ResourceCache<T> store, Wakeups<T> wakeups, Clock clock, Step<T> step) {
         this.cluster = cluster;
         this.store = store;
         this.wakeups = wakeups;

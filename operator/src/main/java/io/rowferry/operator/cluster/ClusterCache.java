@@ -219,7 +219,8 @@ public final class ClusterCache implements AutoCloseable {
     }
 
     /** Fails with a conflict if the object has changed since it was read, so no status is built on an old one. */
-    public <P, S, T extends CustomResource<P, S>> void writeStatus(ResourceCache<T> store, T object, S status, T blank) {
+    public <P, S, T extends CustomResource<P, S>> void writeStatus(
+            ResourceCache<T> store, T object, S status, T blank) {
         blank.setMetadata(object.getMetadata());
         blank.setSpec(object.getSpec());
         blank.setStatus(status);

@@ -12,11 +12,11 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.rowferry.operator.admission.AdmissionQueue;
 import io.rowferry.operator.admission.PermitRequest;
-import io.rowferry.operator.pods.JobWithPods;
+import io.rowferry.operator.pods.AdmissionAnnotations;
 import io.rowferry.operator.pods.JobReader;
+import io.rowferry.operator.pods.JobWithPods;
 import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.pods.PodStates;
-import io.rowferry.operator.pods.AdmissionAnnotations;
 import io.rowferry.operator.runs.JobState;
 import java.time.Instant;
 import java.util.List;
@@ -163,7 +163,10 @@ public final class Jobs {
                                 .resource(job)
                                 .patch(PatchContext.of(PatchType.JSON_MERGE), stamp.patch(job)),
                         refusal -> {
-                            LOG.info("Job {} is made again, since its admission was refused: {}", ObjectKey.of(job), refusal);
+                            LOG.info(
+                                    "Job {} is made again, since its admission was refused: {}",
+                                    ObjectKey.of(job),
+                                    refusal);
                             return JobReader.unusable(name, stamp.time());
                         }));
     }
@@ -197,7 +200,9 @@ public final class Jobs {
             for (Pod pod : attempt.pods()) {
                 if (!isWanted && (PodStates.abandoned(pod) || !pods.stopSidecars(pod))) {
                     delete(owner, attempt.name());
-                } else if (isWanted && PodStates.gated(pod) && OperatorMetadata.ownedBy(pod, requireNonNull(attempt.job()))) {
+                } else if (isWanted
+                        && PodStates.gated(pod)
+                        && OperatorMetadata.ownedBy(pod, requireNonNull(attempt.job()))) {
                     release(owner, attempt.name(), pod, now);
                 }
             }

@@ -5,7 +5,8 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 /** Where an object is. */
 public record ObjectKey(String namespace, String name) {
     public static ObjectKey of(HasMetadata object) {
-        return new ObjectKey(object.getMetadata().getNamespace(), object.getMetadata().getName());
+        return new ObjectKey(
+                object.getMetadata().getNamespace(), object.getMetadata().getName());
     }
 
     /** Another name in the same namespace. */

@@ -39,8 +39,13 @@ public final class Pods {
                                         "resourceVersion",
                                         pod.getMetadata().getResourceVersion(),
                                         "annotations",
-                                        Map.of(OperatorMetadata.RELEASED, pod.getMetadata().getUid())),
-                        "spec", Map.of("schedulingGates", List.of(Map.of("name", OperatorMetadata.GATE, "$patch", "delete")))));
+                                        Map.of(
+                                                OperatorMetadata.RELEASED,
+                                                pod.getMetadata().getUid())),
+                        "spec",
+                                Map.of(
+                                        "schedulingGates",
+                                        List.of(Map.of("name", OperatorMetadata.GATE, "$patch", "delete")))));
     }
 
     /** Has the kubelet stop the pod's containers. Unlike a deletion, that keeps their logs. False if it was refused. */

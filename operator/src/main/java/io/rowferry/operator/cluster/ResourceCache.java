@@ -165,7 +165,8 @@ public final class ResourceCache<T extends HasMetadata> implements ResourceEvent
         ownerKey(known)
                 .ifPresent(parent -> byOwner.computeIfPresent(
                         parent,
-                        (key, children) -> children.remove(ObjectKey.of(known)) && children.isEmpty() ? null : children));
+                        (key, children) ->
+                                children.remove(ObjectKey.of(known)) && children.isEmpty() ? null : children));
     }
 
     private Optional<ObjectKey> ownerKey(T object) {

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 /** Warns of a request that is misspelt, or on a kind that does not take it. No schema checks an annotation. */
 public final class StrayAnnotations {
     private static final String PREFIX = "rowferry.io/";
-    private static final Set<String> NO_REQUESTS = Set.of(OperatorMetadata.CREATED_BY, OperatorMetadata.DISCOVERED, OperatorMetadata.PAST_REQUESTS);
+    private static final Set<String> NO_REQUESTS =
+            Set.of(OperatorMetadata.CREATED_BY, OperatorMetadata.DISCOVERED, OperatorMetadata.PAST_REQUESTS);
 
     private StrayAnnotations() {}
 

@@ -69,7 +69,8 @@ public final class ConnectionReconciler implements CachedReconciler.Step<SyncCon
         } else {
             conditions.add("Connected", login.succeeded() ? "True" : "False", login.reason(), login.message());
         }
-        boolean paused = Pause.among(OperatorMetadata.pauses(List.of(connection)), now).isPresent();
+        boolean paused =
+                Pause.among(OperatorMetadata.pauses(List.of(connection)), now).isPresent();
         ConnectionStatus status = new ConnectionStatus(
                 connection.getMetadata().getGeneration(),
                 conditions.list(),
@@ -91,8 +92,8 @@ public final class ConnectionReconciler implements CachedReconciler.Step<SyncCon
 
     /** Use is shown from the second sample in a row that finds some, so a run of a few seconds causes no write. */
     private static ConnectionStatus.Permits permits(SyncConnection connection, Samples samples) {
-        PermitRequest need =
-                PermitRequest.connections(new NamedConnection(connection.getMetadata().getName(), connection.getSpec()), 0);
+        PermitRequest need = PermitRequest.connections(
+                new NamedConnection(connection.getMetadata().getName(), connection.getSpec()), 0);
         ConnectionStatus.Permits shown =
                 connection.getStatus() == null ? null : connection.getStatus().permits();
         boolean wasInUse = (shown != null && shown.inUse() > 0)

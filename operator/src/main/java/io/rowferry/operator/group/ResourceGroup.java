@@ -35,7 +35,8 @@ public record ResourceGroup(@Nullable String name, ResourceGroupSpec spec, List<
 
     public static ResourceGroup of(HasMetadata user, @Nullable String named, ClusterCache cluster) {
         String name = nameFor(named);
-        SyncResourceGroup group = cluster.groups.get(ObjectKey.of(user).sibling(name)).orElse(null);
+        SyncResourceGroup group =
+                cluster.groups.get(ObjectKey.of(user).sibling(name)).orElse(null);
         if (group == null) {
             return new ResourceGroup(
                     null,

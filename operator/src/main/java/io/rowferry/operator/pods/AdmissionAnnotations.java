@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What admission writes on a Job: its permits, and for a run its identity, slot and share. */
-public record AdmissionAnnotations(Map<String, Integer> permits, @Nullable Admission admission, Instant time) {
+public record AdmissionAnnotations(
+        Map<String, Integer> permits, @Nullable Admission admission, Instant time) {
     /** A Job from the template that runs at once. */
     public Job newJob(HasMetadata owner, String name, JobTemplateSpec template) {
         return new JobBuilder()
@@ -64,6 +65,10 @@ public record AdmissionAnnotations(Map<String, Integer> permits, @Nullable Admis
     private Map<String, String> onPod() {
         return admission == null
                 ? Map.of(OperatorMetadata.PERMITS, Json.write(permits))
-                : Map.of(OperatorMetadata.PERMITS, Json.write(permits), OperatorMetadata.ADMISSION, Json.write(admission));
+                : Map.of(
+                        OperatorMetadata.PERMITS,
+                        Json.write(permits),
+                        OperatorMetadata.ADMISSION,
+                        Json.write(admission));
     }
 }

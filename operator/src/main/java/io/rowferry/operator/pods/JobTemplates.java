@@ -62,9 +62,13 @@ public final class JobTemplates {
             ResourceGroupSpec group,
             Map<String, NamedConnection> connections,
             Duration timeout) {
-        Map<String, String> labels =
-                new TreeMap<>(Map.of(OperatorMetadata.MANAGED_BY, OperatorMetadata.ROWFERRY, OperatorMetadata.TASK, OperatorMetadata.labelValue(spec.task())));
-        OperatorMetadata.batchOf(task).ifPresent(batch -> labels.put(OperatorMetadata.BATCH, OperatorMetadata.labelValue(batch)));
+        Map<String, String> labels = new TreeMap<>(Map.of(
+                OperatorMetadata.MANAGED_BY,
+                OperatorMetadata.ROWFERRY,
+                OperatorMetadata.TASK,
+                OperatorMetadata.labelValue(spec.task())));
+        OperatorMetadata.batchOf(task)
+                .ifPresent(batch -> labels.put(OperatorMetadata.BATCH, OperatorMetadata.labelValue(batch)));
         JobTemplateSpec job = new RunnerPod(
                         settings,
                         List.of(
@@ -73,7 +77,8 @@ public final class JobTemplates {
                                 RunnerPod.SPEC_FOLDER + "/run.json",
                                 "--admission",
                                 RunnerPod.SPEC_FOLDER + "/admission.json"))
-                .annotationsAsFiles(Map.of("run.json", OperatorMetadata.SPEC, "admission.json", OperatorMetadata.ADMISSION))
+                .annotationsAsFiles(
+                        Map.of("run.json", OperatorMetadata.SPEC, "admission.json", OperatorMetadata.ADMISSION))
                 .connections(connections)
                 .progress()
                 .job(
@@ -114,8 +119,11 @@ public final class JobTemplates {
                         API_FOLDER,
                         List.of(token, ConnectionFiles.configMapKey("kube-root-ca.crt", "ca.crt", "ca.crt")))
                 .job(
-                        new TreeMap<>(
-                                Map.of(OperatorMetadata.MANAGED_BY, OperatorMetadata.ROWFERRY, OperatorMetadata.BATCH, OperatorMetadata.labelValue(spec.batch()))),
+                        new TreeMap<>(Map.of(
+                                OperatorMetadata.MANAGED_BY,
+                                OperatorMetadata.ROWFERRY,
+                                OperatorMetadata.BATCH,
+                                OperatorMetadata.labelValue(spec.batch()))),
                         OperatorMetadata.owner(batch),
                         Json.write(spec),
                         group,

@@ -35,7 +35,8 @@ public final class PodStates {
     /** Whether the pod still waits for the operator's release, so that no node may run it. */
     public static boolean gated(Pod pod) {
         return pod.getSpec() != null
-                && pod.getSpec().getSchedulingGates().stream().anyMatch(gate -> OperatorMetadata.GATE.equals(gate.getName()));
+                && pod.getSpec().getSchedulingGates().stream()
+                        .anyMatch(gate -> OperatorMetadata.GATE.equals(gate.getName()));
     }
 
     /** Whether it carries the release of another pod, as one from a backup does. Its runner refuses to work. */

@@ -123,7 +123,8 @@ final class DueSlots {
      * A slot is opened only when those before it have ended, or only a few of them are still open. So the backlog stays
      * one range, however long it is.
      */
-    private static void open(SchedulerState state, Slots slots, SlotSet owed, OpenRun.Cause cause, @Nullable String backfill) {
+    private static void open(
+            SchedulerState state, Slots slots, SlotSet owed, OpenRun.Cause cause, @Nullable String backfill) {
         while (!owed.isEmpty()) {
             Instant slot = owed.first(backfill).orElse(null);
             if (slot == null

@@ -81,7 +81,9 @@ public final class Scheduler {
         } else if (removal == null && valid) {
             start = startFirst(RunOrdering.candidates(state), permits);
             if (wait == null && state.open.stream().allMatch(run -> run.job() == null)) {
-                wait = RunOrdering.failedSlot(state).or(() -> RunOrdering.upstream(state)).orElse(null);
+                wait = RunOrdering.failedSlot(state)
+                        .or(() -> RunOrdering.upstream(state))
+                        .orElse(null);
             }
         }
         if (valid) {

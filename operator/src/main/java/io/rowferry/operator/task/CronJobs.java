@@ -14,11 +14,11 @@ import io.rowferry.api.run.Json;
 import io.rowferry.api.schedule.Slots;
 import io.rowferry.api.spec.Schedule;
 import io.rowferry.api.validation.Problem;
+import io.rowferry.operator.cluster.ApiErrors;
 import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.ObjectKey;
-import io.rowferry.operator.cluster.ApiErrors;
-import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.pods.JobTemplates;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.runs.Decision;
 import io.rowferry.operator.runs.SavedState;
 import java.time.Instant;
@@ -103,7 +103,8 @@ final class CronJobs {
         return new CronJobBuilder(orphan)
                 .editMetadata()
                 .withOwnerReferences(OperatorMetadata.adoptedBy(orphan, task))
-                .addToAnnotations(SAVED_STATE, requireNonNullElse(OperatorMetadata.annotation(orphan, SAVED_STATE), "{}"))
+                .addToAnnotations(
+                        SAVED_STATE, requireNonNullElse(OperatorMetadata.annotation(orphan, SAVED_STATE), "{}"))
                 .endMetadata()
                 .build();
     }
@@ -132,7 +133,9 @@ final class CronJobs {
     }
 
     private Optional<CronJob> of(SyncTask task) {
-        return cluster.cronJobs.get(ObjectKey.of(task).sibling(name(task))).filter(cronJob -> OperatorMetadata.ownedBy(cronJob, task));
+        return cluster.cronJobs
+                .get(ObjectKey.of(task).sibling(name(task)))
+                .filter(cronJob -> OperatorMetadata.ownedBy(cronJob, task));
     }
 
     private static String name(SyncTask task) {
@@ -140,7 +143,8 @@ final class CronJobs {
     }
 
     private static boolean current(CronJob stored, CronJob wanted, String content) {
-        return (content + "/" + stored.getMetadata().getGeneration()).equals(OperatorMetadata.annotation(stored, RENDERED))
+        return (content + "/" + stored.getMetadata().getGeneration())
+                        .equals(OperatorMetadata.annotation(stored, RENDERED))
                 && stored.getMetadata()
                         .getLabels()
                         .entrySet()

@@ -70,7 +70,8 @@ final class Dependencies {
     /** What a batch's tasks read from it. */
     private static List<Object> requests(BatchSyncTask batch) {
         Map<String, String> requests = Requests.in(batch.getMetadata().getAnnotations(), "");
-        return List.of(requests, requests.isEmpty() || BatchRequests.settled(batch), OperatorMetadata.pauses(List.of(batch)));
+        return List.of(
+                requests, requests.isEmpty() || BatchRequests.settled(batch), OperatorMetadata.pauses(List.of(batch)));
     }
 
     /** Whether more than its status has changed. */

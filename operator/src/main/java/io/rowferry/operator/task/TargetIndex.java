@@ -65,7 +65,8 @@ final class TargetIndex {
     /** Reads the task again, after it or something that it refers to has changed. */
     synchronized void update(ObjectKey key) {
         SyncTask task = cluster.tasks.get(key).orElse(null);
-        TaskSetup.Valid valid = task != null && TaskSetup.of(task, cluster) instanceof TaskSetup.Valid setup ? setup : null;
+        TaskSetup.Valid valid =
+                task != null && TaskSetup.of(task, cluster) instanceof TaskSetup.Valid setup ? setup : null;
         Use use = task != null && valid != null ? Use.of(task, valid) : null;
         Use before = use == null ? useOf.remove(key) : useOf.put(key, use);
         TargetSet group = valid != null && valid.run().spec().syncsGroup() ? valid.targets() : null;
@@ -122,7 +123,8 @@ final class TargetIndex {
         }
         Optional<SyncTask> keeper = Stream.concat(
                         Stream.of(task).filter(writer -> keeps(writer, use)),
-                        others.stream().filter(writer -> keeps(writer, requireNonNull(useOf.get(ObjectKey.of(writer))))))
+                        others.stream()
+                                .filter(writer -> keeps(writer, requireNonNull(useOf.get(ObjectKey.of(writer))))))
                 .min(Comparator.comparing(
                                 (SyncTask writer) -> writer.getMetadata().getCreationTimestamp())
                         .thenComparing(writer -> writer.getMetadata().getName()));

@@ -92,7 +92,8 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
                 return Optional.empty();
             }
             Instant now = clock.instant();
-            TaskSetup setup = task.isMarkedForDeletion() ? new TaskSetup.Invalid(List.of()) : TaskSetup.of(task, cluster);
+            TaskSetup setup =
+                    task.isMarkedForDeletion() ? new TaskSetup.Invalid(List.of()) : TaskSetup.of(task, cluster);
             Work work = null;
             Instant poll = null;
             if (setup instanceof TaskSetup.Valid valid) {
@@ -112,7 +113,10 @@ public final class TaskReconciler implements CachedReconciler.Step<SyncTask> {
             return Stream.of(decision.wakeAt(), poll).filter(Objects::nonNull).min(Comparator.naturalOrder());
         } finally {
             // The place in the queue follows from status, so giving it up after an error loses nothing.
-            if (cluster.tasks.get(ObjectKey.of(cached)).filter(this::outlivesDeletion).isEmpty()) {
+            if (cluster.tasks
+                    .get(ObjectKey.of(cached))
+                    .filter(this::outlivesDeletion)
+                    .isEmpty()) {
                 jobs.forget(cached);
             } else if (!queued) {
                 jobs.withdraw(cached);

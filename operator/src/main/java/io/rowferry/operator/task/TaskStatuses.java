@@ -109,7 +109,8 @@ final class TaskStatuses {
     }
 
     /** A task that is not valid may have no schedule that can be read, so it keeps what it had. */
-    private static @Nullable List<CompleteSlots> complete(SyncTask task, TaskSetup.@Nullable Valid valid, Ledger ledger) {
+    private static @Nullable List<CompleteSlots> complete(
+            SyncTask task, TaskSetup.@Nullable Valid valid, Ledger ledger) {
         if (valid == null) {
             return ledger.retargeted() ? null : task.statusOrNone().completeSlots();
         }

@@ -18,8 +18,8 @@ import io.rowferry.api.status.InstalledTriggers;
 import io.rowferry.api.validation.TableIdentity;
 import io.rowferry.operator.cluster.ClusterCache;
 import io.rowferry.operator.cluster.ObjectKey;
-import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.pods.JobTemplates;
+import io.rowferry.operator.pods.OperatorMetadata;
 import io.rowferry.operator.runs.Requests;
 import io.rowferry.operator.runs.SavedState;
 import io.rowferry.operator.runs.TaskView;
@@ -48,7 +48,8 @@ final class TaskViews {
             @Nullable SavedState restored,
             ClusterCache cluster) {
         ObjectKey key = ObjectKey.of(task);
-        Optional<BatchSyncTask> batch = OperatorMetadata.batchOf(task).flatMap(name -> cluster.batches.get(key.sibling(name)));
+        Optional<BatchSyncTask> batch =
+                OperatorMetadata.batchOf(task).flatMap(name -> cluster.batches.get(key.sibling(name)));
         Map<String, String> requests = Requests.in(task.getMetadata().getAnnotations(), "");
         batch.ifPresent(parent -> requests.putAll(BatchRequests.of(parent, task)));
         Map<String, String> past = new TreeMap<>();

@@ -56,7 +56,8 @@ final class Upstreams {
         if (before != null) {
             names(before)
                     .forEach(named -> dependents.computeIfPresent(
-                            named, (same, tasks) -> tasks.remove(ObjectKey.of(before)) && tasks.isEmpty() ? null : tasks));
+                            named,
+                            (same, tasks) -> tasks.remove(ObjectKey.of(before)) && tasks.isEmpty() ? null : tasks));
         }
         if (after != null) {
             names(after)
@@ -94,7 +95,8 @@ final class Upstreams {
                                 + ", which this namespace does not have. Create it, or correct the name."));
             }
         }
-        return AfterCycles.through(key.name(), OperatorMetadata.batchOf(task).orElse(null), upstream -> waitsFor(key, upstream));
+        return AfterCycles.through(
+                key.name(), OperatorMetadata.batchOf(task).orElse(null), upstream -> waitsFor(key, upstream));
     }
 
     /** A batch creates its tasks in no particular order, so one that it may yet create is not missing. */

@@ -84,7 +84,9 @@ class JobReaderTest {
 
     @Test
     void aPodHoldsItsPermitsAfterItsJobIsGone() {
-        assertThat(JobWithPods.of(List.of(), List.of(pod("phase: Running"))).get(0).permits())
+        assertThat(JobWithPods.of(List.of(), List.of(pod("phase: Running")))
+                        .get(0)
+                        .permits())
                 .containsExactly(Map.entry("c", 2));
     }
 
