@@ -80,7 +80,7 @@ final class TaskOptions {
                                         .table()))
                         .toList();
             }
-            // The task may be one that a refused batch, or a file that cannot be read, would have made.
+            // The named task may be one that a refused batch, or an unreadable file, would have produced.
             List<Task> meant = named.isEmpty()
                     ? all.stream()
                             .filter(task -> task instanceof Task.Refused

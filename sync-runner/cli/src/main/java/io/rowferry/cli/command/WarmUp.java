@@ -126,7 +126,7 @@ public final class WarmUp implements Callable<Integer> {
                     name.startsWith("io.rowferry") || name.startsWith("org.postgresql"),
                     WarmUp.class.getClassLoader());
         } catch (ClassNotFoundException | LinkageError e) {
-            // It belongs to a feature whose library is not here.
+            // This class belongs to a feature whose library is not installed.
         }
     }
 

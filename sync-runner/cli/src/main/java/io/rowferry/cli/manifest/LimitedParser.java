@@ -16,14 +16,17 @@ import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 
 /**
- * Measures a file while it is parsed, and stops as soon as it is too large. An alias counts as much as what it stands
- * for, since aliases can make a small file a huge tree.
+ * Measures a file while it is parsed, and stops as soon as it is too large. An alias counts as much as the value that
+ * it stands for, because aliases can turn a small file into a huge tree.
  */
 final class LimitedParser implements Parser {
     private static final int MAX_CHARACTERS = 16 << 20;
     private static final int MAX_VALUES = 500_000;
 
-    /** Twice what a spec may have, so that validation, which can name the field, refuses a list that is just too long. */
+    /**
+     * This is twice a spec's limit. A list that is only a little too long is then refused by validation, which can name
+     * the field.
+     */
     private static final int MAX_ENTRIES = 2 * SizeLimits.MAX_ENTRIES;
 
     private record Size(long values, long characters) {}

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The objects in some files. Kinds that a run has no use for are passed over. */
+/** The objects in some files. Kinds that a run does not need are ignored. */
 final class Manifests {
     private static final Set<String> KINDS = Set.of("SyncConnection", "SyncTask", "BatchSyncTask", "SyncResourceGroup");
 
@@ -108,7 +108,10 @@ final class Manifests {
         return documents;
     }
 
-    /** An object without a namespace is in whichever one kubectl would be given. Fails if two could be meant. */
+    /**
+     * Finds an object. One without a namespace matches any, since kubectl could put it into any. Fails if two objects
+     * match.
+     */
     Optional<Document> find(String kind, String namespace, String name) {
         List<Document> named = byName.getOrDefault(List.of(kind, name), List.of());
         List<Document> found = named.stream()

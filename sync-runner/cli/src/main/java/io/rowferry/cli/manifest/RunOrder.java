@@ -15,7 +15,10 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What {@code after} means on the command line: an order of the tasks, in which one that failed holds back its followers. */
+/**
+ * Applies {@code after} on the command line. It orders the tasks, and a task that has failed holds back those that come
+ * after it.
+ */
 public final class RunOrder {
     private static final Logger LOG = LoggerFactory.getLogger(RunOrder.class);
 
@@ -41,8 +44,8 @@ public final class RunOrder {
     }
 
     /**
-     * Moves each task behind those that it names, and refuses the tasks of a cycle. A name that the files lack is only
-     * warned of, since one manifest of many may be run or checked alone.
+     * Moves each task behind those that it names, and refuses the tasks of a cycle. A name that the files lack only
+     * gets a warning, because a user may run or check one manifest of many.
      */
     static List<Task> of(List<Task> tasks) {
         RunOrder order = new RunOrder(tasks);

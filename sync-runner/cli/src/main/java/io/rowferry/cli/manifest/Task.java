@@ -14,7 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A task of the manifests, or what stands in the place of one. {@code batch} is empty if it has none. */
+/** A task of the manifests, or the refusal that takes its place. {@code batch} is empty if it belongs to no batch. */
 public sealed interface Task {
     String name();
 
@@ -23,7 +23,10 @@ public sealed interface Task {
     /** {@code group} is the same for the tasks that run together, and null for a task that runs alone. */
     record Ready(String name, String batch, @Nullable String group, RunSpec run, Endpoint source, Endpoint target)
             implements Task {
-        /** An attempt with as many readers as the connections' limits leave room for. Several take one connection more. */
+        /**
+         * Returns a request with as many readers as the connections' limits allow. Several readers take one extra
+         * connection.
+         */
         public RunRequest request(String runId, Instant slot, Admission.Action action) {
             int free = source.spec().maxConnectionsOrDefault()
                     - (source.name().equals(target.name()) ? Databases.writers(run.spec(), target.spec()) : 0);

@@ -9,7 +9,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
  * it reads, which takes seconds for a Secret of a megabyte.
  */
 final class YamlCharacters extends StreamReader {
-    /** A mark keeps no excerpt of the text, which may hold a password. */
+    /** A mark must not keep an excerpt of the text, which may hold a password. */
     private static final int[] NO_EXCERPT = {};
 
     private final String text;

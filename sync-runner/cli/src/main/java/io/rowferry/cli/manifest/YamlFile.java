@@ -39,7 +39,7 @@ final class YamlFile {
         this.name = name;
     }
 
-    /** Throws a {@link Failure} that names the line. It quotes none, since that may hold a password. */
+    /** Throws a {@link Failure} that gives the line's number. It does not quote the line, which may hold a password. */
     static List<Document> parse(String name, InputStream in) throws IOException {
         byte[] bytes = in.readNBytes(MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) {

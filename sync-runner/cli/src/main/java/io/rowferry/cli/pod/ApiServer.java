@@ -25,7 +25,7 @@ final class ApiServer {
         this.serviceAccount = serviceAccount;
     }
 
-    /** Returns the ConfigMap's data, as it then is. */
+    /** Patches the ConfigMap, and returns its data afterwards. */
     JsonNode patchConfigMap(String namespace, String name, Map<String, String> data) {
         try {
             URI uri = new URI(

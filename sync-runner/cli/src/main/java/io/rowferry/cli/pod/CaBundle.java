@@ -17,13 +17,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Adds the chart's {@code caBundle} to the authorities that Java trusts. Every driver falls back on those when its
- * connection has no {@code tls.ca}, so none of them needs to know of the bundle.
+ * Adds the chart's {@code caBundle} to the authorities that Java trusts. Every driver uses those when its connection
+ * has no {@code tls.ca}, so no driver needs to know about the bundle.
  */
 final class CaBundle {
     private static final Logger LOG = LoggerFactory.getLogger(CaBundle.class);
 
-    /** The store holds only public certificates, but some drivers open none without a password. */
+    /** The store holds only public certificates, but some drivers cannot open one that has no password. */
     private static final String PASSWORD = "public";
 
     private CaBundle() {}

@@ -15,7 +15,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A plan as its ConfigMap holds it. The operator's part comes first, then the text for people, and the DDL gets what room is left. */
+/**
+ * A plan as its ConfigMap holds it. The part for the operator comes first, then the text for people. The DDL gets
+ * whatever room is left.
+ */
 final class PlanPages {
     static final String TEXT = "plan.txt";
     static final String DDL = "ddl.sql";

@@ -41,7 +41,8 @@ public final class PlanPod implements Callable<Integer> {
     private RunReport planOrReport(PlanSpec plan) {
         try {
             ApiServer api = new ApiServer(serviceAccount);
-            // The pod may only patch, and a patch that changes nothing answers with what is there.
+            // The pod may only patch the ConfigMap. So it reads it with a patch that changes nothing, whose answer has
+            // the content.
             String previous = api.patchConfigMap(plan.namespace(), plan.configMap(), Map.of())
                     .path(PlanResult.KEY)
                     .asText();

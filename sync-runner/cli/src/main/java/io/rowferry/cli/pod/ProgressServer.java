@@ -33,7 +33,7 @@ final class ProgressServer extends TimerTask {
         this.progress = progress;
     }
 
-    /** If the operator has asked for it. The server ends with the process. */
+    /** Schedules the server's start, if the operator has asked for one. The server ends with the process. */
     static void startLater(String task, Supplier<Progress> progress) {
         if (System.getenv(PodEnvironment.ADDRESS) != null && System.getenv(PodEnvironment.PORT) != null) {
             new Timer("progress-server", true).schedule(new ProgressServer(task, progress), DELAY_MILLIS);

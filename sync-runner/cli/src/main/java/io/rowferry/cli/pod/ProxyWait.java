@@ -10,7 +10,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A service mesh's proxy, or a database's, may start some seconds after the runner, and until then every connection is
- * refused. A new pod would meet the same race. So at first, this pod tries again by itself, which costs no retry.
+ * refused. A new pod would run into the same race. So for a short while this pod retries by itself, which uses up none
+ * of the task's retries.
  */
 final class ProxyWait {
     private static final Logger LOG = LoggerFactory.getLogger(ProxyWait.class);

@@ -25,7 +25,7 @@ final class LateConnectors {
     private LateConnectors() {}
 
     static Stream<ConnectorProvider> providers() {
-        // Some of their libraries look for their own parts there.
+        // Some of their libraries load their own parts through the thread's class loader.
         Thread.currentThread().setContextClassLoader(LOADER);
         return Connectors.providersIn(LOADER);
     }

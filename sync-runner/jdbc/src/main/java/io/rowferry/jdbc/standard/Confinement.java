@@ -14,8 +14,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a profile's {@code sql.refused} from a driver, for a database in the runner whose every login can reach files. It
- * looks at the final text, since variables can be joined into any word.
+ * Keeps SQL that matches a profile's {@code sql.refused} from reaching the driver. It is for databases that run inside
+ * the runner, and whose every login can reach files. It checks the final text, because variables can be joined into any
+ * word.
  */
 final class Confinement implements InvocationHandler {
     private final Object behind;

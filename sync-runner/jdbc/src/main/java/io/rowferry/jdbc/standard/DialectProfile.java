@@ -21,7 +21,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What is known of one database: a properties file beside this class, laid over the one that its {@code like} names. */
+/**
+ * What is known about one database. It comes from a properties file beside this class, which overrides the file that
+ * its key {@code like} names.
+ */
 public record DialectProfile(String type, Map<String, String> entries) {
     private static final Pattern PLACE = Pattern.compile("\\{([\\w.]+)}");
 

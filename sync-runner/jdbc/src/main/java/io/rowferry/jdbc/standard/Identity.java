@@ -14,11 +14,11 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A column whose values the database counts out. */
+/** A column whose values the database generates from a counter. */
 record Identity(DialectProfile profile, Session session, TableName table, String column) {
     private static final Logger LOG = LoggerFactory.getLogger(Identity.class);
 
-    /** Moves it past the table's values and never back, or else warns. */
+    /** Moves the counter past the table's values, and never back. If it cannot, it logs a warning. */
     void advance() {
         try {
             List<Map<String, String>> facts = profile.has("identity.facts")

@@ -32,10 +32,12 @@ final class InsertBatches implements WriteDialect.Bulk {
     private final boolean emptyIsNull;
     private final String sql;
 
-    /** The database's character set, if it lacks characters. It would store a substitute for one. */
+    /** The database's character set, if that lacks some characters. The database would store a substitute for them. */
     private final @Nullable CharsetEncoder narrow;
 
-    /** For each column, the values that its type stores unchanged, where its size and scale do not say it all. */
+    /**
+     * For each column, a pattern for the values that its type stores unchanged, if its size and scale do not say that.
+     */
     private final List<Optional<Pattern>> accepted;
 
     InsertBatches(Session session, DialectProfile profile, TableName table, List<Column> columns, Charset charset) {

@@ -35,8 +35,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves values between JDBC and cells. No date passes through the JVM's zone: a profile's {@code times} says whether the
- * driver takes java.time's objects, needs a calendar in UTC, or passes the server's text.
+ * Moves values between JDBC and cells. No date passes through the JVM's time zone. A profile's {@code times} says
+ * whether the driver takes java.time's objects, needs a calendar in UTC, or passes on the server's text.
  */
 final class JdbcValues {
     private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()
@@ -96,7 +96,7 @@ final class JdbcValues {
         }
     }
 
-    /** Some drivers call TINYINT(1) and BIT(8) booleans, and would make 1 of every other number. */
+    /** Some drivers report TINYINT(1) and BIT(8) as booleans, and would turn every number but 0 into 1. */
     private static String truth(ResultSet row, int index) throws SQLException {
 
         if (NO_TRUTH.matcher(Objects.toString(row.getString(index), "")).matches()) {
@@ -123,7 +123,10 @@ final class JdbcValues {
         }
     }
 
-    /** A column with so many digits is below the result just where it is below the timestamp. */
+    /**
+     * Rounds a timestamp up to so many digits. A column with that precision is below the result exactly when it is
+     * below the timestamp.
+     */
     static String roundedUp(String timestamp, int digits) {
         long step = (long) Math.pow(10, 9.0 - digits);
         LocalDateTime time = LocalDateTime.parse(timestamp.replace(' ', 'T'));
@@ -163,7 +166,7 @@ final class JdbcValues {
                 : LocalDate.from(wall) + (kind == Kind.DATE ? "" : " " + TIME.format(wall));
     }
 
-    /** Where a server imitates Oracle, a date may have a time of day, which a target would drop in silence. */
+    /** If a server imitates Oracle, a date may have a time of day, which a target would silently drop. */
     private static String day(String written) {
         String day = written.replace(" 00:00:00", "");
         if (day.contains(":")) {
@@ -174,7 +177,7 @@ final class JdbcValues {
         return day;
     }
 
-    /** By its fields, since the calendar is Julian before 1582, and java.time is not. */
+    /** Converts field by field, because the old calendar is Julian before 1582, and java.time is not. */
     @SuppressWarnings("JavaUtilDate")
     private @Nullable LocalDateTime onCalendar(java.util.@Nullable Date time) {
         if (time == null) {

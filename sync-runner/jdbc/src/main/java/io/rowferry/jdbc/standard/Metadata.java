@@ -16,7 +16,9 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Asks for JDBC's metadata. It takes names as patterns, so each row that it returns is compared with the name again. */
+/**
+ * Queries JDBC's metadata. That treats names as patterns, so each row that it returns is compared with the name again.
+ */
 final class Metadata {
     @FunctionalInterface
     interface Question {
@@ -77,7 +79,7 @@ final class Metadata {
         return row.getOrDefault(label, "");
     }
 
-    /** A pattern that matches the name and perhaps others, whichever character escapes. */
+    /** Returns a pattern that matches the name, and perhaps others, whatever the driver's escape character is. */
     static String pattern(String name) {
         return name.replaceAll("[\\\\%\\[]", "_");
     }

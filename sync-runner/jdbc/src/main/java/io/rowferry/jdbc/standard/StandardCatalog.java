@@ -125,7 +125,9 @@ final class StandardCatalog implements DatabaseCatalog {
                 .toList();
     }
 
-    /** Types come from a result, so that a table's and a query's are read alike, and hidden columns stay out. */
+    /**
+     * Types are read from a query's result, so that tables and queries are treated alike, and hidden columns stay out.
+     */
     @Override
     public List<Column> columns(Session session, TableName table) {
         if (listing(session, table).isEmpty()) {

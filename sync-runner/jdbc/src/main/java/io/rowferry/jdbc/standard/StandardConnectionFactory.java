@@ -122,7 +122,7 @@ final class StandardConnectionFactory implements ConnectionFactory {
         return profile.get(role == Role.TARGET ? "url" : "url.memory");
     }
 
-    /** A mode that the driver cannot hold to is refused, and never weakened. */
+    /** Returns the TLS settings. A mode that the driver cannot enforce is refused, and never weakened. */
     private List<String> tls(Map<String, String> values) {
         String mode = Json.MAPPER.convertValue(spec.tlsModeOrDefault(), String.class);
         if (!profile.tlsModes().contains(mode)) {

@@ -68,7 +68,7 @@ final class StandardDdl implements DdlDialect {
         };
     }
 
-    /** Where the database has too few digits, whole ones come first. A value that does not fit is dirty. */
+    /** If the database has too few digits, those before the point have priority. A value that does not fit is dirty. */
     private String decimal(long size, int scale) {
         int most = profile.number("digits");
         return declared(
@@ -77,7 +77,7 @@ final class StandardDdl implements DdlDialect {
                 size <= most ? scale : (int) Math.min(scale, Math.max(most - size + scale, most / 4)));
     }
 
-    /** Some count a character outside the basic plane twice, or count bytes. */
+    /** Some databases count a character outside the basic plane twice, or count bytes. */
     private String text(long size, boolean keyed) {
         long units = size * profile.number("varchar.units");
         if (keyed) {
@@ -151,7 +151,10 @@ final class StandardDdl implements DdlDialect {
         return DialectProfile.fill(profile.get("create.schema"), Map.of("schema", syntax.name(schema)));
     }
 
-    /** Only within a kind, where the new type has all the source's digits, and where the profile sees nothing else change. */
+    /**
+     * Widens a column only within its kind, if the new type has all the source's digits, and if the profile shows that
+     * nothing else would change.
+     */
     @Override
     public Optional<String> retype(Session session, TableName table, Column column, Column source) {
         ColumnType type = source.type();

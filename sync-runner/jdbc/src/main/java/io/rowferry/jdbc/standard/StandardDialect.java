@@ -20,7 +20,8 @@ public final class StandardDialect {
 
     public static Dialect of(Endpoint endpoint, DialectProfile profile) {
         if (profile.is("times", "calendar")) {
-            // Such a driver may pass a time through the JVM's zone all the same, and move one that its clocks skip.
+            // Such a driver may still pass a time through the JVM's zone, and would shift a time that the zone's clocks
+            // skip.
             TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
         }
         Set<Syntax.Feature> features = EnumSet.of(Syntax.Feature.PORTABLE);

@@ -29,7 +29,7 @@ final class StandardErrors {
     private StandardErrors() {}
 
     static Failure explain(DialectProfile profile, SQLException thrown) {
-        // The error of a batch, or of opening a database, only says that the next one has the cause.
+        // The error of a batch, or of opening a database, only says that the next exception has the cause.
         SQLException error = thrown.getNextException() != null
                         && (thrown instanceof BatchUpdateException
                                 || String.valueOf(thrown.getMessage()).contains("next exception"))

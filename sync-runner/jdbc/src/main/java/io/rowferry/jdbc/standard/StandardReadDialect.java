@@ -51,7 +51,10 @@ final class StandardReadDialect implements ReadDialect {
         profile.list("snapshot.begin").forEach(session::execute);
     }
 
-    /** A cursor's values and its rows are read one after the other, and a row that came between would be lost. */
+    /**
+     * A cursor's values and its rows are read by separate statements. Without a snapshot, a row that arrived between
+     * them would be lost.
+     */
     @Override
     public void requireSnapshot(Session session) {
         if (!hasSnapshot(session)) {
@@ -104,7 +107,10 @@ final class StandardReadDialect implements ReadDialect {
         return template.isEmpty() ? expression : DialectProfile.fill(template, Map.of("value", expression));
     }
 
-    /** Text has none: a server may read a literal in another encoding or collation than its column's. */
+    /**
+     * There is no safe literal for text, because a server may read it in another encoding or collation than its
+     * column's.
+     */
     @Override
     public Optional<String> literal(Syntax syntax, Kind kind, String value) {
         if (!kind.hasDate() || !value.matches("\\d{4}-\\d\\d-\\d\\d( [\\d:.]+)?")) {
@@ -162,7 +168,7 @@ final class StandardReadDialect implements ReadDialect {
         readSome(session, query, List.of(), 0, 0, row -> {});
     }
 
-    /** No open transaction can be seen, so late rows are found by the daily second look. */
+    /** Open transactions cannot be seen here, so late rows are found by the daily audit. */
     @Override
     public SourceActivity activity(Session session, @Nullable TableName table) {
         Instant[] clock = {Instant.now()};

@@ -56,7 +56,7 @@ final class StandardTransactions implements TransactionDialect {
         return Ending.PLAIN;
     }
 
-    /** JDBC cannot end another session. The fence keeps an earlier attempt from committing all the same. */
+    /** JDBC cannot end another session. The fence still keeps an earlier attempt from committing. */
     @Override
     public void evict(Session session, long mark) {}
 

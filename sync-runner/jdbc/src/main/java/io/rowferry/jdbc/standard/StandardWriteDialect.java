@@ -21,7 +21,10 @@ import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Writes as a profile says. Its loads are {@link PortableDialect}, so they ask for none of the statements that others have. */
+/**
+ * Writes as a profile says. Its loads use {@link PortableDialect}, so they need none of the statements that other
+ * dialects provide.
+ */
 final class StandardWriteDialect implements WriteDialect, PortableDialect {
 
     private final DialectProfile profile;
