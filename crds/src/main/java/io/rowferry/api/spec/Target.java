@@ -94,6 +94,11 @@ public record Target(
         String ddl,
 
         @JsonPropertyDescription(
+                "What a table that Rowferry creates gets. Columns (default): types, nullability and the primary key. Full: also the source's indexes, constraints, defaults, sequences, enums, domains and comments, and its foreign keys to tables of the same run. For PostgreSQL, MySQL and SQLite.")
+        @Nullable
+        Structure structure,
+
+        @JsonPropertyDescription(
                 "What becomes of a column that the target lacks: Add, Ignore or Fail. Default Add; Fail where a column of the table is or was excluded or masked.")
         @Nullable
         NewColumns newColumns,
@@ -109,7 +114,7 @@ public record Target(
         Boolean cascade,
 
         @JsonPropertyDescription(
-                "The target's triggers fire for the rows that a run writes. With Check (default), the rows are then read back, and a changed value fails the run. Trust accepts whatever the triggers do.")
+                "The target's triggers fire for the rows that a run writes. With Check (default), the rows are then read back, and a changed value fails the run. Trust accepts whatever the triggers do. With Disable they do not fire, while foreign keys are still checked: for SQLite, and for a table's owner in PostgreSQL.")
         @Nullable
         Triggers triggers,
 
@@ -152,7 +157,16 @@ public record Target(
         @JsonProperty("Check")
         CHECK,
         @JsonProperty("Trust")
-        TRUST
+        TRUST,
+        @JsonProperty("Disable")
+        DISABLE
+    }
+
+    public enum Structure {
+        @JsonProperty("Columns")
+        COLUMNS,
+        @JsonProperty("Full")
+        FULL
     }
 
     public enum NewColumns {
@@ -206,6 +220,10 @@ public record Target(
 
     public Triggers triggersOrDefault() {
         return requireNonNullElse(triggers, Triggers.CHECK);
+    }
+
+    public boolean copiesStructure() {
+        return structure == Structure.FULL;
     }
 
     public boolean allowEmptyOrDefault() {

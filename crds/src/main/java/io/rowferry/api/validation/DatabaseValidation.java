@@ -90,12 +90,26 @@ final class DatabaseValidation {
                     "Triggers on a table do not see the rows of the tables that inherit from it. Remove source.inherited, or use a cursor.");
         }
         Target target = task.target();
+        if (target != null && target.copiesStructure()) {
+            requireStructures("source", from, found);
+            requireStructures("target", to, found);
+        }
         if (target != null && to != null && (to.holdsFiles() || to.isLake())) {
             found.refuseAny("is for a database")
                     .of("target.cascade", target.cascade())
                     .of("target.triggers", target.triggers());
             found.refuseAny("cannot hold in an Overwrite of files or Iceberg, which replaces whole rows")
                     .of("target.keepColumns", target.mode() == Target.Mode.OVERWRITE ? target.keepColumns() : null);
+        }
+    }
+
+    private static void requireStructures(String end, @Nullable ConnectionSpec connection, Findings found) {
+        ConnectionType type = connection == null ? null : connection.type();
+        if (type != null) {
+            found.refuseIf(
+                    type != ConnectionType.POSTGRESQL && type != ConnectionType.MYSQL && type != ConnectionType.SQLITE,
+                    "target.structure: Full works among postgresql, mysql and sqlite, but the " + end
+                            + " is of the type " + type.word() + ". Remove it.");
         }
     }
 

@@ -33,11 +33,29 @@ final class TargetValidation {
         found.refuseIf(
                 target.ddl() != null && target.create() == Target.Create.NEVER,
                 "target.ddl does nothing with target.create: Never. Remove one of the two.");
+        if (target.copiesStructure()) {
+            structure(task, target, found);
+        }
         modes(task.readsIncrements() || task.followsOffsets(source), target, found);
         deletes(task, target, found);
         if (target.operation() != null) {
             operation(task, target, target.operation(), found);
         }
+    }
+
+    private static void structure(TaskSpec task, Target target, Findings found) {
+        found.refuseIf(
+                task.source() != null && task.source().query() != null,
+                "target.structure: Full copies a table's structure, and source.query has none. Use source.table, or set target.structure: Columns.");
+        found.refuseIf(
+                target.ddl() != null,
+                "target.ddl and target.structure: Full both say how to create the table. Remove target.ddl, or set target.structure: Columns.");
+        found.refuseIf(
+                target.createOrDefault() != Target.Create.IF_MISSING,
+                "target.structure: Full is for a table that a run creates, which needs target.create: IfMissing. Remove one of the two.");
+        found.refuseIf(
+                target.sharedOrDefault(),
+                "target.structure: Full would hold the rows of all tasks of a shared target to one source's constraints. Use target.ddl.");
     }
 
     private static void modes(boolean incremental, Target target, Findings found) {

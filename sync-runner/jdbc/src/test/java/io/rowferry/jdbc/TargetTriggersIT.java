@@ -8,6 +8,7 @@ import io.rowferry.testkit.OnEachEngine;
 import io.rowferry.testkit.Sync;
 import io.rowferry.testkit.WithDatabases;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** What the target's own triggers do to the rows. */
 class TargetTriggersIT extends WithDatabases {
@@ -77,5 +78,48 @@ class TargetTriggersIT extends WithDatabases {
         sync.succeeds();
         sync.with("target: {key: [id], onConflict: Skip}").succeeds();
         assertThat(to.count("t WHERE note = 'stamped'")).isEqualTo(4);
+    }
+
+    @OnEachEngine
+    void disabledTriggersDoNotFireAndComeBack(Engine engine) {
+        Database to = database(engine, "CREATE TABLE t" + COLUMNS + ", PRIMARY KEY (id))");
+        Sync sync = Sync.of(source(engine), to, "Overwrite, triggers: Disable");
+        stamp(to, "INSERT");
+        if (engine.isMysql()) {
+            sync.fails("TargetUnsafe", "cannot switch triggers off", "stamper");
+            return;
+        }
+        assertThat(String.join(" ", sync.plan().path())).contains("disabled", "stamper");
+        sync.with("target", "postSql", "DELETE FROM no_such_table").fails("InvalidSql");
+        sync.copies();
+        to.run("INSERT INTO t VALUES (3, 7, 'c')");
+        assertThat(to.rows()).containsExactly("1|5|a", "2|6|b", "3|7|stamped");
+    }
+
+    @Test
+    void disablingKeepsDeferredForeignKeysAndEachTriggersState() {
+        Database to = database(
+                Engine.POSTGRESQL,
+                "CREATE TABLE p (id int PRIMARY KEY)",
+                "INSERT INTO p VALUES (5)",
+                "CREATE TABLE t" + COLUMNS
+                        + ", PRIMARY KEY (id), FOREIGN KEY (amount) REFERENCES p INITIALLY DEFERRED) PARTITION BY RANGE (id)",
+                "CREATE TABLE part PARTITION OF t DEFAULT");
+        stamp(to, "INSERT");
+        to.run(
+                "CREATE TRIGGER off BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION stamp()",
+                "ALTER TABLE t DISABLE TRIGGER off",
+                "ALTER TABLE part ENABLE ALWAYS TRIGGER stamper");
+        String states =
+                "SELECT tgrelid, tgname, tgenabled FROM pg_trigger WHERE tgrelid IN ('t'::regclass, 'part'::regclass) ORDER BY 1, 2";
+        List<String> before = to.rows(states);
+        Sync sync = Sync.of(source(Engine.POSTGRESQL), to, "Overwrite, triggers: Disable");
+        sync.failsAsOneOf("ParentMissing", "DirtyRows");
+        to.run("INSERT INTO p VALUES (6)");
+        sync.copies();
+        assertThat(to.rows(states)).isEqualTo(before);
+
+        to.loginWith("ALL");
+        sync.fails("PermissionDenied", "owner");
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param ddl the user's statement, which replaces all of that
  * @param keyIsProven whether the rows are known to satisfy the key, so that it may be built after them
  * @param shared whether other tasks may be creating it too
+ * @param structure the source's indexes, constraints and defaults, if the table gets them
  */
 public record CreateTablePlan(
         TableName name,
@@ -20,4 +21,21 @@ public record CreateTablePlan(
         Map<String, String> declaredTypes,
         @Nullable String ddl,
         boolean keyIsProven,
-        boolean shared) {}
+        boolean shared,
+        @Nullable StructurePlan structure) {
+
+    /** A table with only its columns and its primary key. */
+    public CreateTablePlan(
+            TableName name,
+            Table design,
+            Map<String, String> declaredTypes,
+            @Nullable String ddl,
+            boolean keyIsProven,
+            boolean shared) {
+        this(name, design, declaredTypes, ddl, keyIsProven, shared, null);
+    }
+
+    public CreateTablePlan with(StructurePlan full) {
+        return new CreateTablePlan(name, design, declaredTypes, ddl, keyIsProven, shared, full);
+    }
+}

@@ -63,6 +63,14 @@ public interface TableSink extends DataStore, RunLogWriter {
     /** The SQL that creates the table. */
     String ddl(CreateTablePlan creation);
 
+    /** The parts of the source's structure that the table would not get, each with the reason. */
+    default List<String> leftOut(CreateTablePlan creation) {
+        return List.of();
+    }
+
+    /** Creates the types and sequences that a new table's structure shares with other tables, and commits. */
+    default void createSharedObjects(CreateTablePlan creation) {}
+
     /** How the rows would be written, for people. Fails if that could not be all or nothing. */
     String explain(WritePlan plan);
 

@@ -2,6 +2,7 @@ package io.rowferry.engine.connector;
 
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.row.RowSink;
+import io.rowferry.engine.table.Structure;
 import io.rowferry.engine.table.Table;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,11 @@ public interface TableSource extends DataStore {
      */
     default Table infer(Scan scan, Table shape, boolean newTable) {
         return shape;
+    }
+
+    /** A table's indexes, constraints and defaults. Empty if this store cannot describe them. */
+    default Optional<Structure> structure(TableName table, Table shape) {
+        return Optional.empty();
     }
 
     /** How the rows would be read, for people. Fails if they cannot be read so. */

@@ -58,6 +58,8 @@ public record WritePlan(
         CASCADE,
         /** What the table's triggers do to the rows is not checked. */
         TRUST_TRIGGERS,
+        /** The table's triggers are switched off for the load. */
+        DISABLE_TRIGGERS,
         /** Some of the table's columns must keep their values, so rows cannot be replaced whole. */
         KEEP_COLUMNS,
         /** The load removes the old values of a column that is now withheld, so no older row or reject may stay. */

@@ -41,4 +41,9 @@ public record ColumnMapping(
                 Column.Filling.NONE,
                 source == null ? null : source.collation());
     }
+
+    /** Whether it does no more than give a column of the source a name, so that its values and type stay the source's. */
+    public boolean copiesAsItIs() {
+        return equals(new ColumnMapping(target, source, null, named, null));
+    }
 }

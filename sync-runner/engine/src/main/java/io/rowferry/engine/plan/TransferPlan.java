@@ -326,6 +326,9 @@ public record TransferPlan(
                         options.add(option);
                     }
                 });
+        if (task.target().triggersOrDefault() == Target.Triggers.DISABLE) {
+            options.add(Option.DISABLE_TRIGGERS);
+        }
         return options;
     }
 }

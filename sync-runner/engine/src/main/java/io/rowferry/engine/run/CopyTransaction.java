@@ -57,7 +57,9 @@ final class CopyTransaction implements AutoCloseable {
 
     /** Passes on each table's report as soon as that table has committed. */
     void run(BiConsumer<TableRun, RunReport> committed) {
-        each(tables, table -> table.alterTarget(cancellation));
+        StructurePlanner structures =
+                new StructurePlanner(tables.stream().map(TableRun::analysis).toList());
+        each(tables, table -> table.alterTarget(structures, cancellation));
         tables.stream()
                 .collect(groupingBy(TableRun::target, LinkedHashMap::new, Collectors.toList()))
                 .forEach((target, some) -> {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What a run would do, found without changing anything. Each part is null or empty where a problem came before it.
  *
  * @param ddl the SQL that would create the target; null if it exists
- * @param changes to the shape of a target that exists
+ * @param changes to the shape of a target that exists, or what a new one would lack of the source's structure
  * @param path how the rows would be read and written, and why
  */
 public record Preview(

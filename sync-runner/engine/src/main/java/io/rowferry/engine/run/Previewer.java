@@ -2,6 +2,7 @@ package io.rowferry.engine.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowferry.api.validation.Problem;
+import io.rowferry.engine.connector.CreateTablePlan;
 import io.rowferry.engine.connector.ReadPlan;
 import io.rowferry.engine.connector.TableSink;
 import io.rowferry.engine.connector.TableSource;
@@ -48,8 +49,10 @@ final class Previewer {
         ResolvedTask task = plan.task();
         SchemaAnalysis analysis = plan.analysis();
         SchemaChanges layout = analysis.layout();
-        if (layout.creation() != null) {
-            ddl = target.ddl(layout.creation());
+        CreateTablePlan creation = new StructurePlanner(List.of(analysis)).creation(analysis);
+        if (creation != null) {
+            ddl = target.ddl(creation);
+            target.leftOut(creation).forEach(part -> changes.add("leave out " + part));
         }
         layout.added().forEach(pairing -> changes.add("add the column '" + pairing.target() + "'"));
         layout.widened().keySet().forEach(column -> changes.add("widen the column '" + column.name() + "'"));

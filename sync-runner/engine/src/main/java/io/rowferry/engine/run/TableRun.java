@@ -41,6 +41,7 @@ final class TableRun implements AutoCloseable {
     private final StateStore ledger;
     private final FencingToken claim;
     private SchemaAnalysis analysis;
+    private @Nullable CreateTablePlan creation;
     private @Nullable Increment increment;
     private @Nullable TableLoad load;
     private @Nullable TransferPlan transfer;
@@ -65,6 +66,10 @@ final class TableRun implements AutoCloseable {
 
     ResolvedTask task() {
         return task;
+    }
+
+    SchemaAnalysis analysis() {
+        return analysis;
     }
 
     TableSink target() {
@@ -100,17 +105,21 @@ final class TableRun implements AutoCloseable {
     }
 
     /** Makes the changes to the table's shape that commit by themselves, before the transaction. */
-    void alterTarget(Cancellation cancellation) {
+    void alterTarget(StructurePlanner structures, Cancellation cancellation) {
         TableSink target = analysis.target();
         TableName name = task.targetName();
         plan.previousRun().raiseGenerationIfTableIsMissing();
-        CreateTablePlan creation = analysis.layout().creation();
+        creation = structures.creation(analysis);
+        if (creation != null && creation.structure() != null) {
+            target.createSharedObjects(creation);
+        }
         if (analysis.targetTable() == null && creation != null && creation.shared()) {
             // Other tasks must see a shared table at once, and one of them may be first to create it, with other
             // columns.
             target.create(creation);
             analysis = analysis.withCreated(
                     target.describe(name).orElse(null), plan.state().history());
+            creation = analysis.layout().creation();
         }
         List<Column> added = analysis.layout().addedColumns(task.readings());
         if (!added.isEmpty()) {
@@ -133,7 +142,7 @@ final class TableRun implements AutoCloseable {
 
     /** Joins the transaction, and plans the transfer into the table as it is now. */
     void join(SinkTransaction transaction) {
-        load = transaction.load(task.targetName(), analysis.layout().creation(), claim);
+        load = transaction.load(task.targetName(), creation, claim);
         transfer = analysis.transfer(
                 analysis.unchangedTable().orElseGet(load::table), admission().concurrency());
         if (increment == null) {

@@ -111,6 +111,10 @@ public final class Conversions {
         };
     }
 
+    private static String unqualified(ColumnType type) {
+        return type.declared().replaceFirst("^(\"[^\"]*\"|[^\".(]*)\\.", "");
+    }
+
     /** The server parses these, and a modifier or another element type could round in silence. */
     private static boolean readsWithoutRounding(ColumnType from, ColumnType to) {
         String declared = to.declared();
@@ -118,6 +122,10 @@ public final class Conversions {
             return from.kind().isText()
                     && !declared.contains("(")
                     && !declared.matches("(interval|date|real|timestamp|name\\[|\"char\"\\[).*");
+        }
+        if (from.has(Trait.CUSTOM) && to.has(Trait.CUSTOM) && unqualified(from).equals(unqualified(to))) {
+            // The same type of a database's own, such as an array of an enum, in another schema.
+            return true;
         }
         String bare = from.declared().replaceAll("\\(.*?\\)", "");
         boolean anyArray = declared.matches("(text|character varying)\\[]") && bare.endsWith("[]");

@@ -32,6 +32,16 @@ public interface DdlDialect {
 
     String createSchema(String schema);
 
+    /** Empty for a database whose indexes, constraints and defaults are neither read nor created. */
+    default Optional<StructureDialect> structures() {
+        return Optional.empty();
+    }
+
+    /** Empty for a database that cannot switch triggers off for one transaction. */
+    default Optional<TriggerSwitch> triggerSwitch() {
+        return Optional.empty();
+    }
+
     /** The statement that gives a column another type and changes nothing else, if there is one. */
     Optional<String> retype(Session session, TableName table, Column column, Column source);
 

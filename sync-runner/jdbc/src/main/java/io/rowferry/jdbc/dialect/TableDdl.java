@@ -20,6 +20,11 @@ public final class TableDdl {
 
     /** CREATE TABLE for the design. Where others may be at it too, it succeeds if they were first. */
     public static String create(Session session, CreateTablePlan creation, boolean withKey) {
+        return create(session, creation, withKey, List.of());
+    }
+
+    /** The same, with these lines after the key. */
+    public static String create(Session session, CreateTablePlan creation, boolean withKey, List<String> constraints) {
         Syntax syntax = session.syntax();
         Table design = creation.design();
         requireShort(session, creation.name().schema());
@@ -44,6 +49,7 @@ public final class TableDdl {
         if (withKey && !design.primaryKey().isEmpty()) {
             lines.add(primaryKey(syntax, design));
         }
+        lines.addAll(constraints);
         return "CREATE TABLE " + (creation.shared() && !syntax.has(Syntax.Feature.PORTABLE) ? "IF NOT EXISTS " : "")
                 + syntax.name(creation.name()) + " (\n  "
                 + String.join(",\n  ", lines) + "\n)"

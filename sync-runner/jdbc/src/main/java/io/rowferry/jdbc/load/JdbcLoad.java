@@ -62,7 +62,8 @@ final class JdbcLoad implements TableLoad {
     /** Where rejects wait while the database may not be locked. */
     private @Nullable String heldRejects;
 
-    private TargetTriggers triggers = new TargetTriggers(List.of(), false);
+    private TargetTriggers triggers = TargetTriggers.NONE;
+    private final DisabledTriggers disabledTriggers;
 
     /** Whether the task had no rows in the target. */
     private boolean empty;
@@ -94,10 +95,15 @@ final class JdbcLoad implements TableLoad {
         session = pool.main();
         portable = pool.dialect().writing().portable().orElse(null);
         ledger = new JdbcStateStore(pool, books);
+        disabledTriggers = new DisabledTriggers(session);
     }
 
     TableName name() {
         return name;
+    }
+
+    Optional<NewTable> newTable() {
+        return Optional.ofNullable(newTable);
     }
 
     long mark() {
@@ -234,6 +240,14 @@ final class JdbcLoad implements TableLoad {
 
     private @Nullable TableName stagedRows() {
         return direct ? null : requireNonNull(staging).rows();
+    }
+
+    void disableTriggers() {
+        disabledTriggers.disable(plan());
+    }
+
+    void restoreTriggers() {
+        disabledTriggers.restore();
     }
 
     void runPreSql() {

@@ -88,6 +88,16 @@ public final class JdbcSink extends JdbcStore implements TableSink {
     }
 
     @Override
+    public List<String> leftOut(CreateTablePlan creation) {
+        return creation.structure() == null ? List.of() : new NewStructure(pool.main(), creation).leftOut();
+    }
+
+    @Override
+    public void createSharedObjects(CreateTablePlan creation) {
+        new NewStructure(pool.main(), creation).createSharedObjects();
+    }
+
+    @Override
     public String explain(WritePlan plan) {
         Session session = pool.main();
         boolean empty = plan.has(Option.NEW_TABLE) || isEmpty(plan.name(), plan.scope());

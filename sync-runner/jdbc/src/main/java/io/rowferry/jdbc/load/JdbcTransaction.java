@@ -54,6 +54,7 @@ final class JdbcTransaction implements SinkTransaction {
     private @Nullable List<ForeignKey> links;
 
     private final Set<TableName> linked = new HashSet<>();
+    private boolean writing;
     private boolean committed;
 
     JdbcTransaction(Pool pool, Function<String, MetadataTables> books, int writers) {
@@ -143,6 +144,11 @@ final class JdbcTransaction implements SinkTransaction {
             requireOneProtocol();
             begin();
         }
+        if (!writing && !transactions.locksDatabase()) {
+            writing = true;
+            loads.forEach(JdbcLoad::disableTriggers);
+            buildStructures(true);
+        }
     }
 
     private void beginPublishing() {
@@ -150,6 +156,29 @@ final class JdbcTransaction implements SinkTransaction {
             session.execute("COMMIT");
             ending = null;
             begin();
+            loads.forEach(JdbcLoad::disableTriggers);
+        }
+    }
+
+    /** Builds the structures that are due before the rows, or after them. A foreign key needs its parent's indexes. */
+    private void buildStructures(boolean beforeRows) {
+        List<NewStructure> due = new ArrayList<>();
+        for (JdbcLoad load : loads) {
+            load.newTable()
+                    .ifPresent(table -> table.pendingStructure().ifPresent(structure -> {
+                        if (structure.precedesRows() == beforeRows) {
+                            due.add(structure);
+                            table.addKey();
+                            structure.build();
+                        }
+                        if (!beforeRows) {
+                            structure.advanceSequences();
+                        }
+                    }));
+        }
+        if (!due.isEmpty()) {
+            loads.forEach(load -> load.newTable().ifPresent(NewTable::addKey));
+            due.forEach(NewStructure::link);
         }
     }
 
@@ -182,6 +211,7 @@ final class JdbcTransaction implements SinkTransaction {
                 .run();
         List<PublishResult> published = new ArrayList<>();
         each(written, load -> published.add(load.finishPublish()));
+        buildStructures(false);
         each(written, JdbcLoad::runPostSql);
         return published;
     }
@@ -219,6 +249,7 @@ final class JdbcTransaction implements SinkTransaction {
 
     private void commitOnce(List<StateChange> changes) {
         begin();
+        loads.forEach(JdbcLoad::restoreTriggers);
         IntStream.range(0, loads.size()).forEach(i -> loads.get(i).writeState(changes.get(i)));
         try {
             requireNonNull(ending).commit().forEach(statement -> transactions.send(session, statement));

@@ -9,17 +9,26 @@ import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Syntax;
 import io.rowferry.jdbc.dialect.TableDdl;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A target table that is missing, and how it comes to be. */
 final class NewTable {
     private final Session session;
     private final CreateTablePlan creation;
+    private final @Nullable NewStructure structure;
     private boolean keyIsOwed;
     private boolean committed;
 
     NewTable(Session session, CreateTablePlan creation) {
         this.session = session;
         this.creation = creation;
+        structure = creation.structure() == null ? null : new NewStructure(session, creation);
+    }
+
+    /** The structure that is still to be built in the load's transaction. */
+    Optional<NewStructure> pendingStructure() {
+        return Optional.ofNullable(structure).filter(pending -> waitsForCommit());
     }
 
     /** Whether it is created in the load's transaction. Others must see a shared one at once, or they would wait. */
@@ -33,6 +42,9 @@ final class NewTable {
     }
 
     List<String> statements(boolean withKey) {
+        if (structure != null) {
+            return structure.statements();
+        }
         return creation.ddl() == null
                 ? List.of(TableDdl.create(session, creation, withKey))
                 : Hooks.statements(session.syntax(), "target.ddl", creation.ddl(), creation.name(), null);
@@ -70,6 +82,10 @@ final class NewTable {
     }
 
     private void run(boolean withKey) {
+        if (structure != null) {
+            structure.create(withKey);
+            return;
+        }
         String origin = creation.ddl() == null ? "Creating " + creation.name() : "target.ddl";
         statements(withKey).forEach(statement -> session.script(origin, statement));
         if (creation.ddl() != null && !exists()) {
@@ -86,15 +102,16 @@ final class NewTable {
 
     /** The table as it will be, with its key. */
     Table finished(Table table) {
-        return keyIsOwed
-                ? new Table(
-                        table.form(),
-                        table.columns(),
-                        creation.design().primaryKey(),
-                        table.uniqueKeys(),
-                        table.links(),
-                        table.indexed())
-                : table;
+        return new Table(
+                table.form(),
+                table.columns(),
+                keyIsOwed ? creation.design().primaryKey() : table.primaryKey(),
+                table.uniqueKeys(),
+                pendingStructure()
+                        .filter(NewStructure::precedesRows)
+                        .map(NewStructure::links)
+                        .orElse(table.links()),
+                table.indexed());
     }
 
     /** Building an index at once is quicker than growing it row by row. */

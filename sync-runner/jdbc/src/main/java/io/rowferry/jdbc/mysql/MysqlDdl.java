@@ -10,6 +10,7 @@ import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
 import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.StructureDialect;
 import io.rowferry.jdbc.dialect.Syntax;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,7 +26,7 @@ final class MysqlDdl implements DdlDialect {
     private static final Syntax SYNTAX = MysqlDialect.SYNTAX;
     private static final Pattern SIZED = Pattern.compile("(?:var)?(char|binary)\\((\\d+)\\)");
     private static final int ROW_BYTES = 65_000;
-    private static final int KEY_BYTES = 3_072;
+    static final int KEY_BYTES = 3_072;
     /** More than any type of a fixed size takes. */
     private static final int OTHER_BYTES = 32;
 
@@ -45,7 +46,7 @@ final class MysqlDdl implements DdlDialect {
         List<Integer> keyed = key.stream().map(Column.names(columns)::indexOf).toList();
         fitKey(types, keyed);
         fitRow(types, keyed);
-        String exact = " CHARACTER SET utf8mb4 COLLATE " + (maria ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin");
+        String exact = " CHARACTER SET utf8mb4 COLLATE " + exactCollation(maria);
         for (int i = 0; i < types.size(); i++) {
             String type = types.get(i);
             String collation = requireNonNullElse(columns.get(i).collation(), "");
@@ -60,6 +61,11 @@ final class MysqlDdl implements DdlDialect {
             }
         }
         return types;
+    }
+
+    /** The collation under which only equal texts are equal. */
+    static String exactCollation(boolean maria) {
+        return maria ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
     }
 
     private static boolean knows(Session session, String collation) {
@@ -90,7 +96,7 @@ final class MysqlDdl implements DdlDialect {
                 types.get(i).matches(".*(blob|binary).*") ? "varbinary(" + share + ")" : "varchar(" + share / 4 + ")"));
     }
 
-    private static long keyBytes(String type) {
+    static long keyBytes(String type) {
         return type.matches(".*(text|blob)|json") ? Integer.MAX_VALUE : rowBytes(type);
     }
 
@@ -119,6 +125,11 @@ final class MysqlDdl implements DdlDialect {
     @Override
     public String tableOptions(List<Column> key) {
         return " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4";
+    }
+
+    @Override
+    public Optional<StructureDialect> structures() {
+        return Optional.of(new MysqlStructure());
     }
 
     @Override
@@ -153,7 +164,8 @@ final class MysqlDdl implements DdlDialect {
         session.dialect().transactions().alter(session, "LOCK TABLES " + name + " WRITE");
         try {
             if (!session.hasRows(name)) {
-                session.execute("DROP TABLE " + name);
+                // No row can refer to an empty table, though other new tables may have foreign keys to it.
+                new MysqlStructure().withDanglingKeys(session, () -> session.execute("DROP TABLE " + name));
             }
         } finally {
             session.rollBack(List.of("UNLOCK TABLES"));

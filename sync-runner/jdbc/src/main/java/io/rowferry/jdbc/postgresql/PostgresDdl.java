@@ -6,7 +6,9 @@ import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Trait;
 import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.StructureDialect;
 import io.rowferry.jdbc.dialect.Syntax;
+import io.rowferry.jdbc.dialect.TriggerSwitch;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,6 +42,16 @@ final class PostgresDdl implements DdlDialect {
     @Override
     public int nameBytes() {
         return 63;
+    }
+
+    @Override
+    public Optional<StructureDialect> structures() {
+        return Optional.of(new PostgresStructure());
+    }
+
+    @Override
+    public Optional<TriggerSwitch> triggerSwitch() {
+        return Optional.of(new PostgresTriggerSwitch());
     }
 
     @Override

@@ -73,7 +73,8 @@ final class PostgresWriteDialect implements WriteDialect {
     public void advanceSequences(Session session, TableName table, List<Column> columns) {
         Set<String> filled = columns.stream()
                 .filter(column -> column.filling() == Column.Filling.SEQUENCE
-                        && column.type().kind() == Kind.INTEGER)
+                        && (column.type().kind() == Kind.INTEGER
+                                || column.type().kind() == Kind.DECIMAL))
                 .map(Column::name)
                 .collect(Collectors.toSet());
         if (filled.isEmpty()) {
@@ -88,7 +89,7 @@ final class PostgresWriteDialect implements WriteDialect {
         Syntax syntax = session.syntax();
         for (Sequence sequence : sequences) {
             if (filled.contains(sequence.column()) && sequence.permitted()) {
-                session.execute("SELECT setval(" + syntax.literal(sequence.name()) + ", top) FROM (SELECT max("
+                session.execute("SELECT setval(" + syntax.literal(sequence.name()) + ", top::int8) FROM (SELECT max("
                         + syntax.name(sequence.column()) + ") AS top FROM " + syntax.name(table) + ") loaded, "
                         + sequence.name() + " WHERE top <= " + sequence.max()
                         + " AND (top > last_value OR top = last_value AND NOT is_called)");

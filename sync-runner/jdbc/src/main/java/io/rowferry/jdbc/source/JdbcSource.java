@@ -23,6 +23,7 @@ import io.rowferry.engine.increment.PreviousRunState;
 import io.rowferry.engine.increment.TriggerStrategy;
 import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Structure;
 import io.rowferry.engine.table.Table;
 import io.rowferry.jdbc.dialect.DatabaseCatalog;
 import io.rowferry.jdbc.dialect.JdbcStore;
@@ -92,6 +93,14 @@ public final class JdbcSource extends JdbcStore implements IncrementalSource, Tr
         return scan.inheritors() == Scan.Inheritors.INCLUDED
                 ? new Table(table.form(), typed, List.of(), List.of(), table.links(), table.indexed())
                 : table.withColumns(typed);
+    }
+
+    @Override
+    public Optional<Structure> structure(TableName table, Table shape) {
+        return dialect.definitions()
+                .structures()
+                .map(structures ->
+                        look("Reading the structure of " + table, () -> structures.read(pool.main(), shape, table)));
     }
 
     private Failure missing(Scan scan) {

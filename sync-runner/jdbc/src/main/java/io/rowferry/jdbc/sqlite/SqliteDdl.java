@@ -9,7 +9,9 @@ import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.StructureDialect;
 import io.rowferry.jdbc.dialect.Syntax;
+import io.rowferry.jdbc.dialect.TriggerSwitch;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,6 +24,16 @@ final class SqliteDdl implements DdlDialect {
         return columns.stream()
                 .map(column -> SqliteTypes.declare(column.type()))
                 .toList();
+    }
+
+    @Override
+    public Optional<StructureDialect> structures() {
+        return Optional.of(new SqliteStructure());
+    }
+
+    @Override
+    public Optional<TriggerSwitch> triggerSwitch() {
+        return Optional.of(new SqliteTriggerSwitch());
     }
 
     @Override

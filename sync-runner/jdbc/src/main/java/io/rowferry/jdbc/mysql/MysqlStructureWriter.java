@@ -1,0 +1,225 @@
+package io.rowferry.jdbc.mysql;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.rowferry.engine.connector.CreateTablePlan;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.Kind;
+import io.rowferry.engine.table.Structure;
+import io.rowferry.jdbc.dialect.ForeignKey;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.structure.LeftOut;
+import io.rowferry.jdbc.structure.StructureWriter;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Words a new table's structure for MySQL. Each DDL statement commits there, so all of it goes into CREATE TABLE. */
+final class MysqlStructureWriter extends StructureWriter {
+    private static final int MOST_INDEXES = 63;
+    private static final int MOST_PARTS = 16;
+    private static final int COLUMN_COMMENT_LENGTH = 1_024;
+    private static final int TABLE_COMMENT_LENGTH = 2_048;
+
+    private final boolean maria;
+
+    /** The target's names of the columns that lead an index. */
+    private final Set<String> leading = new HashSet<>();
+
+    private int indexes;
+    private @Nullable Column numbered;
+
+    MysqlStructureWriter(Session session, CreateTablePlan creation) {
+        super(session, creation, MysqlStructure.engine(session));
+        maria = MysqlDialect.isMariaDb(session);
+        creation.design().primaryKey().stream().limit(1).forEach(leading::add);
+    }
+
+    /** The default collation would take different values for one. Both ends of a foreign key need the same. */
+    @Override
+    protected void adjustType(Structure.Detail detail) {
+        String name = detail.name();
+        String type = type(name);
+        boolean linked =
+                source.references().stream().anyMatch(key -> key.columns().contains(name))
+                        || source.referenced().contains(name);
+        boolean compared = !detail.userTypes().isEmpty()
+                || isInCheck(name)
+                || source.indexes().stream()
+                        .anyMatch(index -> index.unique() && index.columns().contains(name));
+        boolean ignoredCase = requireNonNullElse(column(name).collation(), "").endsWith("_ci");
+        if (isText(type)
+                && (linked || (compared && !type.contains(" COLLATE ") && !(ignoredCase && isInCheck(name))))) {
+            setType(name, bare(type) + " CHARACTER SET utf8mb4 COLLATE " + MysqlDdl.exactCollation(maria));
+        }
+    }
+
+    private static String bare(String type) {
+        return type.replaceFirst(" CHARACTER SET \\w+( COLLATE \\w+)?$", "");
+    }
+
+    private static boolean isText(String type) {
+        return bare(type).matches("(var)?char\\(\\d+\\)|\\w*text");
+    }
+
+    private long keyBytes(Structure.Part part) {
+        String type = bare(type(part.column())).toLowerCase(Locale.ROOT);
+        return part.prefix() > 0 ? part.prefix() * (isText(type) ? 4L : 1L) : MysqlDdl.keyBytes(type);
+    }
+
+    @Override
+    protected void addIndex(Structure.Index index) {
+        boolean special = index.peculiarity().matches("FULLTEXT|SPATIAL");
+        LeftOut.unless((special || index.peculiarity().isEmpty())
+                && index.where() == null
+                && indexes < MOST_INDEXES
+                && index.parts().size() <= MOST_PARTS);
+        LeftOut.unless(index.columns().stream().noneMatch(column -> type(column).equals("json")));
+        boolean tooWide =
+                !special && index.parts().stream().mapToLong(this::keyBytes).sum() > MysqlDdl.KEY_BYTES;
+        // MariaDB keeps long values unique through their hashes. An index that only finds rows can do with their
+        // starts.
+        LeftOut.unless(!tooWide || !index.unique() || maria);
+        int share = MysqlDdl.KEY_BYTES / index.parts().size();
+        String parts = index.parts().stream()
+                .map(part -> {
+                    int prefix = special
+                            ? 0
+                            : tooWide && !index.unique() && keyBytes(part) > share
+                                    ? Math.min(191, share / 4)
+                                    : part.prefix();
+                    return quoted(part.column())
+                            + (prefix > 0 ? "(" + prefix + ")" : "")
+                            + (part.descending() ? " DESC" : "");
+                })
+                .collect(joining(", "));
+        script.tableConstraints()
+                .add(((index.unique() ? "UNIQUE" : index.peculiarity()) + " KEY "
+                                + newName(index.name().equals("PRIMARY") ? "source_key" : index.name()) + " (" + parts
+                                + ")")
+                        .strip());
+        indexes++;
+        leading.add(targetName(index.columns().get(0)));
+    }
+
+    /** A NULL would be replaced by a number. */
+    @Override
+    protected void addSequence(Column column, Structure.Sequence sequence) {
+        LeftOut.unless(numbered == null
+                && column.type().kind() == Kind.INTEGER
+                && !column.nullable()
+                && leading.contains(targetName(column.name()))
+                && sequence.countsByOne());
+        numbered = column;
+        addAttribute(column, "AUTO_INCREMENT");
+    }
+
+    /** The column's type may have changed a little even between two MySQL servers, which the translation allows for. */
+    @Override
+    protected String defaultOf(Column column, Structure.Sql value) {
+        try {
+            return translatedDefault(column, value);
+        } catch (LeftOut untranslatable) {
+            LeftOut.unless(sameEngine && !value.text().contains("nextval("));
+            return super.defaultOf(column, value);
+        }
+    }
+
+    /** Long types take a default only as an expression. */
+    @Override
+    protected String literal(Column column, String value) {
+        return bare(type(column.name())).matches("\\w*text|json")
+                ? "(" + syntax.literal(value) + ")"
+                : syntax.literal(value);
+    }
+
+    @Override
+    protected String now(Column column) {
+        return "CURRENT_TIMESTAMP" + type(column.name()).replaceAll("[^(\\d)]", "");
+    }
+
+    @Override
+    protected void addUpdateStamp(Column column) {
+        addAttribute(column, "ON UPDATE " + now(column));
+    }
+
+    /** No check may use a column that the server changes by itself. */
+    @Override
+    protected void addCheck(String name, String condition, boolean validated, List<Column> columns) {
+        LeftOut.unless(validated && columns.stream().noneMatch(column -> column.equals(numbered)));
+        LeftOut.unless(sameEngine
+                || source.references().stream()
+                        .filter(key -> ForeignKey.acts(key.onUpdate())
+                                || key.onDelete().startsWith("SET"))
+                        .allMatch(key -> Collections.disjoint(key.columns(), Column.names(columns))));
+        script.tableConstraints().add("CONSTRAINT " + name + " CHECK (" + condition + ")");
+    }
+
+    @Override
+    protected void addForeignKey(Structure.Reference key, String start) {
+        LeftOut.unless(key.validated() && !key.needsMatchFull() && !actions(key).contains("SET DEFAULT"));
+        LeftOut.unless(!actions(key).contains("SET NULL")
+                || key.columns().stream().allMatch(name -> column(name).nullable()));
+        script.tableConstraints().add(start + actions(key));
+        if (!key.deferral().isEmpty()) {
+            script.leftOut()
+                    .add("the deferral of the foreign key '" + key.name() + "', which is checked at once instead");
+        }
+    }
+
+    @Override
+    protected boolean canReferTo(List<String> uniqueKey, List<String> columns) {
+        return uniqueKey.equals(columns);
+    }
+
+    @Override
+    protected boolean canLink(String childType, String parentType, @Nullable Column existing) {
+        return MysqlDdl.keyBytes(bare(childType)) <= MysqlDdl.KEY_BYTES
+                && MysqlDdl.keyBytes(bare(parentType)) <= MysqlDdl.KEY_BYTES
+                && family(childType).equals(family(parentType))
+                && (existing == null
+                        || !isText(childType)
+                        || MysqlDdl.exactCollation(maria).equals(existing.collation()));
+    }
+
+    private static String family(String type) {
+        return bare(type).replaceFirst("^(?:var)?(char|binary)\\(\\d+\\)", "$1").replaceFirst("int\\(\\d+\\)", "int");
+    }
+
+    @Override
+    protected void addComment(Column column, String comment) {
+        LeftOut.unless(fits(comment, COLUMN_COMMENT_LENGTH));
+        addAttribute(column, "COMMENT " + syntax.literal(comment));
+    }
+
+    @Override
+    protected void addTableComment(String comment) {
+        LeftOut.unless(fits(comment, TABLE_COMMENT_LENGTH));
+        script.tableOptions().add(" COMMENT=" + syntax.literal(comment));
+    }
+
+    /** Comments are stored with at most three bytes to a character. */
+    private static boolean fits(String comment, int length) {
+        return comment.length() <= length && comment.codePoints().allMatch(Character::isBmpCodePoint);
+    }
+
+    /** Only the names of foreign keys, and in MySQL those of checks, belong to the whole schema. */
+    @Override
+    protected boolean isTaken(String name) {
+        boolean schemaWide = Stream.concat(
+                        source.references().stream().map(Structure.Reference::name),
+                        source.checks().stream().filter(check -> !maria).map(Structure.Check::name))
+                .anyMatch(name::endsWith);
+        return schemaWide
+                && session.number(
+                                "SELECT 1 FROM information_schema.table_constraints WHERE table_schema = ? AND constraint_name = ? AND constraint_type IN ('FOREIGN KEY', 'CHECK')",
+                                creation.name().schema(),
+                                name)
+                        == 1;
+    }
+}

@@ -1,0 +1,219 @@
+package io.rowferry.jdbc.postgresql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.CreateTablePlan;
+import io.rowferry.engine.table.Structure;
+import io.rowferry.engine.table.Table;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.dialect.StructureDialect;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table's structure from pg_catalog. */
+final class PostgresStructure implements StructureDialect {
+    private static final String SEQUENCE_OPTIONS =
+            "format('INCREMENT %s MINVALUE %s MAXVALUE %s START %s%s', seqincrement, seqmin, seqmax, seqstart, CASE WHEN seqcycle THEN ' CYCLE' END)";
+
+    private static final Map<String, String> ACTIONS =
+            Map.of("a", "NO ACTION", "r", "RESTRICT", "c", "CASCADE", "n", "SET NULL", "d", "SET DEFAULT");
+
+    @Override
+    public Script script(Session session, CreateTablePlan creation) {
+        return new PostgresStructureWriter(session, creation).write();
+    }
+
+    @Override
+    public Structure read(Session session, Table shape, TableName table) {
+        // With no search path, the server qualifies every name that is not built in.
+        session.execute("SET LOCAL search_path = pg_catalog");
+        long oid = session.number("SELECT " + PostgresCatalog.OID + "::int8", table.schema(), table.name());
+        return new Structure(
+                PostgresDialect.ENGINE,
+                table,
+                details(session, oid),
+                indexes(session, oid),
+                checks(session, "conrelid = " + oid),
+                references(session, oid),
+                Set.of(),
+                String.join("", session.texts("SELECT obj_description(" + oid + ", 'pg_class')")),
+                session.texts("""
+                        SELECT 'the partitioning, with what only single partitions have' FROM pg_partitioned_table WHERE partrelid = %1$d
+                        UNION ALL SELECT 'the row security policy ''' || polname || '''' FROM pg_policy WHERE polrelid = %1$d""".formatted(oid)));
+    }
+
+    /** A query for what an object uses, apart from tables and schemas, as an array of "catalog name". */
+    private static String dependencies(String catalog, String oid) {
+        return """
+                ARRAY(SELECT refclassid::regclass || ' ' || (pg_identify_object(refclassid, refobjid, 0)).identity FROM pg_depend
+                  WHERE classid = '%s'::regclass AND objid = %s AND deptype = 'n' AND refobjid >= 10000
+                    AND refclassid <> 'pg_namespace'::regclass
+                    AND (refclassid <> 'pg_class'::regclass OR refobjid IN (SELECT seqrelid FROM pg_sequence)))""".formatted(catalog, oid);
+    }
+
+    private static List<String> texts(ResultSet row, String column) throws SQLException {
+        return List.of((String[]) row.getArray(column).getArray());
+    }
+
+    private static Structure.@Nullable Sql sql(ResultSet row, String text, String dependencies) throws SQLException {
+        return row.getString(text) == null
+                ? null
+                : new Structure.Sql(
+                        row.getString(text),
+                        texts(row, dependencies).stream()
+                                .map(each -> each.split(" ", 2))
+                                .map(parts -> new Structure.Dependency(parts[0], parts[1]))
+                                .toList());
+    }
+
+    private static String columnNames(String table, String numbers) {
+        return "ARRAY(SELECT attname::text FROM unnest(" + numbers + ") WITH ORDINALITY u(number, place)"
+                + " JOIN pg_attribute ON attrelid = " + table + " AND attnum = number ORDER BY place)";
+    }
+
+    private static List<Structure.Detail> details(Session session, long table) {
+        return session.query(
+                """
+                SELECT attname, atttypid::int8, format_type(atttypid, atttypmod) AS declared, attidentity,
+                  coalesce(col_description(attrelid, attnum), '') AS comment,
+                  CASE WHEN attgenerated = '' THEN pg_get_expr(adbin, adrelid) END AS value, %s AS value_uses,
+                  CASE WHEN attcollation NOT IN (0, typcollation) THEN collated.name END AS collation,
+                  CASE WHEN attcollation >= 10000 THEN ARRAY['pg_collation ' || collated.name] ELSE '{}' END AS collation_uses,
+                  s.*
+                FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid
+                  LEFT JOIN pg_attrdef d ON adrelid = attrelid AND adnum = attnum
+                  LEFT JOIN LATERAL (SELECT (pg_identify_object(c.tableoid, c.oid, 0)).identity AS name
+                    FROM pg_collation c WHERE c.oid = attcollation) collated ON true
+                  LEFT JOIN LATERAL (
+                    SELECT nspname, relname, %s AS options, EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass
+                      AND objid = seqrelid AND refobjid = attrelid AND refobjsubid = attnum) AND NOT EXISTS (
+                      SELECT FROM pg_depend WHERE classid = 'pg_attrdef'::regclass AND refobjid = seqrelid AND objid <> d.oid) AS owned
+                    FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid JOIN pg_namespace n ON n.oid = relnamespace
+                    WHERE seqrelid IN (
+                      SELECT refobjid FROM pg_depend WHERE classid = 'pg_attrdef'::regclass AND objid = d.oid
+                        AND pg_get_expr(adbin, adrelid) ~ '^nextval\\(''[^'']*''::regclass\\)$'
+                      UNION ALL SELECT objid FROM pg_depend WHERE refobjid = attrelid AND refobjsubid = attnum AND deptype = 'i')) s ON true
+                WHERE attrelid = %d AND attnum > 0 AND NOT attisdropped ORDER BY attnum""".formatted(dependencies("pg_attrdef", "d.oid"), SEQUENCE_OPTIONS, table),
+                row -> new Structure.Detail(
+                        row.getString("attname"),
+                        sql(row, "value", "value_uses"),
+                        sequence(row),
+                        false,
+                        sql(row, "collation", "collation_uses"),
+                        userTypes(session, row.getLong("atttypid")),
+                        row.getString("declared"),
+                        row.getString("comment")));
+    }
+
+    private static Structure.@Nullable Sequence sequence(ResultSet row) throws SQLException {
+        String identity = row.getString("attidentity");
+        return row.getString("options") == null
+                ? null
+                : new Structure.Sequence(
+                        identity.isEmpty() ? new TableName(row.getString("nspname"), row.getString("relname")) : null,
+                        row.getBoolean("owned"),
+                        identity.equals("a"),
+                        row.getString("options"));
+    }
+
+    /** Follows a type through arrays and domains. Types that belong to an extension are the extension's to create. */
+    private static List<Structure.UserType> userTypes(Session session, long type) {
+        if (type < 10_000) {
+            return List.of();
+        }
+        return session.query(
+                """
+                WITH RECURSIVE chain(id, depth) AS (
+                  SELECT %d::oid, 0
+                  UNION ALL SELECT CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END, depth + 1 FROM chain JOIN pg_type ON oid = id)
+                SELECT id::int8, nspname, typname, format_type(id, NULL) AS qualified,
+                  ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = id ORDER BY enumsortorder) AS labels,
+                  CASE typtype WHEN 'd' THEN concat('::', format_type(typbasetype, typtypmod),
+                    ' DEFAULT ' || pg_get_expr(typdefaultbin, 0), CASE WHEN typnotnull THEN ' NOT NULL' END) END AS base, %s AS uses
+                FROM chain JOIN pg_type t ON t.oid = id JOIN pg_namespace n ON n.oid = typnamespace
+                WHERE typtype IN ('e', 'd') ORDER BY depth DESC""".formatted(type, dependencies("pg_type", "id")),
+                row -> new Structure.UserType(
+                        new TableName(row.getString("nspname"), row.getString("typname")),
+                        row.getString("qualified"),
+                        texts(row, "labels"),
+                        sql(row, "base", "uses"),
+                        checks(session, "contypid = " + row.getLong("id"))));
+    }
+
+    private static List<Structure.Check> checks(Session session, String owner) {
+        return session.query(
+                "SELECT conname, pg_get_expr(conbin, conrelid) AS condition, convalidated, "
+                        + dependencies("pg_constraint", "k.oid")
+                        + " AS uses FROM pg_constraint k WHERE contype = 'c' AND " + owner + " ORDER BY 1",
+                row -> new Structure.Check(
+                        row.getString("conname"),
+                        requireNonNull(sql(row, "condition", "uses")),
+                        row.getBoolean("convalidated")));
+    }
+
+    private static List<Structure.Index> indexes(Session session, long table) {
+        return session.query(
+                """
+                SELECT relname, indisunique OR indisexclusion AS is_unique, k.oid IS NOT NULL AS is_constraint,
+                  CASE WHEN indexprs IS NOT NULL THEN 'expression' WHEN indisexclusion THEN 'exclusion'
+                       WHEN amname NOT IN ('btree', 'hash') THEN amname::text
+                       WHEN NOT indimmediate OR pg_get_indexdef(indexrelid) ~ 'NULLS NOT DISTINCT' THEN 'options' ELSE '' END AS peculiarity,
+                  %s AS columns, ARRAY(SELECT (flags & 1)::text FROM unnest(indoption::int2[]) flags) AS descending,
+                  pg_get_expr(indpred, indrelid) AS condition,
+                  CASE WHEN k.oid IS NOT NULL THEN regexp_replace(pg_get_constraintdef(k.oid), '^PRIMARY KEY', 'UNIQUE')
+                       ELSE substr(pg_get_indexdef(indexrelid), strpos(pg_get_indexdef(indexrelid), ' USING ' || quote_ident(amname) || ' ('))
+                  END AS definition, %s AS uses
+                FROM pg_index JOIN pg_class c ON c.oid = indexrelid JOIN pg_am m ON m.oid = relam
+                  LEFT JOIN pg_constraint k ON conindid = indexrelid AND conrelid = indrelid AND contype IN ('p', 'u', 'x')
+                WHERE indrelid = %d AND indisvalid ORDER BY 1""".formatted(
+                                columnNames("indrelid", "(indkey::int2[])[0:indnkeyatts - 1]"),
+                                dependencies("pg_class", "indexrelid"),
+                                table),
+                row -> {
+                    List<String> columns = texts(row, "columns");
+                    List<String> descending = texts(row, "descending");
+                    return new Structure.Index(
+                            row.getString("relname"),
+                            row.getBoolean("is_unique"),
+                            row.getBoolean("is_constraint"),
+                            row.getString("peculiarity"),
+                            IntStream.range(0, columns.size())
+                                    .mapToObj(i -> new Structure.Part(
+                                            columns.get(i), descending.get(i).equals("1"), 0))
+                                    .toList(),
+                            row.getString("condition"),
+                            sql(row, "definition", "uses"));
+                });
+    }
+
+    /** A key to a partitioned table is listed again for each partition, with a parent constraint on the same table. */
+    private static List<Structure.Reference> references(Session session, long table) {
+        return session.query(
+                """
+                SELECT conname, %s AS columns, nspname, relname, %s AS parent_columns, confdeltype, confupdtype, confmatchtype, convalidated,
+                  CASE WHEN condeferred THEN ' DEFERRABLE INITIALLY DEFERRED' WHEN condeferrable THEN ' DEFERRABLE' ELSE '' END AS deferral,
+                  pg_get_constraintdef(k.oid) ~ 'ON DELETE SET (NULL|DEFAULT) \\(' AS sets_some
+                FROM pg_constraint k JOIN pg_class c ON c.oid = confrelid JOIN pg_namespace n ON n.oid = relnamespace
+                WHERE contype = 'f' AND conrelid = %d
+                  AND NOT EXISTS (SELECT FROM pg_constraint o WHERE o.oid = k.conparentid AND o.conrelid = k.conrelid)
+                ORDER BY 1""".formatted(columnNames("conrelid", "conkey"), columnNames("confrelid", "confkey"), table),
+                row -> new Structure.Reference(
+                        row.getString("conname"),
+                        texts(row, "columns"),
+                        new TableName(row.getString("nspname"), row.getString("relname")),
+                        texts(row, "parent_columns"),
+                        row.getBoolean("sets_some")
+                                ? Structure.Reference.SETS_SOME_COLUMNS
+                                : requireNonNull(ACTIONS.get(row.getString("confdeltype"))),
+                        requireNonNull(ACTIONS.get(row.getString("confupdtype"))),
+                        row.getString("deferral"),
+                        row.getString("confmatchtype").equals("f"),
+                        row.getBoolean("convalidated")));
+    }
+}

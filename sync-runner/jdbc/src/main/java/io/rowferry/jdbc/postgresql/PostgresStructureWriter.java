@@ -1,0 +1,229 @@
+package io.rowferry.jdbc.postgresql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.CreateTablePlan;
+import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnType;
+import io.rowferry.engine.table.Kind;
+import io.rowferry.engine.table.Structure;
+import io.rowferry.jdbc.dialect.Session;
+import io.rowferry.jdbc.structure.LeftOut;
+import io.rowferry.jdbc.structure.StructureWriter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Words a new table's structure for PostgreSQL. Indexes and constraints are statements of their own, to follow the rows. */
+final class PostgresStructureWriter extends StructureWriter {
+    private static final Set<String> CATALOGS = Set.of(
+            "pg_proc", "pg_operator", "pg_opclass", "pg_collation", "pg_ts_config", "pg_type", "pg_class", "pg_am");
+
+    /** The target's name for each enum and domain that the table uses, by the source's. */
+    private final Map<String, String> userTypes = new HashMap<>();
+
+    PostgresStructureWriter(Session session, CreateTablePlan creation) {
+        super(session, creation, PostgresDialect.ENGINE);
+    }
+
+    @Override
+    protected void adjustType(Structure.Detail detail) {
+        if (!sameEngine) {
+            return;
+        }
+        ColumnType type = column(detail.name()).type();
+        if (!type(detail.name()).equals(type.declared()) || !detail.userTypes().isEmpty()) {
+            // Unless its own type can be made, the column has another, on which the source's SQL may not work.
+            altered.add(detail.name());
+            attempt("the type of '" + detail.name() + "'", () -> {
+                if (detail.userTypes().isEmpty()) {
+                    throw new LeftOut("since the target lacks " + detail.declared());
+                }
+                detail.userTypes().forEach(this::addType);
+                setType(detail.name(), typeName(detail.declared()));
+                altered.remove(detail.name());
+            });
+        }
+        Structure.Sql collation = detail.collation();
+        if (collation != null) {
+            attempt(
+                    "the collation of '" + detail.name() + "'",
+                    () -> addAttribute(column(detail.name()), "COLLATE " + retyped(collation)));
+        }
+    }
+
+    /** An object of the source table's schema goes into the target table's. Any other keeps its schema. */
+    private String place(TableName object) {
+        if (object.schema().equals(source.table().schema())) {
+            return syntax.name(new TableName(creation.name().schema(), object.name()));
+        }
+        if (!session.dialect().catalog().hasSchema(session, object.schema())) {
+            script.sharedObjects().add(session.dialect().definitions().createSchema(object.schema()));
+        }
+        return syntax.name(object);
+    }
+
+    private void addType(Structure.UserType type) {
+        if (userTypes.containsKey(type.qualified())) {
+            return;
+        }
+        String name = place(type.name());
+        Structure.Sql base = type.base();
+        if (session.number("SELECT 1 FROM pg_type WHERE oid = to_regtype(?)", name) == 0) {
+            if (base == null) {
+                script.sharedObjects()
+                        .add("CREATE TYPE " + name + " AS ENUM "
+                                + type.labels().stream().map(syntax::literal).collect(joining(", ", "(", ")")));
+            } else {
+                // The catalog gives the base type as a cast, so that it is renamed like any other.
+                script.sharedObjects()
+                        .add("CREATE DOMAIN " + name + " AS " + retyped(base).substring(2));
+                type.checks()
+                        .forEach(check -> attempt("the check '" + check.name() + "' of " + type.name(), () -> {
+                            LeftOut.unless(check.validated());
+                            script.sharedObjects()
+                                    .add("ALTER DOMAIN " + name + " ADD CONSTRAINT " + syntax.name(check.name())
+                                            + " CHECK (" + retyped(check.condition()) + ")");
+                        }));
+            }
+        }
+        userTypes.put(type.qualified(), name);
+    }
+
+    @Override
+    protected String typeName(String type) {
+        String element = type.replaceFirst("(\\[])+$", "");
+        return userTypes.getOrDefault(element, element) + type.substring(element.length());
+    }
+
+    @Override
+    protected void requireDependencies(Structure.Sql sql) {
+        for (Structure.Dependency needed : sql.dependencies()) {
+            boolean copied = needed.catalog().equals("pg_type")
+                    && !typeName(needed.name()).equals(needed.name());
+            if (!copied && !exists(needed)) {
+                throw new LeftOut("since the target lacks " + needed.name());
+            }
+        }
+    }
+
+    private boolean exists(Structure.Dependency object) {
+        return CATALOGS.contains(object.catalog())
+                && session.number(
+                                "SELECT 1 FROM " + object.catalog()
+                                        + " WHERE oid >= 10000 AND (pg_identify_object(tableoid, oid, 0)).identity = ?",
+                                object.name())
+                        == 1;
+    }
+
+    @Override
+    protected String defaultOf(Column column, Structure.Sql value) {
+        return sameEngine ? renamed(value) : super.defaultOf(column, value);
+    }
+
+    @Override
+    protected void addIndex(Structure.Index index) {
+        Structure.Sql own = sameEngine ? index.definition() : null;
+        if (own == null) {
+            // These types have no order.
+            LeftOut.unless(
+                    index.columns().stream().noneMatch(column -> type(column).equals("json")));
+        }
+        String definition = own == null ? ordinaryIndex(index) : renamed(own);
+        script.afterTable()
+                .add(
+                        own != null && index.constraint()
+                                ? "ALTER TABLE " + table + " ADD CONSTRAINT " + newName(index.name()) + " " + definition
+                                : "CREATE " + (index.unique() ? "UNIQUE " : "") + "INDEX " + newName(index.name())
+                                        + " ON " + table + " " + definition);
+    }
+
+    @Override
+    protected void addSequence(Column column, Structure.Sequence sequence) {
+        String name = quoted(column.name());
+        String alter = "ALTER TABLE " + table + " ALTER COLUMN " + name;
+        boolean keyed = creation.design().primaryKey().contains(targetName(column.name()));
+        TableName original = sequence.name();
+        // Only a rising sequence is moved past the copied rows.
+        LeftOut.unless(!sequence.options().startsWith("INCREMENT -"));
+        if (original == null && !column.nullable() && type(column.name()).matches("(?i)smallint|integer|bigint")) {
+            // Later runs may have to update a column outside the key, which ALWAYS would forbid.
+            script.afterTable()
+                    .add(alter + " ADD GENERATED " + (sequence.always() && keyed ? "ALWAYS" : "BY DEFAULT")
+                            + " AS IDENTITY" + (sequence.options().isEmpty() ? "" : " (" + sequence.options() + ")"));
+            return;
+        }
+        LeftOut.unless(column.type().kind() == Kind.INTEGER || column.type().kind() == Kind.DECIMAL);
+        String created;
+        if (original == null || sequence.owned()) {
+            created = syntax.name(creation.name().schema()) + "."
+                    + newName(original == null ? targetName(column.name()) + "_seq" : original.name());
+            script.afterTable()
+                    .add("CREATE SEQUENCE " + created + " " + sequence.options() + " OWNED BY " + table + "." + name);
+        } else {
+            created = place(original);
+            script.sharedObjects().add("CREATE SEQUENCE IF NOT EXISTS " + created + " " + sequence.options());
+        }
+        script.afterTable().add(alter + " SET DEFAULT nextval(" + syntax.literal(created) + ")");
+    }
+
+    @Override
+    protected void addCheck(String name, String condition, boolean validated, List<Column> columns) {
+        script.afterTable()
+                .add("ALTER TABLE " + table + " ADD CONSTRAINT " + name + " CHECK (" + condition + ")"
+                        + validity(validated));
+    }
+
+    /** Rows that are written after such a constraint would have to meet it. */
+    private String validity(boolean validated) {
+        if (!validated && plan.beforeRows()) {
+            throw new LeftOut("since the source's rows need not meet it");
+        }
+        return validated ? "" : " NOT VALID";
+    }
+
+    @Override
+    protected void addForeignKey(Structure.Reference key, String start) {
+        script.foreignKeys()
+                .add("ALTER TABLE " + table + " ADD " + start + (key.matchFull() ? " MATCH FULL" : "") + actions(key)
+                        + key.deferral() + validity(key.validated()));
+    }
+
+    @Override
+    protected boolean canLink(String childType, String parentType, @Nullable Column existing) {
+        return (sameEngine && existing == null)
+                || family(childType).equals(family(parentType))
+                || (family(childType).equals("integer") && family(parentType).equals("numeric"))
+                || (sameEngine && userTypes.containsValue(childType));
+    }
+
+    private static String family(String type) {
+        return type.replaceAll("\\(.*?\\)", "")
+                .replaceFirst("^(smallint|bigint)$", "integer")
+                .replaceFirst("^(var)?char.*", "text")
+                .replace(" without time zone", "")
+                .replace(" with time zone", "tz");
+    }
+
+    @Override
+    protected void addComment(Column column, String comment) {
+        script.afterTable()
+                .add("COMMENT ON COLUMN " + table + "." + quoted(column.name()) + " IS " + syntax.literal(comment));
+    }
+
+    @Override
+    protected void addTableComment(String comment) {
+        script.afterTable().add("COMMENT ON TABLE " + table + " IS " + syntax.literal(comment));
+    }
+
+    @Override
+    protected boolean isTaken(String name) {
+        return !session.dialect()
+                .catalog()
+                .existing(session, creation.name().schema(), List.of(name))
+                .isEmpty();
+    }
+}
