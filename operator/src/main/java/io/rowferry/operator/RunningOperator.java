@@ -53,7 +53,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The parts, wired together. It stands by until it holds the Lease. */
+/** Wires the operator's parts together. It stands by until it holds the Lease. */
 final class RunningOperator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunningOperator.class);
     private static final String LEASE = "rowferry-operator";
@@ -73,7 +73,7 @@ final class RunningOperator implements AutoCloseable {
     private volatile boolean started;
     private volatile boolean closing;
 
-    /** {@code onFailure} must end the process: another may be leading by then. */
+    /** {@code onFailure} must end the process, because another operator may be leading by then. */
     RunningOperator(OperatorSettings settings, KubernetesClient client, Clock clock, Runnable onFailure)
             throws IOException {
         this.settings = settings;
@@ -180,7 +180,7 @@ final class RunningOperator implements AutoCloseable {
                         name,
                         operator.getConfigurationService(),
                         informer,
-                        // Otherwise the SDK passes over an object that is deleted but for its finalizer.
+                        // Otherwise the SDK skips an object that has been deleted and only waits for its finalizer.
                         kind == SyncTask.class,
                         null));
     }
@@ -223,7 +223,7 @@ final class RunningOperator implements AutoCloseable {
         var unused = upkeep.scheduleWithFixedDelay(guarded, 0, interval.toSeconds(), TimeUnit.SECONDS);
     }
 
-    /** The SDK releases it in the background, which the end of the process would cut short. */
+    /** Releases the Lease directly. The SDK would do that in the background, and the process could end first. */
     private void releaseLease() {
         try {
             Lease lease = cluster.client

@@ -17,14 +17,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One namespace's queue. A run gets all its permits together or none.
+ * One namespace's queue. A run gets all its permits together, or none.
  *
- * <p>Runs that need the same resources stand in one lane, oldest first, and only the heads of the lanes compete. So a
- * decision costs the same however long the queue is. A head that lacks a resource reserves its part of that resource
- * until it starts, and of no other. It keeps the reservation when it then lacks another, or younger runs could take
- * the two from it by turns for ever.
+ * <p>Runs that need the same resources wait in one lane, oldest first, and only the heads of the lanes compete. So a
+ * decision costs the same however long the queue is.
  *
- * @param <K> who asks; each has at most one ticket
+ * <p>If a head lacks a resource, it reserves its share of that resource until it starts, and reserves nothing else. It
+ * keeps that reservation if it then lacks another resource. Otherwise younger runs could take the two from it by turns
+ * forever.
+ *
+ * @param <K> the owner of a request; each has at most one ticket
  */
 public final class AdmissionQueue<K> {
     private final Comparator<Ticket> oldestFirst =
@@ -36,7 +38,9 @@ public final class AdmissionQueue<K> {
     private final Consumer<K> onGrant;
     private long serial;
 
-    /** {@code onGrant} is told whose turn has come after a wait. It must not call back. */
+    /**
+     * {@code onGrant} is called with each owner whose turn has come after a wait. It must not call back into the queue.
+     */
     public AdmissionQueue(Consumer<K> onGrant) {
         this.onGrant = onGrant;
     }
@@ -60,8 +64,8 @@ public final class AdmissionQueue<K> {
     }
 
     /**
-     * Queues the owner's run, or keeps its place, and returns what it waits for. If that is nothing, the permits are
-     * the owner's until it withdraws, which it does once {@link #hold} counts its Job.
+     * Queues the owner's run, or keeps its place, and returns what it is waiting for. If the result is empty, the owner
+     * has the permits until it withdraws. It does that once {@link #hold} counts its Job.
      */
     public synchronized Optional<String> ask(K owner, Instant since, List<PermitRequest> needs) {
         Ticket ticket = tickets.get(owner);
@@ -71,7 +75,8 @@ public final class AdmissionQueue<K> {
             tickets.put(owner, ticket);
             lanes.computeIfAbsent(ticket.permits.keySet(), resources -> new TreeSet<>(oldestFirst))
                     .add(ticket);
-            // The asker gets its answer here. Were it woken too, one whose writes fail would ask again without a pause.
+            // The caller gets its answer from this call, and is not woken as well. Otherwise an owner whose writes fail
+            // would ask again without a pause.
             grant(ticket);
         }
         return ticket.granted
@@ -85,7 +90,7 @@ public final class AdmissionQueue<K> {
         }
     }
 
-    /** Records what a Job holds: its permits while it or a pod of it may run, and after that none. */
+    /** Records the permits that a Job holds. It holds them for as long as it or one of its pods may run. */
     public synchronized void hold(String job, Map<String, Integer> permits) {
         Map<String, Integer> before =
                 requireNonNullElse(permits.isEmpty() ? heldByJob.remove(job) : heldByJob.put(job, permits), Map.of());

@@ -15,7 +15,9 @@ public record PermitRequest(String resource, int amount, int limit) {
         return new PermitRequest("resource group " + group, 1, maxConcurrentRuns);
     }
 
-    /** It holds no count of what is free, which would change with every run. */
+    /**
+     * Describes the wait. The text does not say how many permits are free, because that would change with every run.
+     */
     String describe() {
         return resource + (resource.startsWith(CONNECTION) ? " (maxConnections " : " (maxConcurrentRuns ") + limit
                 + ")";

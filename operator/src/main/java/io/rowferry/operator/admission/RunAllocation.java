@@ -10,13 +10,16 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A run's concurrency and the permits that it takes. It shrinks to fit the limits, never to fit what is free. */
+/**
+ * A run's concurrency and the permits that it takes. The concurrency is lowered to fit the limits, but never just to
+ * fit what is free right now.
+ */
 public record RunAllocation(int concurrency, List<PermitRequest> needs) {
     /** Empty if the limits have no room even for one reader and one writer. */
     public static Optional<RunAllocation> of(TaskSpec task, NamedConnection source, NamedConnection target) {
         int writers = Databases.writers(task, target.spec());
         for (int readers = mostReaders(task, source); readers > 0; readers--) {
-            // Several readers come with a spare, which holds their snapshot.
+            // Several readers need one more connection, which holds their snapshot.
             int reading = readers == 1 ? 1 : readers + 1;
             List<PermitRequest> needs = Stream.concat(source.withStorage(), target.withStorage())
                     .distinct()
@@ -35,7 +38,7 @@ public record RunAllocation(int concurrency, List<PermitRequest> needs) {
         return end.withStorage().anyMatch(connection::equals);
     }
 
-    /** The connection that leaves no room, where {@link #of} finds none. */
+    /** Returns the connection whose limit is too low, if {@link #of} finds no allocation. */
     public static NamedConnection tightest(NamedConnection source, NamedConnection target) {
         return source.withStorage()
                 .filter(connection ->

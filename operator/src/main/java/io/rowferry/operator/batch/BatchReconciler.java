@@ -88,7 +88,10 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
                 .ifPresent(name -> wakeSoon(ObjectKey.of(task).sibling(name), wake)));
     }
 
-    /** A pass reads every task, so the changes of many share one. A larger batch waits longer, and the work stays linear. */
+    /**
+     * A pass reads every task, so one pass handles the changes of many tasks. A larger batch waits longer for it, which
+     * keeps the total work linear.
+     */
     private void wakeSoon(ObjectKey batch, Consumer<ObjectKey> wake) {
         if (soon.add(batch)) {
             Memo memo = memos.get(batch);
@@ -174,7 +177,7 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
                 .min(Comparator.naturalOrder());
     }
 
-    /** What keeps the batch from being planned. What else is wrong shows in each task. */
+    /** Returns the problems that keep the batch from being planned. Any other problem shows in each task. */
     private List<Problem> obstacles(BatchSyncTask batch, Map<String, ConnectionSpec> connections) {
         ResourceGroup group = ResourceGroup.of(batch, batch.getSpec().resourceGroup(), cluster);
         String name = batch.getSpec().sourceConnection();
@@ -214,7 +217,7 @@ public final class BatchReconciler implements CachedReconciler.Step<BatchSyncTas
         Set<String> found = plan == null || !listed
                 ? Set.of()
                 : plan.tables().stream().map(TableName::name).collect(Collectors.toSet());
-        // Of the tasks that exist, only those that outlive their tables bear on the result.
+        // Of the existing tasks, only those that stay when their table disappears affect the result.
         Set<String> outliving = children.stream()
                 .filter(DesiredTasks::discovered)
                 .filter(child -> child.getSpec().source() != null

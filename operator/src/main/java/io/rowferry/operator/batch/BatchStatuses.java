@@ -55,7 +55,7 @@ final class BatchStatuses {
     private final List<Problem> stalls = new ArrayList<>();
     private final List<Problem> failedRuns = new ArrayList<>();
 
-    /** What is worth showing, and yet leaves the spec in force. */
+    /** These problems are worth showing, but leave the spec in force. */
     private final List<Problem> others = new ArrayList<>();
 
     private final Set<String> names = new HashSet<>();

@@ -28,9 +28,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 
-/** Creates, changes and deletes one batch's tasks. One that fails holds up no other. */
+/** Creates, changes and deletes one batch's tasks. A write that fails does not hold up the others. */
 final class ChildTasks {
-    /** The writes of one pass. Between passes the status shows progress, and an edit takes effect. */
+    /** The most writes in one pass. Between passes, the status shows progress, and an edit can take effect. */
     private static final int WRITES_PER_PASS = 200;
 
     private static final Duration RETRY = Duration.ofSeconds(30);
@@ -94,7 +94,7 @@ final class ChildTasks {
                 writes.put(name, () -> update(batch, stored, clearance.edited(stored.getSpec(), spec), discovered));
             }
         });
-        // Whatever is wrong with the batch, or with what it wants of a task, suspend must stop that task.
+        // Suspending must stop a task, whatever else is wrong with the batch or with that task's new spec.
         for (SyncTask child : of(batch, cluster)) {
             String name = child.getMetadata().getName();
             TaskSpec spec = wanted.tasks().get(name);
@@ -110,7 +110,7 @@ final class ChildTasks {
             }
         }
         setbacks.keySet().retainAll(writes.keySet());
-        // What has not been tried goes before what is tried again.
+        // Writes that have not been tried yet go before those that are retried.
         List<String> due = Stream.concat(
                         writes.keySet().stream().filter(name -> !setbacks.containsKey(name)),
                         setbacks.entrySet().stream()
@@ -185,7 +185,7 @@ final class ChildTasks {
 
     private void delete(SyncTask child) {
         cluster.client.resource(child).delete();
-        // One with a finalizer stays for a while, and its reconciler must go on seeing it.
+        // A task with a finalizer stays for a while, and its reconciler must still see it.
         SyncTask left = cluster.client.resource(child).get();
         if (left == null) {
             cluster.tasks.sawGone(child);

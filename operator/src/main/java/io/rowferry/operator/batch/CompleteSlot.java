@@ -32,7 +32,10 @@ final class CompleteSlot {
 
     private CompleteSlot() {}
 
-    /** Empty if no slot can be shown to be complete just now. A task with a sparser schedule counts with its last slot before. */
+    /**
+     * Returns the slot, or empty if none can be shown to be complete right now. A task that runs less often counts with
+     * its last slot before that one.
+     */
     static Optional<String> of(List<SyncTask> tasks) {
         Map<Schedule, Slots> parsed = new HashMap<>();
         List<Member> scheduled = new ArrayList<>();

@@ -51,7 +51,10 @@ record DesiredTasks(
                 new TreeMap<>(Map.of(name, TableGroup.task(spec))), Set.of(), Map.of(), List.of(), true);
     }
 
-    /** {@code plan} is null for a batch without {@code select}. One that is not {@code current} only lends its default schema. */
+    /**
+     * {@code plan} is null for a batch without {@code select}. If the plan is not {@code current}, only its default
+     * schema is used.
+     */
     static DesiredTasks of(
             String name,
             BatchSpec spec,
@@ -61,7 +64,7 @@ record DesiredTasks(
             Map<String, ConnectionSpec> connections) {
         String defaultSchema = plan == null ? "" : plan.defaultSchema();
         Set<TableName> tables = new LinkedHashSet<>(plan != null && current ? plan.tables() : List.of());
-        // An empty answer is more likely a lost privilege or a wrong database than the truth.
+        // An empty list of tables more likely means a lost privilege or a wrong database than that there are none.
         boolean doubtful = tables.isEmpty();
         for (SyncTask child : children) {
             if (discovered(child)
@@ -78,7 +81,8 @@ record DesiredTasks(
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
         boolean known = plan == null || current;
-        // A mapping that has lost its name or its table still stands for a task, and a slip must not delete that.
+        // A mapping that has lost its name or its table still stands for a task, which a typing mistake must not
+        // delete.
         boolean slip = expansion.problems().stream()
                 .anyMatch(problem -> !Set.of("SourceMissing", "NoTables").contains(problem.reason()));
         return new DesiredTasks(

@@ -32,7 +32,7 @@ record HeldChanges(List<String> removed, List<String> changed, List<String> adde
     private static final String END = "---\n";
     private static final String HEAD = "Start would ";
 
-    /** On the plan's ConfigMap: stands for the list that it has, and for the plan below it. */
+    /** An annotation on the plan's ConfigMap. Its value identifies the list that is there, and the plan below it. */
     private static final String LISTED = "rowferry.io/listed-changes";
 
     /** The planning pod leaves 48 kB of a ConfigMap free. */

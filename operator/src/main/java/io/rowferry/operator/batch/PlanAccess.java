@@ -72,7 +72,7 @@ final class PlanAccess {
                 HasMetadata stored = client.resource(wanted).get();
                 if (stored instanceof ServiceAccount
                         && "true".equals(stored.getMetadata().getLabels().get(OPT_IN))) {
-                    // The account stays its user's: it gets no owner, and outlives the batch.
+                    // The account remains its user's, so it gets no owner and outlives the batch.
                     continue;
                 }
                 if (stored == null) {

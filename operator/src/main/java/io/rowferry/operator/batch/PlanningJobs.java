@@ -34,7 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a batch's {@link Inquiry} to a planning Job, since the operator itself never connects. */
+/** Has a planning Job answer a batch's {@link Inquiry}, because the operator itself never connects to a database. */
 final class PlanningJobs {
     private static final Duration FIRST_RETRY = Duration.ofSeconds(15);
     private static final Duration LAST_RETRY = Duration.ofMinutes(10);
@@ -75,7 +75,7 @@ final class PlanningJobs {
     }
 
     /**
-     * Asks if the batch is {@code blocked} for want of an answer, or the answer that it has is due for renewal.
+     * Starts a Job if the batch is {@code blocked} until it has an answer, or if its answer is due for renewal.
      *
      * @param inquiry null if the batch cannot be planned
      */
@@ -97,7 +97,8 @@ final class PlanningJobs {
             return new State(null, null, expiry, tidy(batch, plan, null, null, now));
         }
         BatchStatus.DiscoveryFailure failure = batch.statusOrNone().discoveryFailure();
-        // One id stands for one question, asked after one answer or failure. So its Job is never started twice.
+        // The id stands for one question, asked after one particular answer or failure. So its Job is never started
+        // twice.
         String id = Names.hash(String.join(
                 " ",
                 inquiry.listing(),
@@ -139,8 +140,8 @@ final class PlanningJobs {
     }
 
     /**
-     * Deletes the Jobs other than the wanted one, and says whether one of those may be at work. A Job that has given its
-     * answer may end in peace, and the last that failed stays for its log.
+     * Deletes all Jobs but the wanted one, and returns true if one of them may still be working. A Job that has already
+     * answered is left to finish, and the last one that failed stays for its log.
      */
     private boolean tidy(
             BatchSyncTask batch,
@@ -219,7 +220,7 @@ final class PlanningJobs {
             if (pause.isPresent()) {
                 return waits(pause.get().waiting(), pause.get().until());
             }
-            // It is brief, and a whole batch waits for it, so it goes first.
+            // Planning is brief, and a whole batch waits for it, so it goes first in the queue.
             Optional<String> lacking = jobs.ask(batch, Instant.EPOCH, inquiry.needs());
             queued = lacking.isPresent();
             return queued ? waits(Wait.forPermitsOf(lacking.get()), null) : start();
@@ -261,7 +262,7 @@ final class PlanningJobs {
         }
 
         private State follow(JobState.Admitted admitted) {
-            // A planning Job that lacks room goes on waiting, since it has no run to give its place to.
+            // A planning Job that lacks room keeps waiting, because there is no run that could use its place.
             boolean waitsOn = admitted.live()
                     && admitted.outcome() != null
                     && admitted.outcome().next() == Outcome.Next.WITHDRAW;

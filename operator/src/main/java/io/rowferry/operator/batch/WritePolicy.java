@@ -13,11 +13,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of a batch's tasks may be written now. Pure.
+ * Says which of a batch's tasks may be written now. It is pure.
  *
- * @param frozen whether no task is created, changed or deleted, but for {@code suspend}, which must always work
- * @param unchecked whether a table that {@code select.exclude} names has yet to be found, so that no task is created
- * @param targets the result of creating the targets up front; null until it is known for the present spec
+ * @param frozen true if no task may be created, changed or deleted, apart from {@code suspend}, which must always work
+ * @param unchecked true if a table that {@code select.exclude} names has not been found yet, so that no task is created
+ * @param targets the result of creating the targets up front; null until it is known for the current spec
  */
 record WritePolicy(
         boolean frozen,

@@ -16,8 +16,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Joins one kind's logic to the SDK, which queues, retries and times the calls. The object comes from the shared
- * store, since the SDK's own copy lags behind the status that was just written.
+ * Connects one kind's logic to the SDK, which queues, retries and times the calls. The object is taken from the shared
+ * store, because the SDK's own copy may lack the status that was just written.
  */
 public final class CachedReconciler<T extends HasMetadata> implements Reconciler<T> {
     /** Brings one object in line, and says when to look at it again if nothing else happens. */
@@ -57,8 +57,8 @@ public final class CachedReconciler<T extends HasMetadata> implements Reconciler
         cluster.awaitFull();
         UpdateControl<T> control = UpdateControl.noUpdate();
         if (context.isPrimaryResourceDeleted()) {
-            // The SDK forgets the timers and events that come during this call, also those of a new object with this
-            // name.
+            // The SDK drops the timers and events that arrive during this call, even those of a new object with the
+            // same name.
             ObjectKey key = ObjectKey.of(primary);
             CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run)
                     .execute(() -> store.get(key).ifPresent(again -> wakeups.wake(key)));

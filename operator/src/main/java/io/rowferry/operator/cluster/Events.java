@@ -16,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** Posts and reads Kubernetes events. They are a courtesy, so a failure here fails nothing else. */
+/** Posts and reads Kubernetes events. They are only informative, so a failure here fails nothing else. */
 public final class Events {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
 

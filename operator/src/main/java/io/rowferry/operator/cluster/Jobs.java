@@ -32,8 +32,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Starts, reads and deletes Jobs, and keeps each namespace's gate in step with them. What a Job holds is read from the
- * Job and its pods alone, so it is counted after a restart, and after its task is deleted.
+ * Starts, reads and deletes Jobs, and keeps each namespace's gate in step with them. A Job's permits are read only from
+ * the Job and its pods, so they are still counted after a restart, and after the task is deleted.
  */
 public final class Jobs {
     private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
@@ -44,7 +44,7 @@ public final class Jobs {
     private final Consumer<ObjectKey> wakeOwner;
     private final Map<String, AdmissionQueue<ObjectKey>> gates = new ConcurrentHashMap<>();
 
-    /** By owner, the Job whose start got no answer. */
+    /** For each owner, the Job whose start got no answer from the API server. */
     private final Map<ObjectKey, String> doubts = new ConcurrentHashMap<>();
 
     /** By owner, the Job that the API server last refused. */
@@ -72,7 +72,7 @@ public final class Jobs {
     private void changed(HasMetadata object, String job) {
         ClusterCache.markedOwner(object).map(ObjectKey.of(object)::sibling).ifPresent(owner -> {
             AdmissionQueue<ObjectKey> gate = gate(owner);
-            // Two watches call this, and the later reading must be the one that stays.
+            // Two watches call this. The lock makes sure that the later reading is the one that stays.
             synchronized (gate) {
                 gate.hold(
                         job,
@@ -128,7 +128,10 @@ public final class Jobs {
         return gate(ownerKey(owner)).ask(ownerKey(owner), since, needs);
     }
 
-    /** Gives up the owner's place or grant. A grant whose Job may have started is kept until that is known. */
+    /**
+     * Gives up the owner's place in the queue, or its grant. If its Job may have started, the grant is kept until that
+     * is known.
+     */
     public void withdraw(HasMetadata owner) {
         if (!doubts.containsKey(ownerKey(owner))) {
             gate(ownerKey(owner)).withdraw(ownerKey(owner));
@@ -188,8 +191,8 @@ public final class Jobs {
     }
 
     /**
-     * Does what the owner's pods need: it releases those of the {@code wanted} Jobs, and stops containers that outlive a
-     * runner. It also deletes a Job whose pod was lost with its node, which would count as active for ever.
+     * Looks after the owner's pods. It releases those of the {@code wanted} Jobs, and stops containers that outlive a
+     * runner. It also deletes a Job whose pod was lost with its node, which would otherwise count as active forever.
      */
     public void tendPods(HasMetadata owner, Set<String> wanted, Instant now) {
         for (JobWithPods attempt : cluster.attempts(ownerKey(owner))) {

@@ -29,7 +29,7 @@ public final class Pods {
         this.cluster = cluster;
     }
 
-    /** Lets this very pod work, and takes away the gate that keeps it off the nodes. Other gates stay. */
+    /** Releases this pod by its UID, and removes the scheduling gate that keeps it off the nodes. Other gates stay. */
     void release(Pod pod) {
         patch(
                 pod,
@@ -84,9 +84,9 @@ public final class Pods {
     }
 
     /**
-     * Deletes the pods that nothing else would end, whether or not their task still exists: those of dead nodes, and
-     * those that a backup has brought back without their Job. Should a dead node's runner be alive after all, the next
-     * attempt's fence keeps it from committing.
+     * Deletes the pods that nothing else would end, whether or not their task still exists. These are the pods of dead
+     * nodes, and those that a backup has restored without their Job. If a dead node's runner is alive after all, the
+     * next attempt's fence keeps it from committing.
      */
     public void sweep(Instant now) {
         for (Pod pod : cluster.pods.all()) {

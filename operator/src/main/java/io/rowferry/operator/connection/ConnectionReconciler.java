@@ -90,7 +90,10 @@ public final class ConnectionReconciler implements CachedReconciler.Step<SyncCon
                         : new Samples(known == null ? null : known.latest(), Usage.sample(cluster, namespace, now)));
     }
 
-    /** Use is shown from the second sample in a row that finds some, so a run of a few seconds causes no write. */
+    /**
+     * Permits are shown only once two samples in a row have found some in use, so a run of a few seconds causes no
+     * write.
+     */
     private static ConnectionStatus.Permits permits(SyncConnection connection, Samples samples) {
         PermitRequest need = PermitRequest.connections(
                 new NamedConnection(connection.getMetadata().getName(), connection.getSpec()), 0);

@@ -34,7 +34,7 @@ record Login(boolean succeeded, String reason, String message, Instant time) {
             } else if (run != null
                     && Conditions.holding(task.statusOrNone().conditions(), "Synced")
                             .isPresent()) {
-                // Every success reads the same, so that it causes no write.
+                // Every success has the same text, so that it causes no write.
                 Login login = new Login(true, "Succeeded", "The latest login succeeded.", run.endTime());
                 cluster.connectionsOf(task.getSpec(), task).forEach(name -> logins.merge(name, login, Login::later));
             }

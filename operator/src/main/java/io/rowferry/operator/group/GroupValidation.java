@@ -109,7 +109,7 @@ public final class GroupValidation {
     private static Map<String, BigDecimal> amounts(String field, Map<String, Quantity> quantities, List<String> found) {
         Map<String, BigDecimal> amounts = new TreeMap<>();
         quantities.forEach((name, quantity) -> {
-            // The parser would work out any exponent, however long that takes.
+            // The exponent is limited first, because the parser would compute any power, however long that takes.
             if (quantity.toString().matches("(\\d{1,18}(\\.\\d{0,9})?|\\.\\d{1,9})([mkMGT]|[KMGT]i|e\\d\\d?)?")) {
                 amounts.put(name, quantity.getNumericalAmount());
             } else {

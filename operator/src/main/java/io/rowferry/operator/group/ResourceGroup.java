@@ -57,7 +57,7 @@ public record ResourceGroup(@Nullable String name, ResourceGroupSpec spec, List<
                 : new ResourceGroup(null, ResourceGroupSpec.NONE, problems);
     }
 
-    /** A run counts even while there is no limit, so that a new limit holds at once. */
+    /** A run is counted even while the group has no limit, so that a new limit applies at once. */
     public List<PermitRequest> needs() {
         return name == null
                 ? List.of()

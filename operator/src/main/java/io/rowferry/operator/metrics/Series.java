@@ -8,7 +8,9 @@ import io.prometheus.metrics.model.snapshots.Labels;
 final class Series {
     private Series() {}
 
-    /** The namespace stands there twice, because OpenShift's monitoring overwrites the label {@code namespace}. */
+    /**
+     * The namespace is given under two labels, because OpenShift's monitoring overwrites the label {@code namespace}.
+     */
     static Labels inNamespaceOf(HasMetadata object) {
         String namespace = object.getMetadata().getNamespace();
         return Labels.of("namespace", namespace, "resource_namespace", namespace);

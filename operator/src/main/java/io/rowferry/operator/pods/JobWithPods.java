@@ -40,7 +40,7 @@ public record JobWithPods(String name, @Nullable Job job, List<Pod> pods) {
                 .getOrDefault("batch.kubernetes.io/job-name", pod.getMetadata().getName());
     }
 
-    /** Whether it is as it was born. */
+    /** Returns true if the Job is still suspended, as it was created. */
     public boolean waiting() {
         return job != null
                 && suspended()

@@ -29,7 +29,7 @@ public final class OperatorMetadata {
     /** On a Job and its pod: {@code SyncTask/NAME} or {@code BatchSyncTask/NAME}. A label could not hold every name. */
     public static final String OWNER = "rowferry.io/owner";
 
-    /** On a Job: stands for the specs that it was made from. */
+    /** On a Job: a hash of the specs that it was made from. */
     public static final String TEMPLATE = "rowferry.io/template";
 
     /** On an admitted Job and its pod: what it holds, as JSON. */
@@ -39,7 +39,10 @@ public final class OperatorMetadata {
     public static final String SPEC = "rowferry.io/spec";
     public static final String ADMISSION = "rowferry.io/admission";
 
-    /** On a pod: the UID of the one pod that may work. No backup can bring a UID back, so a copy can tell that it is one. */
+    /**
+     * On a pod: the UID of the one pod that may work. A backup cannot restore a UID, so a restored pod can tell that it
+     * is a copy.
+     */
     public static final String RELEASED = "rowferry.io/released";
 
     /** The scheduling gate that keeps a pod off every node until the operator releases it. */

@@ -39,7 +39,10 @@ public final class PodStates {
                         .anyMatch(gate -> OperatorMetadata.GATE.equals(gate.getName()));
     }
 
-    /** Whether it carries the release of another pod, as one from a backup does. Its runner refuses to work. */
+    /**
+     * Returns true if the pod carries the release of another pod, as one from a backup does. Its runner refuses to
+     * work.
+     */
     static boolean copied(Pod pod) {
         String released = OperatorMetadata.annotation(pod, OperatorMetadata.RELEASED);
         return released != null && !released.equals(pod.getMetadata().getUid());
@@ -74,7 +77,7 @@ public final class PodStates {
                         .plus(DEAD_NODE_TIMEOUT));
     }
 
-    /** Whether a node has started the runner, which so has a log. */
+    /** Returns true if a node has started the runner, which therefore has a log. */
     public static boolean started(Pod pod) {
         // The pod stays Pending for as long as any other container has not started.
         return "Running".equals(phase(pod))

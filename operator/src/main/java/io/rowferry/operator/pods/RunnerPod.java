@@ -56,7 +56,7 @@ final class RunnerPod {
         PodSettings.CaBundle bundle = settings.caBundle();
         if (bundle != null) {
             VolumeProjection file = ConnectionFiles.configMapKey(bundle.configMap(), bundle.key(), "ca.crt");
-            // A namespace that lacks the bundle can still reach the servers that do not need it.
+            // The bundle is optional, so that a namespace without it can still reach the servers that do not need it.
             file.getConfigMap().setOptional(true);
             project("rowferry-ca", CA_FOLDER, List.of(file));
             variable(PodEnvironment.CA_BUNDLE, CA_FOLDER + "/ca.crt");
@@ -79,7 +79,10 @@ final class RunnerPod {
                 .endEnv();
     }
 
-    /** Annotations by file name. Kubernetes would rewrite {@code $(X)} and {@code $$} in an argument or a variable. */
+    /**
+     * Mounts annotations as files, by file name. In an argument or a variable, Kubernetes would rewrite {@code $(X)}
+     * and {@code $$}.
+     */
     RunnerPod annotationsAsFiles(Map<String, String> files) {
         var volume = new VolumeBuilder().withName("rowferry-spec").withNewDownwardAPI();
         new TreeMap<>(files)
@@ -161,8 +164,8 @@ final class RunnerPod {
     }
 
     /**
-     * A Job that is born suspended and makes one pod at most. The failure policy only serves to keep an eviction on
-     * record after the pod is gone.
+     * Builds a Job that starts suspended and makes at most one pod. Its failure policy serves only to keep a record of
+     * an eviction after the pod is gone.
      */
     JobTemplateSpec job(
             Map<String, String> labels, String owner, String specJson, ResourceGroupSpec group, Duration deadline) {

@@ -5,7 +5,10 @@ import io.rowferry.api.status.AttemptProgress;
 import io.rowferry.operator.pods.ProgressPort;
 import java.util.Locale;
 
-/** Words an attempt's progress for status. It holds no time and no rate, so a run that stands still causes no write. */
+/**
+ * Puts an attempt's progress into words for status. The text has no time and no rate, so a run that stands still causes
+ * no write.
+ */
 final class ProgressText {
     private ProgressText() {}
 

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to store, and then what to do.
  *
- * @param deletions the Jobs to delete, before the start
- * @param stops the Jobs to end, but to keep for their logs
+ * @param deletions the Jobs to delete before any is started
+ * @param stops the Jobs to stop, but to keep for their logs
  * @param stall what keeps the task from running until a user acts
  * @param wakeAt when to decide again if nothing else happens
  */
@@ -30,7 +30,7 @@ public record Decision(
         @Nullable Problem stall,
         List<Notice> notices,
         @Nullable Instant wakeAt) {
-    /** Lets a waiting Job run if it {@code exists}, and else makes one that runs at once. */
+    /** Starts an attempt. If the Job {@code exists}, it is admitted. Otherwise one is created that runs at once. */
     public record Start(OpenRun run, String job, boolean exists) {}
 
     /** The Jobs of the attempts that are under way. Only their pods may work. */

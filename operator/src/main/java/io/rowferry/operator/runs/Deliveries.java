@@ -39,12 +39,15 @@ public final class Deliveries {
         }
     }
 
-    /** While a task is not valid its connections are unknown, and their part of the text is missing. */
+    /** While a task is not valid, its connections are unknown, so their part of the text may be missing. */
     private static boolean sameTables(String one, String other) {
         return one.startsWith(other) || other.startsWith(one);
     }
 
-    /** The status of an earlier release lists only the newest success, and the slots that are owed or have failed. */
+    /**
+     * Reconstructs the delivered slots from an earlier release's status, which lists only the newest success and the
+     * slots that are owed or have failed.
+     */
     private static void presume(SchedulerState state, Instant newest) {
         Instant first = state.task.created().isBefore(newest) ? state.task.created() : newest;
         state.delivered.add(SlotRange.of(state.policy.slotsDiffer() ? first : BEGINNING, newest));
@@ -66,8 +69,8 @@ public final class Deliveries {
     }
 
     /**
-     * The times at which the task's latest slot is delivered, and is not to run again. A task with no schedule is
-     * complete at all times or at none.
+     * Returns the times at which the task's latest slot has been delivered, and is not due to run again. A task with no
+     * schedule is complete either at all times or at none.
      */
     public static List<CompleteSlots> complete(Ledger ledger, @Nullable Schedule schedule) {
         List<SlotRange> delivered = requireNonNullElse(ledger.delivered(), List.of());

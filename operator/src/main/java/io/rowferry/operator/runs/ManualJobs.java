@@ -4,7 +4,7 @@ import io.rowferry.api.status.OpenRun;
 import java.util.Comparator;
 import java.util.List;
 
-/** Makes a run of each Job that a user made from the CronJob. */
+/** Opens a run for each Job that a user has created from the CronJob. */
 final class ManualJobs {
     private ManualJobs() {}
 

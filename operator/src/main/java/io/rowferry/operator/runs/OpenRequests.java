@@ -37,14 +37,17 @@ final class OpenRequests {
     }
 
     void await(String key, String value, List<String> runs, List<SlotRange> slots) {
-        // Two requests for the same work would finish together, and status has room for the later one only.
+        // Two requests for the same work would finish together, and status can show only the later one.
         open.removeIf(other -> other.key().equals(key)
                 && other.runs().equals(runs)
                 && other.slots().equals(slots));
         open.add(new OpenRequest(key, value, runs, slots, false));
     }
 
-    /** The status of an earlier release does not list its open requests, but the identities of their runs name them. */
+    /**
+     * Reconstructs the open requests from an earlier release's status. That does not list them, but their runs'
+     * identities name them.
+     */
     void presume(SchedulerState state) {
         state.requests.forEach((key, value) -> {
             String id = key + ":" + value;

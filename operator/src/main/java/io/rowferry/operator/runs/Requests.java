@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Acts once on each new value of a request annotation. */
 public final class Requests {
-    /** A batch's requests reach its tasks under this prefix, apart from their own. */
+    /** A batch's requests reach its tasks under this prefix, which keeps them apart from a task's own. */
     public static final String OF_BATCH = "batch/";
 
     public static final String RETRY_FAILED = "retry-failed";
@@ -40,7 +40,7 @@ public final class Requests {
     private static final String BACKFILL = "backfill";
     private static final String VERIFY = "verify";
 
-    /** In the order in which they are acted on, when they come together. */
+    /** The kinds of request, in the order in which they are acted on if they arrive together. */
     public static final List<String> KINDS =
             List.of(CANCEL, SKIP_SLOT, RETRY_FAILED, FULL_REFRESH, RUN_NOW, BACKFILL, VERIFY);
 
@@ -83,7 +83,7 @@ public final class Requests {
         return key.endsWith(CANCEL) || key.endsWith(SKIP_SLOT);
     }
 
-    /** Works on a task that is not valid, too. Returns whether there was such a request. */
+    /** Acts on a request to cancel, even in a task that is not valid. Returns true if there was such a request. */
     static boolean cancel(SchedulerState state) {
         List<String> keys = fresh(state, CANCEL);
         if (keys.isEmpty()) {
@@ -93,7 +93,7 @@ public final class Requests {
         // Work that has ended by itself was not cancelled.
         state.openRequests.finishEnded(state);
         state.openRequests.cancelAll();
-        // Those with a Job end last, so that status names a Job that has a log.
+        // The runs that have a Job are ended last, so that status names a Job which has a log.
         for (OpenRun run : state.open.stream()
                 .sorted(Comparator.comparing(open -> open.job() != null))
                 .toList()) {
@@ -158,13 +158,14 @@ public final class Requests {
     }
 
     private static Work runNow(SchedulerState state, @Nullable Slots slots, String id) {
-        // A manifest that brings a new spec and a request together means one run. Two would double an Append.
+        // If one manifest brings both a new spec and a request, that means one run. Two would duplicate an Append's
+        // rows.
         Optional<OpenRun> ofSpec = SpecRuns.justOpened(state);
         if (ofSpec.isPresent()) {
             return Work.ofRun(ofSpec.get().id());
         }
         Instant slot = state.slotOfRequest(state.now);
-        // Whoever asks a whole batch does not mean one table to get a slot's rows twice.
+        // A user who asks a whole batch to run does not want one table to get a slot's rows twice.
         boolean once =
                 id.startsWith(OF_BATCH) && slots != null && state.policy.slotsDiffer() && state.policy.appendsAgain();
         if (!once) {
@@ -198,7 +199,7 @@ public final class Requests {
         return open(state, id, OpenRun.Cause.FULL_REFRESH, state.slotOfRequest(state.now));
     }
 
-    /** It compares the slot that the target holds when its turn comes. */
+    /** Opens a comparison. It compares whichever slot the target holds when its turn comes. */
     private static Work verify(SchedulerState state, String id) {
         Instant slot = Stream.concat(
                         Stream.ofNullable(state.newestSuccess),

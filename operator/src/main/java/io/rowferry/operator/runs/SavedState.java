@@ -19,12 +19,12 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a task's status that must outlive a backup, which as a rule drops status. Without it, a restored task
- * would act again on its old requests and its spec, and would not know of its triggers. It is kept on the CronJob, so it
- * holds nothing that changes with each slot. It is a stored format: only add to it.
+ * The part of a task's status that must survive a backup, which usually drops status. Without it, a restored task would
+ * act again on its old requests and its spec, and would not know about its triggers. It is kept on the CronJob, so it
+ * must hold nothing that changes with each slot. It is a stored format: only add to it.
  *
  * @param requests the value of each request that has finished
- * @param unscheduled only for a task with no schedule, once a run of it has ended
+ * @param unscheduled present only for a task with no schedule, once one of its runs has ended
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @JsonIgnoreProperties(ignoreUnknown = true)
@@ -88,7 +88,8 @@ public record SavedState(
     void restore(SchedulerState state) {
         requests.forEach(state.requests::putIfAbsent);
         state.openRequests = new OpenRequests(List.of(), finished, finishedOfBatch);
-        // A removal of triggers that were never installed does no harm, and an earlier release saved nothing.
+        // An earlier release saved no triggers, so assume the spec's. Removing triggers that were never installed does
+        // no harm.
         state.triggers = triggers == null ? state.task.triggers() : triggers;
         if (unscheduled != null) {
             state.specRun = unscheduled.specRun;

@@ -14,9 +14,11 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what a task does next. It starts at most one attempt; that attempt's Job brings on the next decision. */
+/**
+ * Decides what a task does next. Each decision starts at most one attempt, whose Job then triggers the next decision.
+ */
 public final class Scheduler {
-    /** Events about a pod that does not start are not watched, but asked for this often. */
+    /** The events of a pod that does not start are not watched. They are polled at this interval. */
     public static final Duration STARTING_POLL = Duration.ofSeconds(5);
 
     /** Asks for a run's permits. */
@@ -145,7 +147,10 @@ public final class Scheduler {
         return new Decision.Start(started, job, usable);
     }
 
-    /** A letter follows the dash, since a name in the CronJob's own pattern would stall the CronJob. */
+    /**
+     * Returns a Job name with a letter after the dash. A name in the CronJob's own pattern, with only digits there,
+     * would stall the CronJob.
+     */
     private String jobName(OpenRun run) {
         return Names.fit(state.task.name(), Names.MAX_TASK_NAME) + "-r"
                 + Names.hash(run.id() + " " + run.since() + " " + run.attempts() + " " + state.results.totals() + " "
@@ -190,7 +195,7 @@ public final class Scheduler {
     /** Notes what the pod of a run's Job waits for, until it has started. */
     private void followStart(OpenRun run, JobState.Admitted job) {
         String cause = job.starting();
-        // The cause takes a while to show. Until then, a run that lacked room for its last Job is taken to lack it
+        // The cause takes a while to appear. Until then, a run that lacked room for its last Job is assumed to lack it
         // still.
         String noRoom = job.noRoom() ? cause : "".equals(cause) ? run.noRoom() : null;
         // A removal that has lacked room keeps the mark, which gives it more time.
@@ -201,7 +206,7 @@ public final class Scheduler {
             return;
         }
         state.wakeBy(state.now.plus(STARTING_POLL));
-        // A run that stands in the gate's queue must go on saying so, or it loses its place.
+        // A run that is waiting for permits must ask again in each decision, or it loses its place in the queue.
         if (wait == null || !wait.forPermits()) {
             wait = noRoom != null ? Wait.forRoom(noRoom) : cause.isEmpty() ? wait : Wait.forPod(cause);
         }

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /**
  * Runs a task with no schedule when it is created, and after an edit that leaves it something to do. An edit never
- * repeats work that is done: that would double an Append's rows, and overwrite a target that has gone live since.
+ * repeats finished work, because that would duplicate an Append's rows, or overwrite a target that has gone live since.
  */
 final class SpecRuns {
     private SpecRuns() {}
@@ -24,7 +24,7 @@ final class SpecRuns {
             boolean appends = state.policy.appendsAgain();
             boolean sameWork = work.equals(state.specWork);
             if ((appends || sameWork) && state.open.stream().anyMatch(run -> run.attempts() > 0)) {
-                // Whether the work is done shows when that run has ended.
+                // Wait until that run has ended. Only then is it known whether the work is done.
                 return;
             }
             boolean queued = state.open.removeIf(run -> run.cause() == OpenRun.Cause.SPEC && run.job() == null);
@@ -72,7 +72,10 @@ final class SpecRuns {
                 .findFirst();
     }
 
-    /** Targets remember it, so that a rebuilt cluster finds the run done. Suspending the task is no edit. */
+    /**
+     * Returns the run's identity. The target remembers it, so a rebuilt cluster finds the run done. Suspending the task
+     * does not change it.
+     */
     private static String id(TaskView task) {
         ObjectNode spec = Json.MAPPER.<ObjectNode>valueToTree(task.spec()).without("suspend");
         return "spec:" + Names.hash(task.name() + "\0" + Json.write(Json.MAPPER.convertValue(spec, TaskSpec.class)));

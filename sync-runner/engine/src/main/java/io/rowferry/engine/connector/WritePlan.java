@@ -36,23 +36,23 @@ public record WritePlan(
         ALLOW_EMPTY,
         /** An Append leaves out the rows whose key is taken. */
         SKIP_CONFLICTS,
-        /** An Upsert deletes the rows whose keys are written with {@link Load#writeKeys}. */
+        /** An Upsert deletes the rows whose keys are written with {@link RowWriter#writeKeys}. */
         DELETE_BY_KEY,
-        /** Those keys come from rows of their own, so that one which is also written is a contradiction. */
+        /** The keys to delete come from {@code target.operation}, so a key that is also written is an error. */
         BY_OPERATION,
-        /** An Upsert deletes the rows whose keys are not written with {@link Load#writeKeys}. */
+        /** An Upsert deletes the rows whose keys are not written with {@link RowWriter#writeKeys}. */
         KEEP_BY_KEY,
         /** Other tasks may be writing the table too. */
         SHARED,
-        /** The target may take two keys for one that the source tells apart, so keys match only byte by byte. */
+        /** The target's collation may treat two keys as equal that differ in the source, so compare their bytes. */
         STRICT_KEY,
-        /** Some dirty rows are tolerated, so refusals are isolated. */
+        /** The task tolerates some dirty rows, so the rows that the target refuses are found and set aside. */
         TOLERANT,
         /** Tolerated rows go to the reject table. */
         KEEP_REJECTS,
-        /** The key is proven, and no conversion or collation can make two of its values one. */
+        /** The key is unique in the source, and no conversion or collation can make two of its values equal. */
         EXACT_KEY,
-        /** The table does not exist yet, so nothing can be asked of it. */
+        /** The table does not exist yet, so it cannot be queried. */
         NEW_TABLE,
         /** Foreign keys may change the rows of other tables. */
         CASCADE,
@@ -79,7 +79,10 @@ public record WritePlan(
         return !key.isEmpty() && table.keys().stream().map(Set::copyOf).anyMatch(Set.copyOf(Column.names(key))::equals);
     }
 
-    /** Whether keys are written beside the rows: those to delete or to keep, or in an Overwrite those of dirty rows, to spare. */
+    /**
+     * Returns true if keys are written besides the rows. In an Upsert they name the rows to delete or to keep. In an
+     * Overwrite they name dirty rows, whose old versions must stay.
+     */
     public boolean takesKeys() {
         return has(Option.DELETE_BY_KEY) || has(Option.KEEP_BY_KEY) || sparesDirtyKeys();
     }
@@ -88,7 +91,7 @@ public record WritePlan(
         return mode == Target.Mode.OVERWRITE && has(Option.TOLERANT) && !has(Option.CLEAR_WITHHELD) && !key.isEmpty();
     }
 
-    /** For rows that do not meet the scope. */
+    /** Returns the failure for new rows that do not meet the scope. */
     public Failure outsideScope() {
         return new Failure(
                 Reason.OUTSIDE_OVERWRITE_WHERE,
