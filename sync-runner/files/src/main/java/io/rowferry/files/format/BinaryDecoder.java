@@ -10,7 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 
-/** Any file as rows of a mebibyte each, so that it is throttled, counted and verified like a table. */
+/** Reads any file as rows of one mebibyte each, so that it can be throttled, counted and verified like a table. */
 public final class BinaryDecoder implements Decoder {
     /** Tells the files of a run apart, as a partition's column does. */
     public static final String FILE = "file";

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads CSV. Only a field without quotes can be NULL. */
 final class CsvDecoder extends TabularText {
-    /** The second half of a surrogate pair, with which no field starts. */
+    /** Stands for no quote character. It is the second half of a surrogate pair, so no field starts with it. */
     private static final char NO_QUOTE = '\uDC00';
 
     private static final int PLAIN_ROW = 128 * 1024;

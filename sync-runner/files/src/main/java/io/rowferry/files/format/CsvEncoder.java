@@ -37,7 +37,7 @@ final class CsvEncoder extends TextEncoder {
         quote = (byte) format.quoteOrDefault();
         bare = !format.hasQuotes();
         comma = ",".equals(format.decimalSeparator());
-        // The last starts a byte-order mark, which a reader would drop from the first field.
+        // The last of these bytes starts a byte-order mark, which a reader would drop from the first field.
         for (int mark : new int[] {delimiter[0], bare ? delimiter[0] : quote, '\r', '\n', 0xEF}) {
             special[mark & 0xFF] = true;
         }

@@ -15,8 +15,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path through CSV in UTF-8: cells point into the file's own bytes, which are never decoded. It takes only rows
- * that are beyond doubt. At the first other one it hands the rest of the file to the library, so it judges nothing.
+ * The fast path for CSV in UTF-8. Cells point into the file's own bytes, which are never decoded. It handles only rows
+ * that are clearly well-formed. At the first other row it hands the rest of the file to the library, so it never has to
+ * reject anything itself.
  */
 final class CsvFastPath implements TabularText.Rows {
     /** Reads what is left of a file, whose earlier lines are counted. */
@@ -61,7 +62,7 @@ final class CsvFastPath implements TabularText.Rows {
         buffer[0] = '\n';
         nothing = format.nullValueOrDefault().getBytes(UTF_8);
         delimiter = (byte) format.delimiterOrDefault().charAt(0);
-        // No row beyond doubt has the byte 0xFF.
+        // Without quotes, 0xFF stands in for the quote, because no well-formed row has that byte.
         quote = (byte) (format.hasQuotes() ? format.quoteOrDefault() : 0xFF);
         Arrays.fill(stops, 0x80, 0x100, true);
         for (int stop : new int[] {delimiter, quote & 0xFF, '\r', '\n'}) {

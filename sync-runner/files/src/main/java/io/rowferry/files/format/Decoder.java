@@ -15,7 +15,10 @@ public interface Decoder {
     /** Text as a file has it, which may stand for a value of any type. */
     ColumnType TEXT = ColumnType.of(Kind.TEXT, Trait.NUL, Trait.WRITTEN);
 
-    /** A key of which some value is nested. A string stays one, in a column of text as in one of JSON. */
+    /**
+     * The type of a key that has a nested value in some row. A string stays a string, whether it goes into a text
+     * column or a JSON column.
+     */
     ColumnType JSON = ColumnType.of(Kind.JSON, Trait.WRITTEN, Trait.DOCUMENT);
 
     /** The engine of a type that a file declares, and whose values no decoder reads. */
@@ -31,7 +34,9 @@ public interface Decoder {
         }
     }
 
-    /** None for a file with nothing in it. Those that are only text have the trait {@code WRITTEN}. */
+    /**
+     * Returns the file's columns, or none for an empty file. Columns that are only text have the trait {@code WRITTEN}.
+     */
     List<Column> columns() throws IOException;
 
     /**

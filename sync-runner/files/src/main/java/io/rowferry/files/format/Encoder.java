@@ -28,7 +28,7 @@ public interface Encoder extends Closeable {
         };
     }
 
-    /** Makes 42 of 00042, and 0 of MySQL's year 0000. Readers take a number with leading zeros for text. */
+    /** Turns 00042 into 42, and MySQL's year 0000 into 0. Readers would take a number with leading zeros for text. */
     static void dropLeadingZeros(Cell number) {
         int start = 0;
         while (start + 1 < number.length() && number.at(start) == '0' && Character.isDigit(number.at(start + 1))) {
@@ -39,7 +39,7 @@ public interface Encoder extends Closeable {
         }
     }
 
-    /** The type in which a format holds a source's values. Those that it cannot hold are then dirty. */
+    /** Returns the type in which a format stores a source's values. Values that this type cannot hold are dirty. */
     static ColumnType held(Format format, ColumnType source) {
         ColumnType type = !source.has(Trait.DYNAMIC)
                 ? source

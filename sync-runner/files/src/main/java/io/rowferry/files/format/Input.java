@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One file to read.
  *
- * @param format with its type settled
- * @param own the columns that Rowferry wrote it with; null for anybody else's file
- * @param atEnd gets the CRC-32C of the file whenever its bytes are read from the first to the last
+ * @param format its format, with the type already decided
+ * @param own the columns with which Rowferry wrote it, or null if another program did
+ * @param atEnd receives the file's CRC-32C whenever its bytes have been read from the first to the last
  */
 public record Input(
         Root root, StoredFile file, Format format, @Nullable List<Column> own, LongConsumer atEnd) {
@@ -41,7 +41,7 @@ public record Input(
         T with(Decoder decoder) throws IOException;
     }
 
-    /** Runs some reading, and words what the format's library finds wrong with the file. */
+    /** Runs some reading, and turns the errors of the format's library into failures. */
     public <T> T decode(Reading<T> reading) {
         try {
             return reading.with(

@@ -40,7 +40,8 @@ final class JsonDecoder implements Decoder {
         visit(
                 (name, value) -> {
                     nested.merge(name, value.currentToken().isStructStart(), Boolean::logicalOr);
-                    // Only what is read meets the limits, and a value past them must not be skipped to its end.
+                    // The limits apply only to values that are read. So a value is read and not skipped, which could
+                    // take forever.
                     if (value.currentToken().isStructStart()) {
                         var unused = text.copy(value);
                     } else {

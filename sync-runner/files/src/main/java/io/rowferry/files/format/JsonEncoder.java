@@ -31,7 +31,7 @@ final class JsonEncoder extends TextEncoder {
         line.add('{');
         int start = line.size();
         for (int i = 0; i < kinds.length; i++) {
-            // In a JSON column null is a value, so NULL has no key.
+            // In a JSON column, null is a value. So SQL's NULL is written by leaving the key out.
             if (row[i].isNull() && kinds[i] == Kind.JSON) {
                 continue;
             }

@@ -38,7 +38,10 @@ import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Writes Parquet. What it has no type for, such as a decimal of any precision, is text, so that every digit stays. */
+/**
+ * Writes Parquet. What it has no type for, such as a decimal without a precision, is written as text, so that every
+ * digit stays.
+ */
 final class ParquetEncoder implements Encoder {
 
     /** A column's declaration, and how a value goes there. */
@@ -54,7 +57,7 @@ final class ParquetEncoder implements Encoder {
                 .withConf(new PlainParquetConfiguration())
                 .withRowGroupSize(ParquetMemory.ROW_GROUP_BYTES)
                 .withDictionaryPageSize(ParquetMemory.dictionaryBytes(columns.size()))
-                // By default, a hundred rows of any size are held before the group's size is looked at.
+                // By default, the library holds a hundred rows of any size before it checks the size of the row group.
                 .withMinRowCountForPageSizeCheck(10)
                 .withCompressionCodec(
                         packing == null

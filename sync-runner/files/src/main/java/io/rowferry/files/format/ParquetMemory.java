@@ -6,7 +6,7 @@ import org.apache.parquet.column.ParquetProperties;
 public final class ParquetMemory {
     public static final long ROW_GROUP_BYTES = 32L << 20;
 
-    /** A dictionary takes ten to twenty times its stored size in memory, which a row group's size leaves out. */
+    /** In memory, a dictionary takes ten to twenty times its stored size, which a row group's size does not count. */
     private static final int ALL_DICTIONARIES_BYTES = 4 << 20;
 
     private ParquetMemory() {}

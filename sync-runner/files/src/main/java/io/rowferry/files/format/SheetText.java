@@ -24,8 +24,8 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.events.XMLEvent;
 
 /**
- * The library takes all the characters within a string's element for its text, though only those in {@code t} are. So a
- * workbook whose XML is indented, or has phonetic hints, is first written again without those.
+ * The library treats all the characters within a string's element as its text, although only those in {@code t} are. So
+ * if a workbook's XML is indented or has phonetic hints, it is first rewritten without them.
  */
 final class SheetText {
     private static final Set<String> VALUES = Set.of("t", "v", "f");

@@ -10,7 +10,10 @@ import java.util.function.LongConsumer;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 
-/** A file's bytes from the first on. A transfer that ends early fails, where a reader would take it for the file's end. */
+/**
+ * Reads a file from its first byte. If the transfer ends early, it fails, because a reader would mistake that for the
+ * end of the file.
+ */
 public final class WholeFile extends CheckedInputStream {
     private final StoredFile file;
     private final LongConsumer atEnd;

@@ -109,7 +109,10 @@ final class XlsxDecoder extends TabularText {
         }
     }
 
-    /** The library would hold any text whole. In XML, one lies between two tags. */
+    /**
+     * The library would hold a text of any size in memory, so the size is checked first. In XML, a text lies between
+     * two tags.
+     */
     private void refuseHugeText(ZipFile zip) throws IOException {
         long most = 4L * input.longestField();
         byte[] bytes = new byte[64 * 1024];
@@ -229,7 +232,7 @@ final class XlsxDecoder extends TabularText {
                 if (!date) {
                     return EpochTimes.time(millis, 1000);
                 }
-                // Excel counts a 29 February 1900, which there never was.
+                // Excel counts 29 February 1900, a day that never existed.
                 long since = millis - DAY * (book.isDate1904() ? 24_107 : millis < 60 * DAY ? 25_568 : 25_569);
                 return time || since % DAY != 0 ? EpochTimes.timestamp(since, 1000) : EpochTimes.date(since / DAY);
             }
