@@ -166,12 +166,57 @@ spec:
                           x-kubernetes-int-or-string: true
                       type: object
                     type: array
+                  mask:
+                    description: "Rules that hide values before they leave the runner. A rule that matches no column is an error. In a batch, it must match in some table, and a mapping's rules add to the batch's."
+                    items:
+                      properties:
+                        name:
+                          description: "A column's name, or a glob with `*` and `?`. Case is ignored."
+                          type: string
+                        value:
+                          description: "A constant that replaces every value but NULL: text or a whole number. Put any other value in quotes."
+                          x-kubernetes-int-or-string: true
+                        with:
+                          description: "Hash: a keyed hash, for text, bytes and UUIDs. Email: the same, as an address under example.invalid. Clear: NULL. Hash and Email need maskKey on the source's SyncConnection."
+                          enum:
+                          - Clear
+                          - Email
+                          - Hash
+                          type: string
+                      type: object
+                    type: array
+                  maskIfPresent:
+                    description: "Like mask, but the table need not have a column that matches. A batch's mask reaches its tasks here."
+                    items:
+                      properties:
+                        name:
+                          description: "A column's name, or a glob with `*` and `?`. Case is ignored."
+                          type: string
+                        value:
+                          description: "A constant that replaces every value but NULL: text or a whole number. Put any other value in quotes."
+                          x-kubernetes-int-or-string: true
+                        with:
+                          description: "Hash: a keyed hash, for text, bytes and UUIDs. Email: the same, as an address under example.invalid. Clear: NULL. Hash and Email need maskKey on the source's SyncConnection."
+                          enum:
+                          - Clear
+                          - Email
+                          - Hash
+                          type: string
+                      type: object
+                    type: array
                   match:
                     description: "How the columns that map does not name find their place. ByName (default): the exact name, else ignoring case and outer spaces. ByPosition: in order. Explicit: they are not copied."
                     enum:
                     - ByName
                     - ByPosition
                     - Explicit
+                    type: string
+                  names:
+                    description: "How the target's columns are named where map gives no name. Keep (default), Lower, or SnakeCase, which turns OrderID into order_id."
+                    enum:
+                    - Keep
+                    - Lower
+                    - SnakeCase
                     type: string
                 type: object
               creation:
@@ -203,6 +248,12 @@ spec:
                         description: "How long a file must have been unchanged, so that one which is still being uploaded is left for a later run. Default 1m."
                         type: string
                     type: object
+                  ifMissing:
+                    description: "What happens if the table lacks the cursor, or the key that an Upsert needs. Fail (default), or ReadAll: every run reads all its rows, and overwrites it if it has no key."
+                    enum:
+                    - Fail
+                    - ReadAll
+                    type: string
                   initialValue:
                     description: "The first value of the cursor to copy, such as \"2024-01-01 00:00:00\" or \"1000\". For a topic, the time of the first record. Default: all rows."
                     x-kubernetes-int-or-string: true
@@ -325,12 +376,57 @@ spec:
                                 x-kubernetes-int-or-string: true
                             type: object
                           type: array
+                        mask:
+                          description: "Rules that hide values before they leave the runner. A rule that matches no column is an error. In a batch, it must match in some table, and a mapping's rules add to the batch's."
+                          items:
+                            properties:
+                              name:
+                                description: "A column's name, or a glob with `*` and `?`. Case is ignored."
+                                type: string
+                              value:
+                                description: "A constant that replaces every value but NULL: text or a whole number. Put any other value in quotes."
+                                x-kubernetes-int-or-string: true
+                              with:
+                                description: "Hash: a keyed hash, for text, bytes and UUIDs. Email: the same, as an address under example.invalid. Clear: NULL. Hash and Email need maskKey on the source's SyncConnection."
+                                enum:
+                                - Clear
+                                - Email
+                                - Hash
+                                type: string
+                            type: object
+                          type: array
+                        maskIfPresent:
+                          description: "Like mask, but the table need not have a column that matches. A batch's mask reaches its tasks here."
+                          items:
+                            properties:
+                              name:
+                                description: "A column's name, or a glob with `*` and `?`. Case is ignored."
+                                type: string
+                              value:
+                                description: "A constant that replaces every value but NULL: text or a whole number. Put any other value in quotes."
+                                x-kubernetes-int-or-string: true
+                              with:
+                                description: "Hash: a keyed hash, for text, bytes and UUIDs. Email: the same, as an address under example.invalid. Clear: NULL. Hash and Email need maskKey on the source's SyncConnection."
+                                enum:
+                                - Clear
+                                - Email
+                                - Hash
+                                type: string
+                            type: object
+                          type: array
                         match:
                           description: "How the columns that map does not name find their place. ByName (default): the exact name, else ignoring case and outer spaces. ByPosition: in order. Explicit: they are not copied."
                           enum:
                           - ByName
                           - ByPosition
                           - Explicit
+                          type: string
+                        names:
+                          description: "How the target's columns are named where map gives no name. Keep (default), Lower, or SnakeCase, which turns OrderID into order_id."
+                          enum:
+                          - Keep
+                          - Lower
+                          - SnakeCase
                           type: string
                       type: object
                     description:
@@ -349,6 +445,12 @@ spec:
                               description: "How long a file must have been unchanged, so that one which is still being uploaded is left for a later run. Default 1m."
                               type: string
                           type: object
+                        ifMissing:
+                          description: "What happens if the table lacks the cursor, or the key that an Upsert needs. Fail (default), or ReadAll: every run reads all its rows, and overwrites it if it has no key."
+                          enum:
+                          - Fail
+                          - ReadAll
+                          type: string
                         initialValue:
                           description: "The first value of the cursor to copy, such as \"2024-01-01 00:00:00\" or \"1000\". For a topic, the time of the first record. Default: all rows."
                           x-kubernetes-int-or-string: true

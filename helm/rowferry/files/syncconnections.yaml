@@ -117,6 +117,16 @@ spec:
               hostKey:
                 description: "For sftp: the server's public keys, one a line, as ssh-keyscan prints them. Any other key is refused."
                 type: string
+              maskKey:
+                description: The Secret that holds the key with which columns.mask hashes the values that are read here.
+                properties:
+                  key:
+                    description: "The Secret's key that holds a long, random text. Default `mask-key`."
+                    type: string
+                  secretName:
+                    description: A Secret in this namespace. Only the named key ever reaches a pod.
+                    type: string
+                type: object
               maxConnections:
                 description: The most connections that all runs together may hold. Runs queue for them. Default 16.
                 type: integer

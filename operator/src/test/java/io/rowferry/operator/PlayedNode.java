@@ -136,7 +136,7 @@ final class PlayedNode {
                 Arrays.stream(tables).map(table -> new TableName("shop", table)).toList(),
                 spec.spec().columns() == null
                         ? List.of()
-                        : spec.spec().columns().excludeOrDefault(),
+                        : spec.spec().columns().requiredMatches(),
                 failed);
         box.patch(
                 ConfigMap.class,

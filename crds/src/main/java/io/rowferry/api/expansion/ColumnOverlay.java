@@ -3,6 +3,7 @@ package io.rowferry.api.expansion;
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowferry.api.spec.Columns;
+import io.rowferry.api.spec.Mask;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * stay in the source, so a mapping that only tailors its table must not lose any of them.
  */
 final class ColumnOverlay {
-    private static final Columns NONE = new Columns(null, null, null, null);
+    private static final Columns NONE = new Columns(null, null, null, null, null, null, null);
 
     private final Columns batch;
     private final Columns mapping;
@@ -29,8 +30,9 @@ final class ColumnOverlay {
     ColumnOverlay(@Nullable Columns batch, @Nullable Columns mapping) {
         this.batch = requireNonNullElse(batch, NONE);
         // As elsewhere, an empty object means that the inherited entries are not wanted.
-        this.mapping =
-                NONE.equals(mapping) ? new Columns(null, List.of(), null, null) : requireNonNullElse(mapping, NONE);
+        this.mapping = NONE.equals(mapping)
+                ? new Columns(null, List.of(), null, null, null, null, null)
+                : requireNonNullElse(mapping, NONE);
     }
 
     /** The task's columns; null if it has nothing to say of them. */
@@ -64,11 +66,18 @@ final class ColumnOverlay {
         }
         mapping.mapOrDefault().stream().filter(entry -> !placed.remove(entry)).forEach(map::add);
 
+        // The first rule that matches a column counts, so the mapping's come before the batch's.
+        List<Mask> masks = new ArrayList<>(mapping.maskIfPresentOrDefault());
+        masks.addAll(batch.allMasks());
+
         Columns result = new Columns(
                 mapping.match() == null ? batch.match() : mapping.match(),
                 nullIfEmpty(map),
                 nullIfEmpty(mapping.excludeOrDefault()),
-                nullIfEmpty(ifPresent));
+                nullIfEmpty(ifPresent),
+                nullIfEmpty(mapping.maskOrDefault()),
+                nullIfEmpty(masks),
+                mapping.names() == null ? batch.names() : mapping.names());
         return result.equals(NONE) ? null : result;
     }
 

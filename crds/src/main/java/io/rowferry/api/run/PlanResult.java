@@ -14,7 +14,7 @@ import java.util.Optional;
  *
  * @param defaultSchema the source connection's own
  * @param tables those that {@code select} matched
- * @param excluded the names of {@code columns.exclude} that some table was seen to have
+ * @param excluded the names of {@code columns.exclude} and {@code columns.mask} that some table was seen to have
  * @param failed by task, what its preview or the creation of its target ran into
  */
 public record PlanResult(

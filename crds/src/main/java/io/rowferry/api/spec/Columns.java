@@ -6,6 +6,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which columns a task copies, and where each goes. */
@@ -29,9 +32,53 @@ public record Columns(
         @JsonPropertyDescription(
                 "Like exclude, but the table need not have them. A batch's exclude reaches its tasks here.")
         @Nullable
-        List<String> excludeIfPresent) {
+        List<String> excludeIfPresent,
 
-    static final Columns DEFAULT = new Columns(null, null, null, null);
+        @JsonPropertyDescription(
+                "Rules that hide values before they leave the runner. A rule that matches no column is an error. In a batch, it must match in some table, and a mapping's rules add to the batch's.")
+        @Nullable
+        List<Mask> mask,
+
+        @JsonPropertyDescription(
+                "Like mask, but the table need not have a column that matches. A batch's mask reaches its tasks here.")
+        @Nullable
+        List<Mask> maskIfPresent,
+
+        @JsonPropertyDescription(
+                "How the target's columns are named where map gives no name. Keep (default), Lower, or SnakeCase, which turns OrderID into order_id.")
+        @Nullable
+        Names names) {
+
+    static final Columns DEFAULT = new Columns(null, null, null, null, null, null, null);
+
+    public enum Names {
+        @JsonProperty("Keep")
+        KEEP,
+        @JsonProperty("Lower")
+        LOWER,
+        @JsonProperty("SnakeCase")
+        SNAKE_CASE;
+
+        private static final Pattern OUTER_PUNCTUATION = Pattern.compile("(?U)^\\W+|(?<=\\w)\\W+$");
+
+        /** Punctuation and spaces, the step from a small letter to a capital, and the end of an abbreviation such as HTTP in HTTPStatus. */
+        private static final Pattern BETWEEN_WORDS =
+                Pattern.compile("(?U)\\W+|(?<=[\\p{Ll}\\d])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})");
+
+        /** The target's name for a column of the source. */
+        public String apply(String name) {
+            return switch (this) {
+                case KEEP -> name;
+                case LOWER -> name.toLowerCase(Locale.ROOT);
+                case SNAKE_CASE -> {
+                    String words = OUTER_PUNCTUATION.matcher(name).replaceAll("");
+                    yield words.isEmpty()
+                            ? name
+                            : BETWEEN_WORDS.matcher(words).replaceAll("_").toLowerCase(Locale.ROOT);
+                }
+            };
+        }
+    }
 
     public enum Match {
         @JsonProperty("ByName")
@@ -76,7 +123,33 @@ public record Columns(
         return matchOrDefault() == Match.EXPLICIT
                 || !mapOrDefault().isEmpty()
                 || !excludeOrDefault().isEmpty()
-                || !excludeIfPresentOrDefault().isEmpty();
+                || !excludeIfPresentOrDefault().isEmpty()
+                || !allMasks().isEmpty();
+    }
+
+    /** What some table of a batch must be seen to have before any of its tasks runs: each excluded name and each masked one. */
+    public List<String> requiredMatches() {
+        return Stream.concat(
+                        excludeOrDefault().stream(), maskOrDefault().stream().map(rule -> "mask: " + rule.name()))
+                .toList();
+    }
+
+    public Names namesOrDefault() {
+        return requireNonNullElse(names, Names.KEEP);
+    }
+
+    public List<Mask> maskOrDefault() {
+        return requireNonNullElse(mask, List.of());
+    }
+
+    public List<Mask> maskIfPresentOrDefault() {
+        return requireNonNullElse(maskIfPresent, List.of());
+    }
+
+    /** The rules of {@code mask}, and then those of {@code maskIfPresent}. */
+    public List<Mask> allMasks() {
+        return Stream.concat(maskOrDefault().stream(), maskIfPresentOrDefault().stream())
+                .toList();
     }
 
     public List<Entry> mapOrDefault() {

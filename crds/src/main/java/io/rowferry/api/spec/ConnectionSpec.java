@@ -105,7 +105,12 @@ public record ConnectionSpec(
 
         @JsonPropertyDescription("Driver settings, from an allowlist for each type. Quote numbers and booleans.")
         @Nullable
-        Map<String, String> properties) {
+        Map<String, String> properties,
+
+        @JsonPropertyDescription(
+                "The Secret that holds the key with which columns.mask hashes the values that are read here.")
+        @Nullable
+        MaskKey maskKey) {
 
     public enum Access {
         @JsonProperty("ReadOnly")

@@ -45,9 +45,21 @@ public record Incremental(
         Triggers triggers,
 
         @JsonPropertyDescription("Loads each file of source.path once.") @Nullable
-        NewFiles files) {
+        NewFiles files,
 
-    static final Incremental NONE = new Incremental(null, null, null, null, null, null);
+        @JsonPropertyDescription(
+                "What happens if the table lacks the cursor, or the key that an Upsert needs. Fail (default), or ReadAll: every run reads all its rows, and overwrites it if it has no key.")
+        @Nullable
+        IfMissing ifMissing) {
+
+    static final Incremental NONE = new Incremental(null, null, null, null, null, null, null);
+
+    public enum IfMissing {
+        @JsonProperty("Fail")
+        FAIL,
+        @JsonProperty("ReadAll")
+        READ_ALL
+    }
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Triggers(

@@ -1,16 +1,27 @@
 package io.rowferry.api.validation;
 
 import io.rowferry.api.spec.Columns;
+import io.rowferry.api.spec.ConnectionSpec;
+import io.rowferry.api.spec.Mask;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks {@code columns}, as far as that needs no table. */
 final class ColumnsValidation {
     private ColumnsValidation() {}
 
-    static void check(Columns columns, Findings found) {
+    static void check(Columns columns, @Nullable ConnectionSpec source, Findings found) {
+        masks("columns.mask", columns.maskOrDefault(), found);
+        masks("columns.maskIfPresent", columns.maskIfPresentOrDefault(), found);
+        found.refuseIf(
+                source != null
+                        && source.maskKey() == null
+                        && columns.allMasks().stream().anyMatch(Mask::hashes),
+                "columns.mask with Hash or Email needs a key. Give the source's SyncConnection a maskKey: {secretName: NAME}.");
         found.refuseIf(
                 columns.matchOrDefault() == Columns.Match.EXPLICIT
                         && columns.mapOrDefault().isEmpty(),
@@ -32,6 +43,18 @@ final class ColumnsValidation {
             found.notBlank(field + ".to", entry.to());
             found.notBlank(field + ".expression", entry.expression());
             found.notBlank(field + ".type", entry.type());
+        }
+    }
+
+    private static void masks(String list, List<Mask> rules, Findings found) {
+        for (int i = 0; i < rules.size(); i++) {
+            Mask rule = rules.get(i);
+            String field = list + "[" + i + "]";
+            found.refuseIf(
+                    rule.name() == null || rule.name().isBlank(),
+                    field + ".name is missing. Give a column's name or a glob.");
+            found.refuseIf(
+                    (rule.with() == null) == (rule.value() == null), field + " takes exactly one of with and value.");
         }
     }
 }

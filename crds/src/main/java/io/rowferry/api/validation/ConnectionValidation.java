@@ -6,6 +6,7 @@ import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.ConnectionType;
 import io.rowferry.api.spec.Credentials;
 import io.rowferry.api.spec.Databases;
+import io.rowferry.api.spec.MaskKey;
 import io.rowferry.api.spec.Tls;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +52,7 @@ public final class ConnectionValidation {
                 "database is missing. Give the database's name, or for sqlite the file's path.");
         found.refuseIf(spec.maxConnectionsOrDefault() < 1, "maxConnections must be 1 or more.");
         found.zone("timeZone", spec.timeZone());
+        maskKey(spec.maskKey(), found);
         found.refuseIf(
                 spec.zeroDates() != null && !Databases.hasDatabasesAsSchemas(spec.type()),
                 "zeroDates is for mysql only, and its relatives. Set it on the connection that is read.");
@@ -114,6 +116,15 @@ public final class ConnectionValidation {
             found.refuseIf(
                     spec.tlsModeOrDefault() == Tls.Mode.DISABLE || spec.tlsModeOrDefault() == Tls.Mode.REQUIRE,
                     "tls.ca is given, but this tls.mode checks no certificate. Use VerifyFull or VerifyCA, or remove tls.ca.");
+        }
+    }
+
+    private static void maskKey(@Nullable MaskKey key, Findings found) {
+        if (key != null) {
+            found.refuseIf(
+                    key.secretName() == null, "maskKey.secretName is missing. Name the Secret that holds the key.");
+            matches("maskKey.secretName", key.secretName(), OBJECT_NAME, found);
+            matches("maskKey.key", key.key(), KEY, found);
         }
     }
 

@@ -23,6 +23,11 @@ final class IncrementalValidation {
         Incremental spec = task.incrementalOrDefault();
         Source source = task.source();
         Target target = task.target();
+        if (spec.ifMissing() != null && spec.cursor() == null && spec.triggers() == null) {
+            found.add(Problem.invalid(
+                    "incremental.ifMissing is for a cursor or triggers. Give one of them, or remove it."));
+            return;
+        }
         if (source == null || target == null || (connection != null && connection.holdsDocuments())) {
             return;
         }

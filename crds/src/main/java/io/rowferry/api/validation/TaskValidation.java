@@ -52,7 +52,7 @@ public final class TaskValidation {
         Findings found = new Findings();
         source(task.source(), found);
         TargetValidation.check(task, source, found);
-        ColumnsValidation.check(task.columnsOrDefault(), found);
+        ColumnsValidation.check(task.columnsOrDefault(), source, found);
         IncrementalValidation.check(task, source, found);
         FileValidation.check(task, source, target, found);
         DocumentValidation.check(task, source, target, found);

@@ -39,6 +39,9 @@ class InheritedColumnsTest {
         exclude: [pw]                 | exclude: [], excludeIfPresent: []    | excludeIfPresent: [pw]
         excludeIfPresent: [pw]        | exclude: [a], excludeIfPresent: [b]  | exclude: [a], excludeIfPresent: [pw, b]
         match: Explicit, map: [HASH]  | ''                                   | match: Explicit, excludeIfPresent: [email]
+        mask: [{name: a, with: Hash}] | mask: [{name: b, value: x}]          | mask: [{name: b, value: x}], maskIfPresent: [{name: a, with: Hash}]
+        mask: [{name: a, with: Hash}] | ''                                   | maskIfPresent: [{name: a, with: Hash}]
+        names: Lower                  | exclude: [a]                         | names: Lower, exclude: [a]
         """)
     void aMappingsColumnsAreMergedWithTheBatchs(String batch, String mapping, String task) {
         assertThat(expand(batch, mapping).tasks().get("b-t").columns())

@@ -108,6 +108,8 @@ final class CrdManifests {
         for (String path : List.of(
                 "incremental/properties/initialValue",
                 "columns/properties/map/items/properties/value",
+                "columns/properties/mask/items/properties/value",
+                "columns/properties/maskIfPresent/items/properties/value",
                 "channel/properties/rateLimit/properties/bytesPerSecond",
                 "target/properties/operation/properties/insert/items",
                 "target/properties/operation/properties/update/items",

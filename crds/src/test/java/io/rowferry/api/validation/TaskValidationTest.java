@@ -57,6 +57,10 @@ class TaskValidationTest {
         target: {mode: Upsert, operation: {column: op, insert: [D]}} => both a delete and a write
         target: {postSql: ['SELECT ${nope}']} => target.postSql: ${nope} is not a variable
         columns: {match: Explicit} => names no column
+        columns: {mask: [{name: a, with: Hash}]} => needs a key
+        columns: {mask: [{name: a}]} => exactly one of with and value
+        columns: {maskIfPresent: [{with: Clear}]} => maskIfPresent[0].name is missing
+        incremental: {ifMissing: ReadAll} => is for a cursor or triggers
         columns: {map: [{value: x}]} => columns.map[0].to is missing
         columns: {map: [{from: a}, {from: b, to: a}]} => writes 'a' a second time
         incremental: {cursor: id} => would keep only the latest changes

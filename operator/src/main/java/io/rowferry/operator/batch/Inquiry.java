@@ -120,7 +120,7 @@ record Inquiry(
     }
 
     private static List<String> exclusions(BatchSpec batch) {
-        return batch.columns() == null ? List.of() : batch.columns().excludeOrDefault();
+        return batch.columns() == null ? List.of() : batch.columns().requiredMatches();
     }
 
     /** Whether the batch needs a pod at all. */

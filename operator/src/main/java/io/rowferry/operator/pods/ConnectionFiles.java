@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.VolumeProjectionBuilder;
 import io.rowferry.api.run.NamedConnection;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.Credentials;
+import io.rowferry.api.spec.MaskKey;
 import io.rowferry.api.spec.Tls;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,10 @@ final class ConnectionFiles {
             files.add(secretKey(ca.secretName(), ca.keyOrDefault(), folder + "/ca.crt"));
         } else if (ca != null) {
             files.add(configMapKey(requireNonNull(ca.configMapName()), ca.keyOrDefault(), folder + "/ca.crt"));
+        }
+        MaskKey maskKey = connection.maskKey();
+        if (maskKey != null) {
+            files.add(secretKey(maskKey.secretName(), maskKey.keyOrDefault(), folder + "/mask-key"));
         }
         if (named.storage() != null) {
             files.addAll(of(named.storage(), NamedConnection.storageFolder(folder)));

@@ -10,6 +10,7 @@ import io.rowferry.api.run.Json;
 import io.rowferry.api.run.NamedConnection;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.api.run.RunSpec;
+import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.Problem;
 import io.rowferry.api.validation.TaskValidation;
@@ -116,6 +117,23 @@ public final class Sync {
     /** Reads through another connection. */
     public Sync from(Endpoint other) {
         return copy(copy -> copy.from = () -> other);
+    }
+
+    /** Gives the source's connection a key for masks. */
+    public Sync maskKey(String key) {
+        return copy(copy -> copy.from = () -> {
+            Endpoint plain = from.get();
+            ObjectNode fields = Json.MAPPER.valueToTree(plain.spec());
+            fields.putObject("maskKey").put("secretName", "masks");
+            return new Endpoint(
+                    plain.name(),
+                    Json.MAPPER.convertValue(fields, ConnectionSpec.class),
+                    plain.username(),
+                    plain.password(),
+                    plain.ca(),
+                    plain.storage(),
+                    key);
+        });
     }
 
     /** Runs and verifies with this connector. */

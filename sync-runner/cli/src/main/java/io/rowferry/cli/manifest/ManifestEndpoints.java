@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowferry.api.spec.ConnectionSpec;
 import io.rowferry.api.spec.Credentials;
+import io.rowferry.api.spec.MaskKey;
 import io.rowferry.api.spec.Tls;
 import io.rowferry.engine.connector.Endpoint;
 import io.rowferry.engine.failure.Failure;
@@ -56,6 +57,7 @@ final class ManifestEndpoints {
             return new Endpoint(name, spec, null, null, null);
         }
         Credentials login = spec.credentials();
+        MaskKey maskKey = spec.maskKey();
         Tls.Ca ca = spec.tls() == null ? null : spec.tls().ca();
         return new Endpoint(
                 name,
@@ -73,7 +75,10 @@ final class ManifestEndpoints {
                                 ca.secretName() == null ? "ConfigMap" : "Secret",
                                 ca.secretName() == null ? ca.configMapName() : ca.secretName(),
                                 ca.keyOrDefault()),
-                spec.storage() == null ? null : open(spec.storage()));
+                spec.storage() == null ? null : open(spec.storage()),
+                maskKey == null
+                        ? null
+                        : Endpoint.typed(value(name, "Secret", maskKey.secretName(), maskKey.keyOrDefault())));
     }
 
     private String value(String connection, String kind, @Nullable String name, String key) {

@@ -95,7 +95,7 @@ final class Planner {
         List<String> excluded = previous == null ? List.of() : previous.excluded();
         if (!expansion.tasks().isEmpty()) {
             TableDiscovery.checkExclusions(batch, expansion.tasks().values(), this::spec, this::source);
-            excluded = batch.columns() == null ? List.of() : batch.columns().excludeOrDefault();
+            excluded = batch.columns() == null ? List.of() : batch.columns().requiredMatches();
         }
         if (plan.work() != PlanSpec.Work.NONE) {
             expansion.problems().forEach(pages::problem);

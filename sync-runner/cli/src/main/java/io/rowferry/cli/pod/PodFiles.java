@@ -80,7 +80,8 @@ final class PodFiles {
                 tls != null && tls.ca() != null ? read(folder.resolve("ca.crt")) : null,
                 connection.storage() == null
                         ? null
-                        : endpoint(NamedConnection.storageFolder(end), connection.storage()));
+                        : endpoint(NamedConnection.storageFolder(end), connection.storage()),
+                connection.spec().maskKey() == null ? null : Endpoint.typed(read(folder.resolve("mask-key"))));
     }
 
     static String read(Path file) {

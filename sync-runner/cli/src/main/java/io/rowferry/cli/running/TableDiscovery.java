@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.rowferry.api.expansion.Selection;
 import io.rowferry.api.spec.BatchSpec;
 import io.rowferry.api.spec.ConnectionSpec;
+import io.rowferry.api.spec.Mask;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.api.spec.TaskSpec;
 import io.rowferry.api.validation.ConnectionValidation;
@@ -14,6 +15,7 @@ import io.rowferry.engine.connector.FileSource;
 import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
+import io.rowferry.engine.plan.MaskRules;
 import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.table.ColumnNames;
 import io.rowferry.engine.table.Table;
@@ -98,7 +100,7 @@ public final class TableDiscovery {
     }
 
     /**
-     * Fails on a column that a batch excludes and none of its tables has. That is a slip, which would copy the column
+     * Fails on a column that a batch excludes or masks and none of its tables has. That is a slip, which would copy the column
      * that was meant.
      */
     public static void checkExclusions(
@@ -110,18 +112,23 @@ public final class TableDiscovery {
                 batch.columns() == null || tasks.isEmpty()
                         ? List.of()
                         : batch.columns().excludeOrDefault());
+        List<Mask> unusedRules = new ArrayList<>(
+                batch.columns() == null || tasks.isEmpty()
+                        ? List.of()
+                        : batch.columns().maskOrDefault());
         for (String name : tasks.stream()
                 .map(TaskSpec::sourceConnection)
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList()) {
             ConnectionSpec connection = connections.apply(name);
-            if (!unmatched.isEmpty()
+            if (!(unmatched.isEmpty() && unusedRules.isEmpty())
                     && connection != null
                     && ConnectionValidation.ofSource(name, connections).isEmpty()) {
                 try (TableSource source = open.apply(name)) {
                     strikeMatched(
                             unmatched,
+                            unusedRules,
                             tasks.stream()
                                     .filter(task -> name.equals(task.sourceConnection()))
                                     .toList(),
@@ -136,18 +143,32 @@ public final class TableDiscovery {
                     "columns.exclude names " + ColumnNames.list(unmatched)
                             + ", which no table of the batch has. Correct the spelling, or move it to columns.excludeIfPresent.");
         }
+        if (!unusedRules.isEmpty()) {
+            throw new Failure(
+                    Reason.COLUMN_MISMATCH,
+                    "columns.mask names "
+                            + ColumnNames.list(unusedRules.stream()
+                                    .map(rule -> String.valueOf(rule.name()))
+                                    .toList())
+                            + ", which no table of the batch has. Correct the spelling, or move the rule to columns.maskIfPresent.");
+        }
     }
 
     private static void strikeMatched(
-            List<String> unmatched, List<TaskSpec> tasks, ConnectionSpec connection, TableSource source) {
+            List<String> unmatched,
+            List<Mask> unusedRules,
+            List<TaskSpec> tasks,
+            ConnectionSpec connection,
+            TableSource source) {
         for (TaskSpec task : tasks) {
-            if (unmatched.isEmpty()) {
+            if (unmatched.isEmpty() && unusedRules.isEmpty()) {
                 break;
             }
             try {
                 Table table = source.describe(ResolvedTask.scan(task, connection, Instant.now(), source));
                 unmatched.removeIf(name -> table.columns().stream()
                         .anyMatch(column -> column.name().strip().equalsIgnoreCase(name.strip())));
+                unusedRules.removeIf(rule -> MaskRules.matchesAny(rule, task.columnsOrDefault(), table));
             } catch (VariableException e) {
                 // A task with a wrong spec will say so itself.
             } catch (Failure failure) {

@@ -146,6 +146,17 @@ class PlannerTest {
     }
 
     @Test
+    void aMaskMustMatchInSomeTable() {
+        assertThatThrownBy(() -> plan(
+                        PlanSpec.Work.NONE, "'select': {}, 'columns': {'mask': [{'name': 'pasw*', 'with': 'Clear'}]}"))
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining("pasw*");
+        plan(PlanSpec.Work.CREATE, "'select': {}, 'columns': {'mask': [{'name': 'PASS*', 'with': 'Clear'}]}");
+        assertThat(previous.excluded()).containsExactly("mask: PASS*");
+        assertThat(previous.failed()).isEmpty();
+    }
+
+    @Test
     void neverKeepsToTheTablesFirstFound() throws SQLException {
         plan(PlanSpec.Work.NONE, "'select': {'refreshEvery': 'Never'}");
         sql("shop", "CREATE TABLE later (id INTEGER)");

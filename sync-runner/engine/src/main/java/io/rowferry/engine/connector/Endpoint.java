@@ -17,7 +17,18 @@ public record Endpoint(
         @Nullable String username,
         @Nullable String password,
         @Nullable String ca,
-        @Nullable Endpoint storage) {
+        @Nullable Endpoint storage,
+        @Nullable String maskKey) {
+
+    public Endpoint(
+            String name,
+            ConnectionSpec spec,
+            @Nullable String username,
+            @Nullable String password,
+            @Nullable String ca,
+            @Nullable Endpoint storage) {
+        this(name, spec, username, password, ca, storage, null);
+    }
 
     public Endpoint(
             String name,

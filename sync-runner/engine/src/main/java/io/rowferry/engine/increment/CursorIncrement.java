@@ -62,7 +62,7 @@ final class CursorIncrement implements Increment {
         startPosition = StartPosition.of(task, whole, cursor, previousRun, refresh);
         unsteady = UnstableRowCheck.possibleIn(task, whole, startPosition.identity())
                 .orElse(null);
-        remembered = new DeduplicationWindow(task, shape, startPosition.identity(), unsteady);
+        remembered = new DeduplicationWindow(task, whole, startPosition.identity(), unsteady);
 
         if (cursor.column() != null
                 && task.scan().table() != null

@@ -5,6 +5,7 @@ import io.rowferry.engine.connector.ReadPlan;
 import io.rowferry.engine.connector.ReadSession;
 import io.rowferry.engine.connector.Scan;
 import io.rowferry.engine.plan.ResolvedTask;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
@@ -20,6 +21,7 @@ final class DeduplicationWindow implements AutoCloseable {
     final StoredHashes closed;
 
     private final ResolvedTask task;
+    private final TransferPlan whole;
     private final Table shape;
     private final List<Column> identity;
 
@@ -32,10 +34,12 @@ final class DeduplicationWindow implements AutoCloseable {
     private final @Nullable UnstableRowCheck unsteady;
     private SeenRows seen = SeenRows.NOTHING;
 
-    DeduplicationWindow(ResolvedTask task, Table shape, List<Column> identity, @Nullable UnstableRowCheck unsteady) {
+    DeduplicationWindow(
+            ResolvedTask task, TransferPlan whole, List<Column> identity, @Nullable UnstableRowCheck unsteady) {
         this.unsteady = unsteady;
         this.task = task;
-        this.shape = shape;
+        this.whole = whole;
+        shape = whole.read().shape();
         this.identity = identity;
         open = new StoredHashes(task);
         closed = new StoredHashes(task);
@@ -64,7 +68,7 @@ final class DeduplicationWindow implements AutoCloseable {
         }
         int[] indexes = identity.stream().mapToInt(columns::indexOf).toArray();
         Cell[] cells = new Cell[indexes.length];
-        RowDigest digest = new RowDigest(identity);
+        RowDigest digest = RowDigest.masking(identity, whole);
         return row -> {
             Arrays.setAll(cells, i -> row[indexes[i]]);
             RowDigest.Hash hash = digest.of(cells);
@@ -77,7 +81,7 @@ final class DeduplicationWindow implements AutoCloseable {
 
     /** Adds the hashes of these rows to the open or the closed ones. */
     void note(ReadSession session, Scan rows, StoredHashes hashes) {
-        RowDigest digest = new RowDigest(identity);
+        RowDigest digest = RowDigest.masking(identity, whole);
         ReadPlan plan = ReadPlan.plain(rows, shape, identity, 0);
         if (read == null) {
             session.read(plan, row -> hashes.add(digest.of(row)));

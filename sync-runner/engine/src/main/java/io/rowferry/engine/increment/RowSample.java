@@ -105,6 +105,7 @@ record RowSample(String storage, List<String> columns, Map<Long, String> rows) {
         private List<Column> columns() {
             return whole.read().columns().stream()
                     .filter(column -> !column.equals(id)
+                            && whole.maskedField(column).isEmpty()
                             && !cursor.task().scan().expressions().containsKey(column.name()))
                     .limit(MAX_COLUMNS)
                     .toList();

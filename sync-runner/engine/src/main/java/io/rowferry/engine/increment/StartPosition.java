@@ -124,7 +124,12 @@ record StartPosition(
         List<Column> columns = shape.primaryKey().isEmpty()
                 ? whole.keySources()
                 : shape.primaryKey().stream().map(shape::column).toList();
-        if (columns.isEmpty() || (shape.primaryKey().isEmpty() && whole.write().has(Option.SKIP_CONFLICTS))) {
+        boolean erased = columns.stream()
+                .flatMap(column -> whole.maskedField(column).stream())
+                .anyMatch(field -> field.pairing().isErased());
+        if (columns.isEmpty()
+                || erased
+                || (shape.primaryKey().isEmpty() && whole.write().has(Option.SKIP_CONFLICTS))) {
             columns = whole.read().columns();
             if (VOLATILE.matcher(FROM.split(requireNonNullElse(task.source().query(), ""), 2)[0])
                     .find()) {

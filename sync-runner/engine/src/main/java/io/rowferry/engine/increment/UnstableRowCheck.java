@@ -19,7 +19,7 @@ import java.util.Optional;
  * from a clock, every run would take the rows that it reads again for new ones. No list of functions can tell, so this
  * class compares what the source gives with what it gave before.
  */
-record UnstableRowCheck(ResolvedTask task, Table shape, List<Column> identity) {
+record UnstableRowCheck(ResolvedTask task, TransferPlan whole, List<Column> identity) {
 
     /** Empty where the rows have a key, or only stored values. */
     static Optional<UnstableRowCheck> possibleIn(ResolvedTask task, TransferPlan whole, List<Column> identity) {
@@ -29,7 +29,7 @@ record UnstableRowCheck(ResolvedTask task, Table shape, List<Column> identity) {
                 && whole.write().key().isEmpty();
         boolean computed = shape.form() == Table.Form.DERIVED
                 || identity.stream().anyMatch(column -> column.filling() == Column.Filling.GENERATED);
-        return keyless && computed ? Optional.of(new UnstableRowCheck(task, shape, identity)) : Optional.empty();
+        return keyless && computed ? Optional.of(new UnstableRowCheck(task, whole, identity)) : Optional.empty();
     }
 
     /** Fails if reading the same rows once more in this run gives other rows in their place. */
@@ -58,9 +58,11 @@ record UnstableRowCheck(ResolvedTask task, Table shape, List<Column> identity) {
     }
 
     private long countUnknown(ReadSession session, Scan rows, SeenRows seen) {
-        RowDigest digest = new RowDigest(identity);
+        RowDigest digest = RowDigest.masking(identity, whole);
         long[] unknown = {0};
-        session.read(ReadPlan.plain(rows, shape, identity, 0), row -> unknown[0] += seen.take(digest.of(row)) ? 0 : 1);
+        session.read(
+                ReadPlan.plain(rows, whole.read().shape(), identity, 0),
+                row -> unknown[0] += seen.take(digest.of(row)) ? 0 : 1);
         return unknown[0];
     }
 

@@ -11,29 +11,46 @@ import org.jspecify.annotations.Nullable;
  *
  * @param named whether {@code columns.map} names it
  * @param type the type that the user chose for it
+ * @param mask what hides the source's values, if anything does
  */
 public record ColumnMapping(
         String target,
         @Nullable Column source,
         @Nullable String constant,
         boolean named,
-        @Nullable String type) {
+        @Nullable String type,
+        @Nullable ColumnMask mask) {
+
+    ColumnMapping(
+            String target, @Nullable Column source, @Nullable String constant, boolean named, @Nullable String type) {
+        this(target, source, constant, named, type, null);
+    }
 
     static ColumnMapping of(Column source) {
         return new ColumnMapping(source.name(), source, null, false, null);
     }
 
     ColumnMapping into(String column) {
-        return new ColumnMapping(column, source, constant, named, type);
+        return new ColumnMapping(column, source, constant, named, type, mask);
+    }
+
+    ColumnMapping maskedBy(ColumnMask other) {
+        return new ColumnMapping(target, source, constant, named, type, other);
+    }
+
+    /** Whether a mask gives all rows one value. */
+    public boolean isErased() {
+        return mask != null && !mask.rule().hashes();
     }
 
     public ColumnType sourceType() {
-        return source == null ? ColumnType.ANY_TEXT : source.type();
+        return mask != null ? mask.type() : source == null ? ColumnType.ANY_TEXT : source.type();
     }
 
     /** The column as it would be created. */
     Column design(ValueSettings readings) {
-        boolean becomesNull = readings.zeroDatesAsNull() && sourceType().has(Trait.ZERO_DATES);
+        boolean becomesNull = (mask != null && mask.clears())
+                || (readings.zeroDatesAsNull() && sourceType().has(Trait.ZERO_DATES));
         return new Column(
                 target,
                 sourceType().without(Trait.WRITTEN, Trait.DOCUMENT, Trait.UNMAPPED, Trait.SURROGATES),

@@ -51,7 +51,9 @@ record ColumnSelection(
                         Reason.INVALID_SPEC,
                         "the column '" + from.name() + "' is both mapped and excluded. Remove one of the two.");
             }
-            String to = entry.to() != null ? entry.to() : requireNonNull(from).name();
+            String to = entry.to() != null
+                    ? entry.to()
+                    : spec.namesOrDefault().apply(requireNonNull(from).name());
             named.add(new ColumnMapping(to, from, entry.value(), true, entry.type()));
         }
         Target.Operation operations = task.target().operation();
@@ -59,7 +61,7 @@ record ColumnSelection(
                 ? null
                 : column(task, "target.operation.column", requireNonNull(operations.column()), source);
         if (spec.matchOrDefault() == Columns.Match.EXPLICIT) {
-            return new ColumnSelection(named, operation, true);
+            return masked(task, source, named, operation, true);
         }
 
         Map<Column, List<ColumnMapping>> replacements = new HashMap<>();
@@ -71,23 +73,50 @@ record ColumnSelection(
                             .add(pairing));
         }
         Set<ColumnMapping> pairings = new LinkedHashSet<>();
-        boolean masked = false;
+        boolean replaced = false;
         for (Column column : source.columns()) {
             if (task.scan().expressions().containsKey(column.name())) {
                 continue;
             }
             List<ColumnMapping> replacing = replacements.getOrDefault(column, List.of());
-            masked |= !replacing.isEmpty() && replacing.stream().noneMatch(pairing -> column.equals(pairing.source()));
+            replaced |=
+                    !replacing.isEmpty() && replacing.stream().noneMatch(pairing -> column.equals(pairing.source()));
             pairings.addAll(replacing);
             if (replacing.isEmpty() && !excluded.contains(column) && !column.equals(operation)) {
-                pairings.add(ColumnMapping.of(column));
+                pairings.add(ColumnMapping.of(column).into(spec.namesOrDefault().apply(column.name())));
             }
         }
         pairings.addAll(named);
         if (pairings.isEmpty()) {
             throw task.refuse(Reason.COLUMN_MISMATCH, "no column is left to copy. Exclude fewer.");
         }
-        return new ColumnSelection(List.copyOf(pairings), operation, masked || !excluded.isEmpty());
+        return masked(task, source, List.copyOf(pairings), operation, replaced || !excluded.isEmpty());
+    }
+
+    private static ColumnSelection masked(
+            ResolvedTask task, Table source, List<ColumnMapping> chosen, @Nullable Column operation, boolean withheld) {
+        if (task.spec().columnsOrDefault().namesOrDefault() != Columns.Names.KEEP) {
+            requireDistinctNames(task, chosen);
+        }
+        List<ColumnMapping> pairings = MaskRules.apply(task, source, chosen);
+        return new ColumnSelection(
+                pairings, operation, withheld || pairings.stream().anyMatch(pairing -> pairing.mask() != null));
+    }
+
+    private static void requireDistinctNames(ResolvedTask task, List<ColumnMapping> pairings) {
+        Map<String, String> origins = new HashMap<>();
+        for (ColumnMapping pairing : pairings) {
+            String origin = task.isComputed(pairing)
+                    ? pairing.target()
+                    : requireNonNull(pairing.source()).name();
+            String other = origins.put(pairing.target(), origin);
+            if (other != null) {
+                throw task.refuse(
+                        Reason.COLUMN_MISMATCH,
+                        "columns.names gives both '" + other + "' and '" + origin + "' the name '" + pairing.target()
+                                + "'. Rename one of them in columns.map, or exclude it.");
+            }
+        }
     }
 
     /**

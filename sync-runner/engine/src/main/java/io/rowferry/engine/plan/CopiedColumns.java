@@ -22,9 +22,11 @@ import org.jspecify.annotations.Nullable;
  * not remove the values that have already arrived.
  *
  * @param after the source's column for each such column of the target, once this run has committed
- * @param exposed the target's columns that still hold values which the task now withholds, and does not keep
+ * @param masks the fingerprint of the mask for each masked column of the target
+ * @param exposed the target's columns that still hold values which the task now withholds, and does not keep, or
+ *     that another mask has written
  */
-record CopiedColumns(Map<String, String> after, List<Column> exposed) {
+record CopiedColumns(Map<String, String> after, Map<String, String> masks, List<Column> exposed) {
 
     static CopiedColumns of(
             ResolvedTask task,
@@ -39,7 +41,11 @@ record CopiedColumns(Map<String, String> after, List<Column> exposed) {
                         .flatMap(name -> target.find(name).stream())
                         .collect(toSet());
         Set<String> withheld = new HashSet<>(Column.names(source.columns()));
-        Stream.concat(choice.pairings().stream().map(ColumnMapping::source), Stream.of(choice.operation()))
+        Stream.concat(
+                        choice.pairings().stream()
+                                .filter(pairing -> pairing.mask() == null)
+                                .map(ColumnMapping::source),
+                        Stream.of(choice.operation()))
                 .filter(Objects::nonNull)
                 .forEach(column -> withheld.remove(column.name()));
         Map<String, String> after = new TreeMap<>();
@@ -54,13 +60,29 @@ record CopiedColumns(Map<String, String> after, List<Column> exposed) {
                         }
                     }));
         }
+        Map<String, String> masks = new TreeMap<>();
         for (ColumnMapping pairing : written) {
-            if (!task.isComputed(pairing)) {
+            if (pairing.mask() != null) {
+                masks.put(pairing.target(), pairing.mask().fingerprint());
+                after.remove(pairing.target());
+            } else if (!task.isComputed(pairing)) {
                 requireNotKept(task, pairing);
                 after.put(pairing.target(), requireNonNull(pairing.source()).name());
             }
         }
-        return new CopiedColumns(after, exposed);
+        if (target != null && !before.names().isEmpty()) {
+            // An incremental task knows the rows that have arrived by their masked values, so it cannot keep older
+            // ones.
+            written.stream()
+                    .map(ColumnMapping::target)
+                    .filter(name -> !Objects.equals(
+                            masks.get(name), before.masksOrNone().get(name)))
+                    .flatMap(name -> target.find(name).stream())
+                    .filter(column -> !exposed.contains(column)
+                            && (!kept.contains(column) || task.spec().readsIncrements()))
+                    .forEach(exposed::add);
+        }
+        return new CopiedColumns(after, masks, exposed);
     }
 
     private static void requireNotKept(ResolvedTask task, ColumnMapping pairing) {

@@ -69,6 +69,8 @@ final class KeySelection {
         // A row whose key is NULL is deleted and inserted again, which must not reach rows that refer to it.
         return target.uniqueKeys().stream()
                 .filter(written::containsAll)
+                .filter(key ->
+                        pairings.stream().noneMatch(pairing -> pairing.isErased() && key.contains(pairing.target())))
                 .filter(key -> target.keys().size() == 1
                         || key.stream().noneMatch(name -> target.column(name).nullable()))
                 .findFirst()
@@ -112,7 +114,8 @@ final class KeySelection {
     static boolean proven(List<String> key, Table source, List<ColumnMapping> pairings) {
         Set<String> from = new HashSet<>();
         for (ColumnMapping pairing : pairings) {
-            if (pairing.source() != null && key.contains(pairing.target())) {
+            boolean distinct = pairing.mask() == null || pairing.mask().keepsDistinct(pairing.sourceType());
+            if (pairing.source() != null && distinct && key.contains(pairing.target())) {
                 from.add(pairing.source().name());
             }
         }

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * A task as one run sees it: with its variables resolved for a slot.
  *
  * @param entries {@code columns.map}, with each constant resolved and each expression turned into a source column
+ * @param maskKey null unless the source's connection has one
  */
 public record ResolvedTask(
         RunSpec run,
@@ -44,9 +45,11 @@ public record ResolvedTask(
         @Nullable String scope,
         @Nullable String ddl,
         List<String> preSql,
-        List<String> postSql) {
+        List<String> postSql,
+        @Nullable KeyedHash maskKey) {
 
-    public static ResolvedTask of(RunSpec run, Instant slot, TableSource from, TableSink to) {
+    public static ResolvedTask of(RunSpec asked, Instant slot, TableSource from, TableSink to) {
+        RunSpec run = ReadAllFallback.apply(asked, slot, from);
         Target target = requireNonNull(run.spec().target());
         admitSql(to, "target.overwriteWhere", target.overwriteWhere() != null);
         admitSql(to, "target.ddl", target.ddl() != null);
@@ -75,7 +78,8 @@ public record ResolvedTask(
                 resolve(target.overwriteWhere(), sql -> variables.resolve(sql, to.escape(true))),
                 resolve(target.ddl(), targetSql),
                 target.preSqlOrDefault().stream().map(targetSql).toList(),
-                target.postSqlOrDefault().stream().map(targetSql).toList());
+                target.postSqlOrDefault().stream().map(targetSql).toList(),
+                null);
     }
 
     /** All the rows that a task reads. */
@@ -134,7 +138,13 @@ public record ResolvedTask(
     }
 
     public ResolvedTask reading(Scan other) {
-        return new ResolvedTask(run, slot, other, bounds, targetName, entries, scope, ddl, preSql, postSql);
+        return new ResolvedTask(run, slot, other, bounds, targetName, entries, scope, ddl, preSql, postSql, maskKey);
+    }
+
+    /** This task, with the key that its masks hash with. A blank key counts as none. */
+    public ResolvedTask withMaskKey(@Nullable String key) {
+        KeyedHash hash = key == null || key.isBlank() ? null : new KeyedHash(key);
+        return new ResolvedTask(run, slot, scan, bounds, targetName, entries, scope, ddl, preSql, postSql, hash);
     }
 
     private static String expressionName(int entry) {

@@ -62,6 +62,24 @@ public final class RowConverter {
         return convertKey(keySourceRow);
     }
 
+    /** A row as it was read, with its masks applied, so that its {@link TransferPlan#shownSources} may be shown. */
+    public Cell[] masked(Cell[] source) {
+        Cell[] shown = source.clone();
+        for (TransferPlan.Field field : fields) {
+            if (field.pairing().mask() != null && !source[field.index()].isNull()) {
+                Cell cell = new Cell();
+                cell.set(source[field.index()]);
+                try {
+                    field.conversion().apply(cell);
+                } catch (DirtyValue e) {
+                    cell.setNull();
+                }
+                shown[field.index()] = cell;
+            }
+        }
+        return shown;
+    }
+
     /** The column that the last {@link DirtyValue} was about. */
     public String dirtyColumn() {
         return fields[column].target().name();

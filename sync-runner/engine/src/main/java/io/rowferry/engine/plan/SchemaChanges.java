@@ -45,7 +45,7 @@ public record SchemaChanges(
         if (target == null) {
             MisspellingCheck.refuse(task, choice.pairings(), choice.pairings());
             CopiedColumns copied = CopiedColumns.of(task, source, null, choice, choice.pairings(), before);
-            SchemaHistory history = SchemaHistory.of(source.columns(), withheld, copied.after());
+            SchemaHistory history = SchemaHistory.of(source.columns(), withheld, copied);
             CreateTablePlan creation = creation(task, source, choice.pairings());
             return new SchemaChanges(
                     choice.pairings(), choice.operation(), creation, List.of(), Map.of(), List.of(), history);
@@ -86,13 +86,15 @@ public record SchemaChanges(
         List<ColumnMapping> written =
                 Stream.concat(match.matched().stream(), added.stream()).toList();
         CopiedColumns copied = CopiedColumns.of(task, source, target, choice, written, before);
-        SchemaHistory history = SchemaHistory.of(source.columns(), withheld, copied.after());
+        SchemaHistory history = SchemaHistory.of(source.columns(), withheld, copied);
         return new SchemaChanges(kept, choice.operation(), null, added, widened, copied.exposed(), history);
     }
 
-    /** The exposed columns that the task does not write. An expression or a constant overwrites the others. */
+    /** The exposed columns that the task does not write. A mask, an expression or a constant overwrites the others. */
     public List<Column> exposedAndUnwritten() {
         return exposed.stream()
+                .filter(column -> !history.masksOrNone().containsKey(column.name())
+                        && !history.copiedOrPresumed().containsKey(column.name()))
                 .filter(column -> ColumnNames.find(column.name(), pairings, ColumnMapping::target)
                         .isEmpty())
                 .toList();
@@ -148,7 +150,7 @@ public record SchemaChanges(
                 throw task.refuse(
                         Reason.COLUMN_MISMATCH, lacks + ". Add it there, leave it out, or set target.newColumns: Add.");
             }
-            if (policy == null && withheld && !pairing.named()) {
+            if (policy == null && withheld && !pairing.named() && pairing.mask() == null) {
                 throw task.refuse(
                         Reason.COLUMN_MISMATCH,
                         lacks

@@ -16,20 +16,27 @@ import org.jspecify.annotations.Nullable;
  * @param withheld whether any run has excluded or masked a column
  * @param copied for each column of the target that holds a source column's own values, that column's name. It is null
  *     in the state of release 0.1.0.
+ * @param masks for each masked column of the target, the fingerprint of its mask. It is null if there is none.
  */
 public record SchemaHistory(
         List<String> names,
         List<String> types,
         boolean withheld,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> copied) {
-    public static final SchemaHistory NONE = new SchemaHistory(List.of(), List.of(), false, Map.of());
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> copied,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> masks) {
+    public static final SchemaHistory NONE = new SchemaHistory(List.of(), List.of(), false, Map.of(), null);
 
-    static SchemaHistory of(List<Column> columns, boolean withheld, Map<String, String> copied) {
+    static SchemaHistory of(List<Column> columns, boolean withheld, CopiedColumns copied) {
         return new SchemaHistory(
                 Column.names(columns),
                 columns.stream().map(column -> column.type().declared()).toList(),
                 withheld,
-                copied);
+                copied.after(),
+                copied.masks().isEmpty() ? null : copied.masks());
+    }
+
+    public Map<String, String> masksOrNone() {
+        return masks == null ? Map.of() : masks;
     }
 
     /** Whether release 0.1.0 made the last commit. It read a table together with those that inherit from it. */

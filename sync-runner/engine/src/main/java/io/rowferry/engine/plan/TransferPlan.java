@@ -24,6 +24,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,13 @@ public record TransferPlan(
             Column to = target.column(pairing.target());
             boolean nullable = to.nullable() && !(task.mode() == Target.Mode.UPSERT && key.contains(to.name()));
             fields.add(new Field(pairing, to, place(pairing.source(), read), conversion(task, pairing, to), nullable));
+        }
+        boolean matchesOldRows =
+                task.mode() == Target.Mode.UPSERT || task.target().onConflict() == Target.OnConflict.SKIP;
+        for (Field field : fields) {
+            if (field.pairing().mask() != null && key.contains(field.target().name())) {
+                field.pairing().mask().requireFitForKey(task, field.target(), matchesOldRows);
+            }
         }
         int operation = place(layout.operation(), read);
         if (read.isEmpty()) {
@@ -192,12 +200,21 @@ public record TransferPlan(
 
     /** Whether the values of a column of the source may be shown in a log, a reject or a report. */
     public boolean shows(Column column) {
-        return usedSources().contains(column);
+        return usedSources().contains(column) && maskedField(column).isEmpty();
+    }
+
+    /** The field that masks this column of the source, if one does. */
+    public Optional<Field> maskedField(Column source) {
+        return fields.stream()
+                .filter(field -> field.pairing().mask() != null
+                        && source.equals(field.pairing().source()))
+                .findFirst();
     }
 
     /** Whether the source has a column whose values must not be shown. */
     public boolean withholds() {
-        return usedSources().size() < read.shape().columns().size();
+        return usedSources().size() < read.shape().columns().size()
+                || fields.stream().anyMatch(field -> field.pairing().mask() != null);
     }
 
     /** The first columns of a row as it is read, for people. An expression has the name of the column that it fills. */
@@ -234,6 +251,9 @@ public record TransferPlan(
     }
 
     private static Conversion conversion(ResolvedTask task, ColumnMapping pairing, Column to) {
+        if (pairing.mask() != null) {
+            return pairing.mask().into(task, to);
+        }
         if (pairing.source() == null && pairing.constant() == null) {
             return Conversion.NONE;
         }
@@ -293,6 +313,7 @@ public record TransferPlan(
     private static boolean passesUnparsed(Field field) {
         Column from = field.pairing().source();
         return from != null
+                && field.pairing().mask() == null
                 && from.type().isSameAs(field.target().type())
                 && !from.type().has(Trait.CUSTOM)
                 && (field.nullable() == field.target().nullable() || !from.nullable());

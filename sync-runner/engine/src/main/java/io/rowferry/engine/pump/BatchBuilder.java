@@ -122,7 +122,7 @@ final class BatchBuilder implements RowSink {
     }
 
     private void reject(Cell[] row, String column, String cause) {
-        DirtyRow dirty = DirtyRow.of(column, cause, shown, row);
+        DirtyRow dirty = DirtyRow.of(column, cause, shown, converter.masked(row));
         if (flow.tolerance().tolerate(dirty)) {
             writeBatch.reject(dirty);
         }

@@ -31,8 +31,8 @@ public final class Preparation {
             if (start.table() != null) {
                 return false;
             }
-            CreateTablePlan creation =
-                    requireNonNull(SchemaAnalysis.of(task, start.strategy(), source, target, null, SchemaHistory.NONE)
+            CreateTablePlan creation = requireNonNull(
+                    SchemaAnalysis.of(start.task(), start.strategy(), source, target, null, SchemaHistory.NONE)
                             .layout()
                             .creation());
             target.ledger(task.targetName().schema()).prepare(false, false);

@@ -85,7 +85,10 @@ final class Previewer {
         return new Preview.Mapped(
                 from == null
                         ? "'" + pairing.constant() + "'"
-                        : task.scan().expressions().getOrDefault(from.name(), from.name()),
+                        : task.scan().expressions().getOrDefault(from.name(), from.name())
+                                + (pairing.mask() == null
+                                        ? ""
+                                        : ", masked with " + pairing.mask().describe()),
                 from == null ? "constant" : from.type().declared(),
                 pairing.target(),
                 field == null ? null : field.target().type().declared(),

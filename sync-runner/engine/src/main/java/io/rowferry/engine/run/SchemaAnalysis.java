@@ -96,7 +96,7 @@ record SchemaAnalysis(
             return layout.withNothingExposed();
         }
         String because = "the target still holds the old values of " + ColumnNames.list(Column.names(layout.exposed()))
-                + ", which the task now excludes or hides";
+                + ", which the task now excludes or hides, or masks with another rule or key";
         String keep = "list " + (layout.exposed().size() == 1 ? "it" : "them") + " in target.keepColumns";
         if (Variables.usesTime(task.target().overwriteWhere())) {
             throw task.refuse(
@@ -105,10 +105,13 @@ record SchemaAnalysis(
                             + ". A run reaches only its own slot's rows, so clear the old values yourself if they must go, and "
                             + keep + ".");
         }
-        boolean overwritten = task.mode() == Target.Mode.OVERWRITE
-                && layout.exposedAndUnwritten().isEmpty();
+        boolean replacesAllRows = task.mode() == Target.Mode.OVERWRITE
+                || (task.target().deleteMissingOrDefault() && !task.spec().readsIncrements());
+        boolean overwritten = replacesAllRows && layout.exposedAndUnwritten().isEmpty();
         if (!refresh && !overwritten) {
-            throw previousRun.refreshNeeded(because, " to clear them, or " + keep);
+            boolean masked = layout.exposed().stream()
+                    .anyMatch(column -> layout.history().masksOrNone().containsKey(column.name()));
+            throw previousRun.refreshNeeded(because, masked ? " to replace them" : " to clear them, or " + keep);
         }
         return layout.clearingExposed(task);
     }

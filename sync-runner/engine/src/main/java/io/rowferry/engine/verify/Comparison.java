@@ -90,7 +90,8 @@ public final class Comparison {
         } catch (DirtyValue e) {
             // Not even its key could be in the target.
         }
-        differences.accept(new Difference(Difference.How.MISSING, shown(transfer.shownSources(), row)));
+        differences.accept(
+                new Difference(Difference.How.MISSING, shown(transfer.shownSources(), converter.masked(row))));
     }
 
     private RowSets.Line line(boolean source, Cell[] row) {

@@ -1,5 +1,7 @@
 package io.rowferry.engine.verify;
 
+import io.rowferry.engine.plan.ColumnMask;
+import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.RowBatch;
 import io.rowferry.engine.table.Column;
@@ -20,6 +22,18 @@ public final class RowDigest {
     public RowDigest(List<Column> columns) {
         forms = columns.stream().map(column -> NormalForms.of(column.type())).toArray(Conversion[]::new);
         normal = Cell.row(forms.length);
+    }
+
+    /** For columns of the source, where the hashes are stored. They say no more of a masked value than the target does. */
+    public static RowDigest masking(List<Column> columns, TransferPlan transfer) {
+        RowDigest digest = new RowDigest(columns);
+        for (int i = 0; i < columns.size(); i++) {
+            digest.forms[i] = transfer.maskedField(columns.get(i))
+                    .map(field -> field.pairing().mask())
+                    .map(ColumnMask::beforeDigest)
+                    .orElse(digest.forms[i]);
+        }
+        return digest;
     }
 
     /** 128 bits of a hash. */

@@ -3,6 +3,7 @@ package io.rowferry.files.contract;
 import io.rowferry.testkit.contract.DirtyRowsContract;
 import io.rowferry.testkit.contract.DriftContract;
 import io.rowferry.testkit.contract.LeaksContract;
+import io.rowferry.testkit.contract.MasksContract;
 import io.rowferry.testkit.contract.ModesContract;
 import io.rowferry.testkit.contract.TargetContract;
 import io.rowferry.testkit.contract.TargetUnderTest;
@@ -19,6 +20,7 @@ class FilesContractIT {
                     DriftContract,
                     DirtyRowsContract,
                     WithheldColumnsContract,
+                    MasksContract,
                     LeaksContract,
                     ValuesContract {}
 

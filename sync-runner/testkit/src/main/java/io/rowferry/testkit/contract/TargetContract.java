@@ -8,6 +8,7 @@ public abstract class TargetContract extends WithTarget
                 DriftContract,
                 DirtyRowsContract,
                 WithheldColumnsContract,
+                MasksContract,
                 LeaksContract,
                 StateContract,
                 ValuesContract {}
