@@ -25,7 +25,7 @@ final class ParentTasks {
 
     static final ParentTasks NONE = new ParentTasks();
 
-    private final Map<Task, List<Task>> parents = new IdentityHashMap<>();
+    private final IdentityHashMap<Task, List<Task>> parents = new IdentityHashMap<>();
 
     private ParentTasks() {}
 
