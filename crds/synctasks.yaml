@@ -842,13 +842,20 @@ spec:
                         shared:
                           description: "Other tasks write to this table too, and all of them say so. An Upsert then needs key, and whatever deletes needs overwriteWhere."
                           type: boolean
+                        structure:
+                          description: "What a table that Rowferry creates gets. Columns (default): types, nullability and the primary key. Full: also the source's indexes, constraints, defaults, sequences, enums, domains and comments, and its foreign keys to tables of the same run. For PostgreSQL, MySQL and SQLite."
+                          enum:
+                          - Columns
+                          - Full
+                          type: string
                         table:
                           description: "The table to write. It may use variables, as in `shop_${table|lower}`. Default: the source's name."
                           type: string
                         triggers:
-                          description: "The target's triggers fire for the rows that a run writes. With Check (default), the rows are then read back, and a changed value fails the run. Trust accepts whatever the triggers do."
+                          description: "The target's triggers fire for the rows that a run writes. With Check (default), the rows are then read back, and a changed value fails the run. Trust accepts whatever the triggers do. With Disable they do not fire, while foreign keys are still checked: for SQLite, and for a table's owner in PostgreSQL."
                           enum:
                           - Check
+                          - Disable
                           - Trust
                           type: string
                       type: object

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowferry.api.run.NamedConnection;
 import io.rowferry.api.spec.ConnectionSpec;
-import io.rowferry.operator.Yaml;
+import io.rowferry.operator.ResourceYaml;
 import org.junit.jupiter.api.Test;
 
 class ConnectionFilesTest {
     @Test
     void theMaskKeyReachesThePodAsOneKeyOfItsSecret() {
         ConnectionSpec spec =
-                Yaml.read("type: sqlite, database: a, maskKey: {secretName: masks}", ConnectionSpec.class);
+                ResourceYaml.read("type: sqlite, database: a, maskKey: {secretName: masks}", ConnectionSpec.class);
         assertThat(ConnectionFiles.of(new NamedConnection("shop", spec), "source"))
                 .singleElement()
                 .satisfies(file -> {

@@ -23,7 +23,7 @@ final class RunUnits {
     /** The tasks come in the order that {@code after} asks for, and that order wins over the foreign keys. */
     static List<List<Task>> of(List<Task> tasks, Connector connector) {
         List<List<Task>> units = grouped(tasks);
-        Map<Task, Integer> unitOf = new IdentityHashMap<>();
+        IdentityHashMap<Task, Integer> unitOf = new IdentityHashMap<>();
         Map<After, List<Task>> named = new HashMap<>();
         for (int i = 0; i < units.size(); i++) {
             for (Task task : units.get(i)) {
