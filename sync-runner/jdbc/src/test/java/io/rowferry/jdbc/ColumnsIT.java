@@ -84,7 +84,10 @@ class ColumnsIT extends WithDatabases {
         sync.copies();
         assertThat(to.rows()).containsExactly("1|2|4");
         from.run("ALTER TABLE t DROP b");
-        sync.fails("ColumnMismatch", "new rows need a value for 'b'");
+        sync.copies();
+        assertThat(to.rows()).containsExactly("1|2|4");
+        Sync.of(from, database(engine, "CREATE TABLE t (id int PRIMARY KEY, b int NOT NULL)"), "Overwrite")
+                .fails("ColumnMismatch", "new rows need a value for 'b'");
     }
 
     @OnEachServer

@@ -133,6 +133,20 @@ class StructureIT extends WithDatabases {
         refuses(to, "INSERT INTO t (id, b, mail) VALUES (4, 0, '')", "constraint");
     }
 
+    @Test
+    void theRulesOfAMaskedColumnStayBehind() {
+        Database from = database(
+                Engine.POSTGRESQL,
+                "CREATE TABLE t (id int PRIMARY KEY, pin text UNIQUE DEFAULT 'hunter2' CHECK (pin <> 'x'))",
+                "CREATE INDEX by_pin ON t (pin)",
+                "INSERT INTO t VALUES (1, 'a'), (2, 'b')");
+        Database to = database(Engine.POSTGRESQL);
+        Sync sync = Sync.of(from, to, FULL).with("columns: {mask: [{name: pin, value: x}]}");
+        assertThat(sync.plan().toString()).doesNotContain("hunter");
+        sync.succeeds();
+        assertThat(indexes(to)).containsExactlyInAnyOrder("t_pkey", "by_pin");
+    }
+
     private Database postgresTypes() {
         return database(
                 Engine.POSTGRESQL,

@@ -89,6 +89,19 @@ public interface TableSink extends DataStore, RunLogWriter {
     /** Gives a column room for the source column's values and commits, if that changes no value and is allowed. */
     boolean widen(TableName table, Column column, Column source);
 
+    /** Whether this store can make any {@link TableChange}. If not, the next two methods are never called. */
+    default boolean canAlter() {
+        return false;
+    }
+
+    /** The SQL for a change; empty if this store has no way to make it. No transaction may be open. */
+    default Optional<String> sql(TableName table, TableChange change) {
+        return Optional.empty();
+    }
+
+    /** Makes a change for which there is SQL, and commits. Fails if that would change a value. */
+    default void alter(TableName table, TableChange change) {}
+
     /** Starts the one transaction of an attempt. */
     SinkTransaction begin();
 }

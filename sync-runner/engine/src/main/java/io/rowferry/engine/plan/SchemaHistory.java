@@ -23,8 +23,20 @@ public record SchemaHistory(
         List<String> types,
         boolean withheld,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> copied,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> masks) {
-    public static final SchemaHistory NONE = new SchemaHistory(List.of(), List.of(), false, Map.of(), null);
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> masks,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Definition definition) {
+    /**
+     * What a {@link Migration} compares the source with. It is kept only for a target that can follow one.
+     *
+     * @param key the source's primary key
+     * @param notNull the source's copied columns that could not be NULL
+     * @param mirrored the type of each column of the target that stands for the source's type
+     */
+    public record Definition(List<String> key, List<String> notNull, Map<String, String> mirrored) {
+        public static final Definition UNKNOWN = new Definition(List.of(), List.of(), Map.of());
+    }
+
+    public static final SchemaHistory NONE = new SchemaHistory(List.of(), List.of(), false, Map.of(), null, null);
 
     static SchemaHistory of(List<Column> columns, boolean withheld, CopiedColumns copied) {
         return new SchemaHistory(
@@ -32,7 +44,12 @@ public record SchemaHistory(
                 columns.stream().map(column -> column.type().declared()).toList(),
                 withheld,
                 copied.after(),
-                copied.masks().isEmpty() ? null : copied.masks());
+                copied.masks().isEmpty() ? null : copied.masks(),
+                null);
+    }
+
+    public SchemaHistory with(List<String> otherTypes, Definition otherDefinition) {
+        return new SchemaHistory(names, otherTypes, withheld, copied, masks, otherDefinition);
     }
 
     public Map<String, String> masksOrNone() {
@@ -45,7 +62,7 @@ public record SchemaHistory(
     }
 
     /** Where the state does not say, a task that withheld nothing is taken to have copied each column by its name. */
-    Map<String, String> copiedOrPresumed() {
+    public Map<String, String> copiedOrPresumed() {
         return copied != null
                 ? copied
                 : withheld ? Map.of() : names.stream().collect(toMap(name -> name, name -> name));

@@ -181,7 +181,7 @@ public final class Attempt {
                         failure.getMessage(),
                         null));
             }
-            return Optional.of(MissingParents.explain(failure, failed, open));
+            return Optional.of(MissingParents.explain(failed.explain(failure), failed, open));
         } catch (Failure stillDown) {
             return Optional.of(failure);
         }

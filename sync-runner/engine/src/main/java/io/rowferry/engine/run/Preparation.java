@@ -32,7 +32,7 @@ public final class Preparation {
                 return false;
             }
             CreateTablePlan creation = requireNonNull(
-                    SchemaAnalysis.of(start.task(), start.strategy(), source, target, null, SchemaHistory.NONE)
+                    SchemaAnalysis.of(start.task(), start.strategy(), source, target, null, SchemaHistory.NONE, false)
                             .layout()
                             .creation());
             target.ledger(task.targetName().schema()).prepare(false, false);

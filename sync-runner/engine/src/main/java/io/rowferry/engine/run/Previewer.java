@@ -54,6 +54,7 @@ final class Previewer {
             ddl = target.ddl(creation);
             target.leftOut(creation).forEach(part -> changes.add("leave out " + part));
         }
+        analysis.migration().changes().forEach(change -> changes.add(change.describe()));
         layout.added().forEach(pairing -> changes.add("add the column '" + pairing.target() + "'"));
         layout.widened().keySet().forEach(column -> changes.add("widen the column '" + column.name() + "'"));
         if (!analysis.foreseeable()) {

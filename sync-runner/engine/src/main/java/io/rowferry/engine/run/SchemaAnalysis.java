@@ -13,6 +13,7 @@ import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.increment.IncrementalStrategy;
 import io.rowferry.engine.increment.PreviousRunState;
+import io.rowferry.engine.plan.Migration;
 import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.plan.SchemaChanges;
 import io.rowferry.engine.plan.SchemaHistory;
@@ -36,16 +37,24 @@ record SchemaAnalysis(
         TableSink target,
         Table sourceTable,
         @Nullable Table targetTable,
-        SchemaChanges layout) {
+        SchemaChanges layout,
+        Migration migration) {
 
     static SchemaAnalysis of(
             ResolvedTask task,
             IncrementalStrategy strategy,
             TableSource source,
             TableSink target,
-            @Nullable Table targetTable,
-            SchemaHistory history) {
+            @Nullable Table present,
+            SchemaHistory history,
+            boolean refresh) {
         Table described = strategy.shape(task, source.describe(task.scan()));
+        // A file or a query that lacks a column has not been migrated.
+        boolean stored = described.form() != Table.Form.DERIVED && task.scan().files() == null;
+        Migration migration = present == null || !stored || present.form() != Table.Form.TABLE || !target.canAlter()
+                ? Migration.none(present)
+                : Migration.of(task, described, present, history, target, refresh);
+        Table targetTable = migration.table();
         boolean anew = targetTable == null || target.followsSource();
         TableName from = task.scan().table();
         if (from != null
@@ -70,7 +79,8 @@ record SchemaAnalysis(
                 target,
                 sourceTable,
                 targetTable,
-                anew && targetTable != null ? layout.anew(task, sourceTable) : layout);
+                anew && targetTable != null ? layout.anew(task, sourceTable) : layout,
+                migration);
     }
 
     /** This analysis, for a run that follows earlier ones. Fails if their rows do not suit the task as it is now. */
@@ -88,7 +98,13 @@ record SchemaAnalysis(
         return layout.exposed().isEmpty()
                 ? this
                 : new SchemaAnalysis(
-                        task, source, target, sourceTable, targetTable, withoutExposedValues(previousRun, refresh));
+                        task,
+                        source,
+                        target,
+                        sourceTable,
+                        targetTable,
+                        withoutExposedValues(previousRun, refresh),
+                        migration);
     }
 
     private SchemaChanges withoutExposedValues(PreviousRunState previousRun, boolean refresh) {
@@ -144,7 +160,13 @@ record SchemaAnalysis(
                         .anyMatch(column -> table.find(column.name()).isEmpty());
         return lacksColumns
                 ? new SchemaAnalysis(
-                        task, source, target, sourceTable, table, SchemaChanges.of(task, sourceTable, table, history))
+                        task,
+                        source,
+                        target,
+                        sourceTable,
+                        table,
+                        SchemaChanges.of(task, sourceTable, table, history),
+                        migration)
                 : this;
     }
 
@@ -153,7 +175,8 @@ record SchemaAnalysis(
         return Optional.ofNullable(targetTable)
                 .filter(table -> layout.creation() == null
                         && layout.added().isEmpty()
-                        && layout.widened().isEmpty());
+                        && layout.widened().isEmpty()
+                        && migration.changes().isEmpty());
     }
 
     /** Whether {@link #foresee} can know the table's columns, which it cannot from a user's statement. */

@@ -43,7 +43,8 @@ record TablePlan(RunState state, PreviousRunState previousRun, IncrementalStrate
         /** Empty if no file or record is waiting. */
         Optional<TablePlan> plan(TableSource source, TableSink target, boolean refresh) {
             return strategy.select(task, refresh).map(selected -> {
-                SchemaAnalysis analysis = SchemaAnalysis.of(selected, strategy, source, target, table, state.history())
+                SchemaAnalysis analysis = SchemaAnalysis.of(
+                                selected, strategy, source, target, table, state.history(), refresh)
                         .after(state.history(), previousRun, refresh);
                 previousRun.expectColumns(analysis.layout().addedColumns(task.readings()));
                 return new TablePlan(state, previousRun, strategy, analysis);

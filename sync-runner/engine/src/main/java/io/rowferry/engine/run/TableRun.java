@@ -16,6 +16,7 @@ import io.rowferry.engine.connector.StateStore;
 import io.rowferry.engine.connector.TableLoad;
 import io.rowferry.engine.connector.TableSink;
 import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.increment.Increment;
 import io.rowferry.engine.increment.TriggerStrategy;
 import io.rowferry.engine.plan.ReadScope;
@@ -40,6 +41,7 @@ final class TableRun implements AutoCloseable {
     private final Reporter reporter;
     private final StateStore ledger;
     private final FencingToken claim;
+    private final TargetMigrator migrator;
     private SchemaAnalysis analysis;
     private @Nullable CreateTablePlan creation;
     private @Nullable Increment increment;
@@ -57,8 +59,14 @@ final class TableRun implements AutoCloseable {
         analysis = plan.analysis();
         ledger = analysis.target().ledger(task.targetName().schema());
         claim = plan.state().nextClaim();
+        migrator = new TargetMigrator(analysis, plan.state().history());
         if (analysis.foreseeable()) {
-            TransferPlan foreseen = analysis.foresee(admission().concurrency());
+            TransferPlan foreseen;
+            try {
+                foreseen = analysis.foresee(admission().concurrency());
+            } catch (Failure failure) {
+                throw migrator.explain(failure);
+            }
             analysis.checkSql(foreseen);
             increment = plan.strategy().plan(task, foreseen, reporter.request().refreshes());
         }
@@ -70,6 +78,11 @@ final class TableRun implements AutoCloseable {
 
     SchemaAnalysis analysis() {
         return analysis;
+    }
+
+    /** Says, in a failure that it may cure, which change of the source the target has not followed. */
+    Failure explain(Failure failure) {
+        return migrator.explain(failure);
     }
 
     TableSink target() {
@@ -121,6 +134,7 @@ final class TableRun implements AutoCloseable {
                     target.describe(name).orElse(null), plan.state().history());
             creation = analysis.layout().creation();
         }
+        migrator.run(cancellation);
         List<Column> added = analysis.layout().addedColumns(task.readings());
         if (!added.isEmpty()) {
             cancellation.check();
@@ -190,7 +204,14 @@ final class TableRun implements AutoCloseable {
         Increment done = requireNonNull(increment);
         return new StateChange(
                 Stream.concat(
-                                plan.state().commit(claim, analysis.layout().history(), Instant.now()).stream(),
+                                plan
+                                        .state()
+                                        .commit(
+                                                claim,
+                                                migrator.remember(
+                                                        analysis.layout().history(), requireNonNull(transfer)),
+                                                Instant.now())
+                                        .stream(),
                                 done.entries(claim.epoch(), totals.written()))
                         .iterator(),
                 reporter.record(task, reporter.succeeded(totals, done)),

@@ -80,7 +80,8 @@ public record Verification(long sourceRows, long targetRows, long missing, long 
                 .orElseThrow(() -> new Failure(
                         Reason.TARGET_MISSING,
                         "The target table " + task.targetName() + " does not exist. Run the task first."));
-        SchemaAnalysis analysis = SchemaAnalysis.of(task, start.strategy(), source, target, table, SchemaHistory.NONE);
+        SchemaAnalysis analysis =
+                SchemaAnalysis.of(task, start.strategy(), source, target, table, SchemaHistory.NONE, false);
         if (!analysis.layout().added().isEmpty()) {
             throw new Failure(
                     Reason.DIFFERENT,

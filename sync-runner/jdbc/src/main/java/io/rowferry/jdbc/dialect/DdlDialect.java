@@ -32,6 +32,11 @@ public interface DdlDialect {
 
     String createSchema(String schema);
 
+    /** Empty for a database whose tables only gain columns and widen them. */
+    default Optional<AlterDialect> alterations() {
+        return Optional.empty();
+    }
+
     /** Empty for a database whose indexes, constraints and defaults are neither read nor created. */
     default Optional<StructureDialect> structures() {
         return Optional.empty();

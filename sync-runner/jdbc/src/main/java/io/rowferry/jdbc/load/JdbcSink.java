@@ -9,6 +9,7 @@ import io.rowferry.engine.connector.CreateTablePlan;
 import io.rowferry.engine.connector.RunLogEntry;
 import io.rowferry.engine.connector.SinkTransaction;
 import io.rowferry.engine.connector.StateStore;
+import io.rowferry.engine.connector.TableChange;
 import io.rowferry.engine.connector.TableSink;
 import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.connector.WritePlan;
@@ -17,6 +18,7 @@ import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Table;
+import io.rowferry.jdbc.dialect.AlterDialect;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.JdbcStore;
 import io.rowferry.jdbc.dialect.Pool;
@@ -165,6 +167,25 @@ public final class JdbcSink extends JdbcStore implements TableSink {
                     failure.getMessage());
             return false;
         }
+    }
+
+    @Override
+    public boolean canAlter() {
+        return dialect.definitions().alterations().isPresent();
+    }
+
+    @Override
+    public Optional<String> sql(TableName table, TableChange change) {
+        return dialect.definitions().alterations().flatMap(alterations -> alterations.sql(pool.main(), table, change));
+    }
+
+    @Override
+    public void alter(TableName table, TableChange change) {
+        AlterDialect alterations = dialect.definitions().alterations().orElseThrow();
+        if (change instanceof TableChange.Retype retype && !alterations.keepsValues(pool.main(), table, retype)) {
+            throw new Failure(Reason.COLUMN_MISMATCH, "that would change values which the column holds.");
+        }
+        sql(table, change).ifPresent(sql -> alterations.run(pool.main(), table, change, sql));
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
+import io.rowferry.jdbc.dialect.AlterDialect;
 import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.StructureDialect;
@@ -133,29 +134,26 @@ final class MysqlDdl implements DdlDialect {
     }
 
     @Override
+    public Optional<AlterDialect> alterations() {
+        return Optional.of(new MysqlAlterations());
+    }
+
+    @Override
     public String createSchema(String schema) {
         return "CREATE DATABASE IF NOT EXISTS " + SYNTAX.name(schema) + " CHARACTER SET utf8mb4";
     }
 
-    /** MODIFY forgets whatever it does not repeat, so the column's own line is taken from SHOW CREATE TABLE. */
     @Override
     public Optional<String> retype(Session session, TableName table, Column column, Column source) {
         String name = SYNTAX.name(column.name());
-        String start = name + " " + column.type().declared();
         String wider = source.type().engine().equals(MysqlDialect.ENGINE)
                 ? source.type().declared()
                 : MysqlTypes.declare(source.type());
         if (!MysqlTypes.read(wider).covers(column.type())) {
             return Optional.empty();
         }
-        return session.query("SHOW CREATE TABLE " + SYNTAX.name(table), row -> row.getString(2))
-                .get(0)
-                .lines()
-                .map(line -> line.strip().replaceFirst(",$", ""))
-                .filter(line -> line.startsWith(start))
-                .findFirst()
-                .map(line -> "ALTER TABLE " + SYNTAX.name(table) + " MODIFY " + name + " " + wider
-                        + line.substring(start.length()));
+        return MysqlAlterations.attributes(session, table, column)
+                .map(rest -> "ALTER TABLE " + SYNTAX.name(table) + " MODIFY " + name + " " + wider + rest);
     }
 
     @Override

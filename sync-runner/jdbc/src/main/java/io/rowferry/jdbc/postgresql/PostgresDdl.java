@@ -4,6 +4,7 @@ import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Trait;
+import io.rowferry.jdbc.dialect.AlterDialect;
 import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.StructureDialect;
@@ -52,6 +53,11 @@ final class PostgresDdl implements DdlDialect {
     @Override
     public Optional<TriggerSwitch> triggerSwitch() {
         return Optional.of(new PostgresTriggerSwitch());
+    }
+
+    @Override
+    public Optional<AlterDialect> alterations() {
+        return Optional.of(new PostgresAlterations());
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.failure.Reason;
 import io.rowferry.engine.table.Column;
+import io.rowferry.jdbc.dialect.AlterDialect;
 import io.rowferry.jdbc.dialect.DdlDialect;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.StructureDialect;
@@ -34,6 +35,11 @@ final class SqliteDdl implements DdlDialect {
     @Override
     public Optional<TriggerSwitch> triggerSwitch() {
         return Optional.of(new SqliteTriggerSwitch());
+    }
+
+    @Override
+    public Optional<AlterDialect> alterations() {
+        return Optional.of(new SqliteAlterations());
     }
 
     @Override

@@ -40,7 +40,7 @@ final class SqliteStructure implements StructureDialect {
                 neverReuses ? List.of("AUTOINCREMENT's record of the ids of deleted rows") : List.of());
     }
 
-    private static List<Token> statement(Session session, String name) {
+    static List<Token> statement(Session session, String name) {
         return Token.split(
                 SqliteDialect.ENGINE,
                 String.join(
