@@ -34,6 +34,9 @@ final class ApiReference {
                     "\n## %s\n\n%s\n".formatted(kind, root.path("description").asText()));
             JsonNode spec = root.at("/properties/spec").deepCopy();
             if (kind.equals("SyncTask")) {
+                page.append(
+                        "\nThe task of a batch with `grouping: Together` also has that [batch's](#batchsynctask) `select` and `mappings`.\n");
+                ((ObjectNode) spec.path("properties")).remove(List.of("select", "mappings"));
                 task = spec;
             } else if (kind.equals("BatchSyncTask")) {
                 page.append(
