@@ -14,30 +14,34 @@ import org.jspecify.annotations.Nullable;
 
 /** A store to write to. */
 public interface TableSink extends DataStore, RunLogWriter {
-    /** Tells the store which task it serves, before anything is asked of it. Returns the name of its target there. */
+    /**
+     * Tells the sink which task it serves, and returns the name of that task's target. The engine calls it before it
+     * asks anything about that target.
+     */
     default TableName assign(TaskSpec task, Variables variables) {
         return new TableName(requireNonNullElse(variables.targetSchema(), defaultSchema()), variables.targetTable());
     }
 
     /**
-     * For a store that commits one table at a time: another on the same connection, to be assigned another table. It is
-     * not closed by itself. Empty if this store takes many tables in one transaction.
+     * If this store commits one table at a time, returns another sink on the same connection, to which another table
+     * can be assigned. The caller does not close that sink. The result is empty if this store takes many tables in one
+     * transaction.
      */
     default Optional<TableSink> forAnotherTable() {
         return Optional.empty();
     }
 
-    /** The tables to which this one's foreign keys refer, by the keys' names. */
+    /** Returns the tables to which this table's foreign keys refer, by the names of those keys. */
     default Map<String, TableName> parents(TableName table) {
         return Map.of();
     }
 
-    /** Whether each run lays the table out anew, as its source is then. */
+    /** Returns true if each run writes the source's current columns, as for files, and so never alters a table. */
     default boolean followsSource() {
         return false;
     }
 
-    /** How this connection, opened as a source, reads the rows that the task has written. */
+    /** Returns the scan with which this connection, opened as a source, reads the rows that the task has written. */
     default Scan written(TableName table, @Nullable String scope) {
         return new Scan(
                 table,
@@ -51,13 +55,16 @@ public interface TableSink extends DataStore, RunLogWriter {
 
     Optional<Table> describe(TableName table);
 
-    /** Whether a table that exists has no row that meets the condition, or none at all if that is null. No load may be open. */
+    /**
+     * Returns true if no row of the table meets the scope. A null scope matches every row. The table must exist, and no
+     * load may be open.
+     */
     boolean isEmpty(TableName table, @Nullable String scope);
 
-    /** Whether the source reads this very database, under whatever name. */
+    /** Returns true if the source reads this very database, even under another host name. */
     boolean isSameDatabase(TableSource source);
 
-    /** Whether two table names that differ in case alone are one table. */
+    /** Returns true if two names that differ only in case mean the same table. */
     boolean ignoresCase();
 
     /** The SQL that creates the table. */
@@ -71,22 +78,31 @@ public interface TableSink extends DataStore, RunLogWriter {
     /** Creates the types and sequences that a new table's structure shares with other tables, and commits. */
     default void createSharedObjects(CreateTablePlan creation) {}
 
-    /** How the rows would be written, for people. Fails if that could not be all or nothing. */
+    /** Describes for {@code plan} how the rows would be written. Fails if that could not be all or nothing. */
     String explain(WritePlan plan);
 
     /** Fails if the login is known to lack a privilege that the write needs. */
     default void checkPrivileges(WritePlan plan) {}
 
-    /** The state of the tasks that write to this schema. */
+    /** Returns the state store of the tasks that write to this schema. */
     StateStore ledger(String schema);
 
-    /** Creates the table, and its schema, unless it exists, and commits. A store that has no empty tables does nothing. */
+    /**
+     * Creates the table and its schema if they are missing, and commits. A store that cannot hold an empty table does
+     * nothing.
+     */
     default void create(CreateTablePlan creation) {}
 
-    /** Adds nullable columns and commits. Gives up rather than keep readers waiting. */
+    /**
+     * Adds nullable columns, and commits. If it has to wait for a lock, it soon gives up, so that readers do not queue
+     * behind it.
+     */
     void addColumns(TableName table, List<Column> columns);
 
-    /** Gives a column room for the source column's values and commits, if that changes no value and is allowed. */
+    /**
+     * Widens a column so that it holds the source column's values, and commits. Returns false if the store does not
+     * allow that, or if it would change a value.
+     */
     boolean widen(TableName table, Column column, Column source);
 
     /** Whether this store can make any {@link TableChange}. If not, the next two methods are never called. */
