@@ -27,13 +27,20 @@ class RecipesIT extends WithDatabases {
 
     private static String connection(String name, Database database) {
         return HEAD + "SyncConnection\nmetadata: {name: " + name + "}\nspec: "
-                + database.spec.deepCopy().set("credentials", database.spec.objectNode().put("secretName", "login")) + "\n";
+                + database.spec
+                        .deepCopy()
+                        .set("credentials", database.spec.objectNode().put("secretName", "login")) + "\n";
     }
 
     private void run(String manifests) throws IOException {
-        Path file = Files.writeString(folder.resolve("recipe.yaml"), manifests + "---\napiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {username: '" + Database.USER + "', password: '" + Database.PASSWORD + "'}\n");
+        Path file = Files.writeString(
+                folder.resolve("recipe.yaml"),
+                manifests + "---\napiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {username: '"
+                        + Database.USER + "', password: '" + Database.PASSWORD + "'}\n");
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        int status = Main.execute(new PrintStream(out, true, UTF_8), new Shutdown(), new String[] {"run", "-o", "json", "-f", file.toString()});
+        int status = Main.execute(new PrintStream(out, true, UTF_8), new Shutdown(), new String[] {
+            "run", "-o", "json", "-f", file.toString()
+        });
         assertThat(status).as(out.toString(UTF_8)).isZero();
     }
 
@@ -46,14 +53,21 @@ class RecipesIT extends WithDatabases {
                 "INSERT INTO customers VALUES (1, 'a@example.com'), (2, 'b@example.com')",
                 "INSERT INTO orders VALUES (1, 1, 'paid'), (2, 2, 'paid')");
         Database to = database(Engine.POSTGRESQL);
-        String manifests = connection("legacy", from) + connection("warehouse", to) + batchNamed("move").replace("schema: app", "schema: " + to.schema);
+        String manifests = connection("legacy", from)
+                + connection("warehouse", to)
+                + batchNamed("move").replace("schema: app", "schema: " + to.schema);
         run(manifests);
-        from.run("DELETE FROM orders WHERE id = 1", "DELETE FROM customers WHERE id = 1", "INSERT INTO orders VALUES (3, 2, 'sent')");
+        from.run(
+                "DELETE FROM orders WHERE id = 1",
+                "DELETE FROM customers WHERE id = 1",
+                "INSERT INTO orders VALUES (3, 2, 'sent')");
         run(manifests);
 
         to.run("INSERT INTO orders (customer) VALUES (2)");
         assertThat(to.rows("SELECT * FROM orders ORDER BY id")).containsExactly("2|2|paid", "3|2|sent", "4|2|new");
-        assertThatThrownBy(() -> to.run("INSERT INTO orders (customer) VALUES (1)")).hasMessageContaining("foreign key");
-        assertThatThrownBy(() -> to.run("INSERT INTO customers (email) VALUES ('b@example.com')")).hasMessageContaining("unique");
+        assertThatThrownBy(() -> to.run("INSERT INTO orders (customer) VALUES (1)"))
+                .hasMessageContaining("foreign key");
+        assertThatThrownBy(() -> to.run("INSERT INTO customers (email) VALUES ('b@example.com')"))
+                .hasMessageContaining("unique");
     }
 }

@@ -93,6 +93,13 @@ final class PostgresConnectionFactory implements ConnectionFactory {
         if (server != null && state.matches("2[23]...|P0001|54000")) {
             return refusal(state, server, error);
         }
+        if (server != null && String.valueOf(server.getHint()).contains("max_locks_per_transaction")) {
+            return new Failure(
+                    Reason.SERVER_ERROR,
+                    "PostgreSQL has no room for more locks. A run holds about seven for each of its tables until it commits. Nothing was changed. Raise the server's max_locks_per_transaction, or split the batch.",
+                    words,
+                    error);
+        }
         Reason reason = reason(state, words);
         if (reason == null) {
             return Errors.unquotable(Reason.SERVER_ERROR, "SQLSTATE " + state, error);

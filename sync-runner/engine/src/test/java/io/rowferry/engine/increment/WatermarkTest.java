@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Weeks of runs against a made-up source, whose transactions may last for days. */
-class FrontierTest {
+class WatermarkTest {
     private static final long RUN_EVERY = Duration.ofMinutes(20).toSeconds();
 
     private record Row(long position, String transaction, long commitsAt) {}
