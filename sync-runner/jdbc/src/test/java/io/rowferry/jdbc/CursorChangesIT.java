@@ -100,7 +100,7 @@ class CursorChangesIT extends WithCursors {
                 .with("incremental: {" + way + "}, variables: {by: '2'}");
         sync.copies();
         sync.with("columns: {map: [{from: v, to: w}]}").copies();
-        Sync scaled = sync.with("columns: {map: [{expression: 'v * ${by}', to: v}]}");
+        Sync scaled = sync.with("columns: {map: [{from: v, to: w}, {expression: 'v * ${by}', to: v}]}");
         scaled.copies();
         assertThat(scaled.copies().rowsWritten()).isZero();
         scaled.with("variables: {by: '10'}").copies();
