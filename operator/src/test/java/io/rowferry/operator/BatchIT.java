@@ -1,5 +1,6 @@
 package io.rowferry.operator;
 
+import io.rowferry.api.status.ConnectionStatus;
 import static io.rowferry.operator.Sandbox.eventually;
 import static io.rowferry.operator.Sandbox.forAWhile;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -104,6 +105,16 @@ class BatchIT {
                 .containsExactly(new BatchStatus.Failure("DirtyRows", 1, List.of("shop-items: A row is dirty.")));
         box.readyBatch("shop", 2);
         eventually(() -> assertThat(box.names(Job.class)).hasSize(2));
+        // A connection's status follows its runs only at the next sample.
+        for (String name : List.of("shop", "warehouse")) {
+            eventually(() -> {
+                ConnectionStatus connection =
+                        box.get(SyncConnection.class, name).getStatus();
+                assertThat(connection.permits().inUse()).isZero();
+                assertThat(connection.conditions())
+                        .anyMatch(it -> it.type().equals("Connected") && it.status().equals("True"));
+            });
+        }
 
         box.stop();
         box.start();

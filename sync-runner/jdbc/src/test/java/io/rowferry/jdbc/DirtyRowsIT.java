@@ -72,7 +72,7 @@ class DirtyRowsIT extends WithDatabases {
                 "INSERT INTO parent VALUES (1)",
                 "CREATE TABLE t (id int PRIMARY KEY REFERENCES parent DEFERRABLE INITIALLY DEFERRED)");
         Sync sync = Sync.of(from, to, "Upsert");
-        sync.fails("DirtyRows", "at the commit", "t_id_fkey", to.schema + ".t");
+        sync.fails("ParentMissing", "t_id_fkey", to.schema + ".t", to.schema + ".parent");
         Sync tolerant = sync.with("channel: {dirtyRows: {max: 1}}");
         assertThat(tolerant.succeeds().rowsRejected()).isEqualTo(1);
         assertThat(to.rows()).containsExactly("1");
