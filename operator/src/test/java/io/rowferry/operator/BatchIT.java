@@ -1,6 +1,5 @@
 package io.rowferry.operator;
 
-import io.rowferry.api.status.ConnectionStatus;
 import static io.rowferry.operator.Sandbox.eventually;
 import static io.rowferry.operator.Sandbox.forAWhile;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,6 +17,7 @@ import io.rowferry.api.resource.SyncConnection;
 import io.rowferry.api.resource.SyncTask;
 import io.rowferry.api.spec.Target;
 import io.rowferry.api.status.BatchStatus;
+import io.rowferry.api.status.ConnectionStatus;
 import io.rowferry.api.status.TaskState;
 import io.rowferry.operator.cluster.Conditions;
 import io.rowferry.operator.pods.OperatorMetadata;
@@ -112,7 +112,8 @@ class BatchIT {
                         box.get(SyncConnection.class, name).getStatus();
                 assertThat(connection.permits().inUse()).isZero();
                 assertThat(connection.conditions())
-                        .anyMatch(it -> it.type().equals("Connected") && it.status().equals("True"));
+                        .anyMatch(it ->
+                                it.type().equals("Connected") && it.status().equals("True"));
             });
         }
 

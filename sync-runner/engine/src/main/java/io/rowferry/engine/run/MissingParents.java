@@ -36,6 +36,7 @@ final class MissingParents {
                 Reason.PARENT_MISSING,
                 task.scan() + " into " + task.targetName() + ": a row refers to a row that "
                         + parents.stream().map(TableName::toString).collect(joining(" or "))
-                        + " does not have yet, so " + refusal.cause() + ". Nothing was changed. A retry succeeds once that table is synced. To sync linked tables in one transaction, put them in a batch with grouping: Together.");
+                        + " does not have yet, so " + refusal.cause()
+                        + ". Nothing was changed. A retry succeeds once that table is synced. To sync linked tables in one transaction, put them in a batch with grouping: Together.");
     }
 }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Indices, aliases and data streams as tables. */
 public final class IndexSource implements TableSource {
@@ -148,7 +149,38 @@ public final class IndexSource implements TableSource {
 
     @Override
     public ReadSession snapshot(List<ReadPlan> plans) {
-        return this::scan;
+        // Indices share no snapshot, and a scroll expires while it waits. So of several, each opens when its turn
+        // comes.
+        return plans.size() == 1 ? new OpenedSession(plans.get(0)) : this::scan;
+    }
+
+    /** A session whose one scan is opened at once, so that later writes are not part of it. */
+    private final class OpenedSession implements ReadSession {
+        private final ReadPlan planned;
+        private @Nullable SplitSource waiting;
+
+        OpenedSession(ReadPlan planned) {
+            this.planned = planned;
+            waiting = IndexSource.this.scan(planned);
+        }
+
+        @Override
+        public SplitSource scan(ReadPlan plan) {
+            SplitSource opened = waiting;
+            if (opened == null || !plan.equals(planned)) {
+                return IndexSource.this.scan(plan);
+            }
+            waiting = null;
+            return opened;
+        }
+
+        @Override
+        public void close() {
+            if (waiting != null) {
+                waiting.close();
+                waiting = null;
+            }
+        }
     }
 
     private SplitSource scan(ReadPlan plan) {
