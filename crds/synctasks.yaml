@@ -1110,9 +1110,6 @@ spec:
                 type: object
                 required:
                 - connection
-                x-kubernetes-validations:
-                - rule: "(has(self.table) ? 1 : 0) + (has(self.query) ? 1 : 0) + (has(self.path) ? 1 : 0) == 1"
-                  message: "give exactly one of table, query, path"
               suspend:
                 description: "While true, no run starts, and slots are skipped unless the task is Ordered. A run that has started goes on."
                 type: boolean
@@ -1306,6 +1303,9 @@ spec:
             required:
             - source
             - target
+            x-kubernetes-validations:
+            - rule: "has(self.select) || has(self.mappings) || (has(self.source.table) ? 1 : 0) + (has(self.source.query) ? 1 : 0) + (has(self.source.path) ? 1 : 0) == 1"
+              message: "in source, give exactly one of table, query, path"
           status:
             properties:
               completeSlots:

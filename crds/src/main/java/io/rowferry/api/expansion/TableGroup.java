@@ -58,6 +58,11 @@ public final class TableGroup {
                         end + ".connection is missing. With grouping: Together, all the tables share one."));
             }
         }
+        if (whole.at("/target/mode").isMissingNode()) {
+            problems.add(
+                    Problem.invalid(
+                            "target.mode is missing. With grouping: Together, give one on the batch; a mapping may still have its own."));
+        }
         JsonNode mappings = whole.path("mappings");
         for (int i = 0; i < mappings.size(); i++) {
             for (String field : OF_THE_RUN) {

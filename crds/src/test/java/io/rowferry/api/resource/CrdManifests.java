@@ -92,7 +92,11 @@ final class CrdManifests {
             require(spec, "source", "target");
             require(field(spec, "source"), "connection");
             require(field(spec, "target"), "connection", "mode");
-            exactlyOne(field(spec, "source"), "table", "query", "path");
+            rule(
+                    spec,
+                    "has(self.select) || has(self.mappings) || " + count("source.table", "source.query", "source.path")
+                            + " == 1",
+                    "in source, give exactly one of table, query, path");
         } else {
             rule(spec, "has(self.select) || has(self.mappings)", "give select, mappings or both");
             field(spec, "mappings").put("maxItems", Expansion.MAX_MAPPINGS);
