@@ -20,6 +20,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -80,8 +81,14 @@ final class Bucket {
         s3 = builder.build();
     }
 
-    boolean isCos() {
-        return endpoint.spec().type() == ConnectionType.COS;
+    /** The header that keeps a request from replacing an object. Tencent's COS and Alibaba's OSS each have their own. */
+    static Map.Entry<String, String> noOverwrite(ConnectionSpec spec) {
+        if (spec.type() == ConnectionType.COS) {
+            return Map.entry("x-cos-forbid-overwrite", "true");
+        }
+        return requireNonNullElse(spec.endpoint(), "").matches("(?i)https?://[^/]+\\.aliyuncs\\.com(:\\d+)?/?")
+                ? Map.entry("x-oss-forbid-overwrite", "true")
+                : Map.entry("If-None-Match", "*");
     }
 
     <T> T call(String path, Supplier<T> request) throws IOException {

@@ -29,10 +29,12 @@ final class S3Store implements FileStore {
     private static final String WRITER = "rowferry-writer";
 
     private final Bucket bucket;
+    private final Map.Entry<String, String> noOverwrite;
     private int writers = 1;
 
     private S3Store(Endpoint endpoint) {
         bucket = new Bucket(endpoint);
+        noOverwrite = Bucket.noOverwrite(endpoint.spec());
     }
 
     static FileStore open(Endpoint endpoint) {
@@ -183,18 +185,12 @@ final class S3Store implements FileStore {
             bucket.call(
                     path,
                     () -> bucket.s3.putObject(
-                            put -> {
-                                put.bucket(bucket.name)
-                                        .key(bucket.prefix + path)
-                                        .contentMD5(Bucket.md5(content, content.length))
-                                        .metadata(Map.of(WRITER, writer));
-                                if (bucket.isCos()) {
-                                    put.overrideConfiguration(
-                                            request -> request.putHeader("x-cos-forbid-overwrite", "true"));
-                                } else {
-                                    put.ifNoneMatch("*");
-                                }
-                            },
+                            put -> put.bucket(bucket.name)
+                                    .key(bucket.prefix + path)
+                                    .contentMD5(Bucket.md5(content, content.length))
+                                    .metadata(Map.of(WRITER, writer))
+                                    .overrideConfiguration(
+                                            request -> request.putHeader(noOverwrite.getKey(), noOverwrite.getValue())),
                             Bucket.body(content, content.length)));
             return true;
         } catch (FileAlreadyExistsException e) {
