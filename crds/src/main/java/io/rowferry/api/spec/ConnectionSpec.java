@@ -186,7 +186,7 @@ public record ConnectionSpec(
         if (type != null && type.holdsDocuments()) {
             return type.word();
         }
-        String chosen = propertiesOrDefault().get("currentSchema");
+        String chosen = propertiesOrDefault().get(type == ConnectionType.TRINO ? "schema" : "currentSchema");
         return chosen == null
                 ? Databases.schema(type, requireNonNullElse(database, ""))
                 : chosen.split(",", -1)[0].strip();

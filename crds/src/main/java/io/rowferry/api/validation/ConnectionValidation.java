@@ -58,6 +58,7 @@ public final class ConnectionValidation {
                 !spec.holdsFiles()
                         && !spec.holdsDocuments()
                         && spec.type() != ConnectionType.JDBC
+                        && spec.type() != ConnectionType.HANA
                         && !spec.isLake()
                         && (spec.database() == null || spec.database().isBlank()),
                 "database is missing. Give the database's name, or for sqlite the file's path.");

@@ -26,6 +26,9 @@ final class DatabasePlugin {
     private static final Pattern DATE_FORMAT =
             Pattern.compile("(?i)alter\\s+session\\s+set\\s+nls_(date|time\\w*)_format\\s*=\\s*'[^']*'\\s*;?");
 
+    private static final Pattern TIME_ZONE = Pattern.compile(
+            "(?i)(?:alter\\s+session\\s+set|set(?:\\s+session)?)\\s+time[_ ]?zone\\s*(?:=|to)?\\s*'([^']+)'\\s*;?");
+
     /** A statement that only names a table and its columns. */
     private static final Pattern WITHOUT_EXPRESSIONS = Pattern.compile(
             "(?i)(select\\s(?!.*\\bcase\\b)[\\w\\s,.*\"]+\\sfrom|delete(\\s+from)?|truncate\\s+table)\\s+[\\w.\"@]+\\s*;?",
@@ -108,6 +111,19 @@ final class DatabasePlugin {
         return job.parameters().resolve(holder.path("jdbcUrl"), url);
     }
 
+    /** Gives the time zone that a plug-in's session sets to the connections of the job's other end, unless they have one. */
+    static void passOnSessionZone(JobSection settings, List<TaskSide> others) {
+        for (String statement : settings.texts("session")) {
+            Matcher zone = TIME_ZONE.matcher(statement);
+            others.stream()
+                    .map(TaskSide::connection)
+                    .filter(other -> !other.equals(ImportedConnection.UNKNOWN)
+                            && !other.spec().has("timeZone"))
+                    .filter(other -> zone.matches())
+                    .forEach(other -> other.spec().put("timeZone", JdbcOptions.zone(zone.group(1))));
+        }
+    }
+
     /** Leaves out the statements of {@code session} that change no value, and refuses the others. {@code sql} runs in that session. */
     void checkSession(List<String> sql) {
         for (String statement : settings.texts("session")) {
@@ -115,9 +131,14 @@ final class DatabasePlugin {
                 job.note("IDENTITY_INSERT is left out of the session: Rowferry turns it on for the target itself.");
                 continue;
             }
-            if (DATE_FORMAT.matcher(statement).matches()
-                    && sql.stream()
-                            .allMatch(text -> WITHOUT_EXPRESSIONS.matcher(text).matches())) {
+            boolean plain = sql.stream()
+                    .allMatch(text -> WITHOUT_EXPRESSIONS.matcher(text).matches());
+            if (plain && TIME_ZONE.matcher(statement).matches()) {
+                job.note(
+                        "The session's time zone says how this database's instants meet the other side's wall times, so it became the other connection's timeZone. The session itself runs in UTC: check that no view, default or trigger relies on its zone.");
+                continue;
+            }
+            if (plain && DATE_FORMAT.matcher(statement).matches()) {
                 job.note(
                         "The session's format for dates is left out, since the job's SQL turns no date into text or back. Check that no view or trigger relies on it.");
                 continue;

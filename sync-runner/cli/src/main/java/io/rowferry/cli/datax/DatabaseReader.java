@@ -59,10 +59,12 @@ final class DatabaseReader {
     private final Optional<String> where;
     private final Optional<String> splitKey;
     private final Optional<Integer> fetchSize;
+    private final ReaderTransformers transformers;
     private final List<Select> selects = new ArrayList<>();
 
-    DatabaseReader(String name, JobSection settings) {
+    DatabaseReader(String name, JobSection settings, ReaderTransformers transformers) {
         this.settings = settings;
+        this.transformers = transformers;
         job = settings.job();
         columns = settings.texts("column").stream()
                 .flatMap(item -> items(item).stream())
@@ -148,18 +150,19 @@ final class DatabaseReader {
     /**
      * Returns a side for each table or query if the writer has as many tables, and otherwise one for each database.
      *
-     * @param named whether the writer names its columns, so that each can be mapped
+     * @param written how many columns the writer names, or 0 if it takes all
      */
-    List<TaskSide> sides(int targets, boolean named) {
+    List<TaskSide> sides(int targets, int written) {
         Collection<List<Select>> groups = targets > 1
                 ? selects.stream().map(List::of).toList()
                 : selects.stream()
                         .collect(groupingBy(Select::connection, LinkedHashMap::new, Collectors.toList()))
                         .values();
-        return groups.stream().map(group -> side(group, named)).toList();
+        return groups.stream().map(group -> side(group, written)).toList();
     }
 
-    private TaskSide side(List<Select> group, boolean named) {
+    private TaskSide side(List<Select> group, int written) {
+        boolean named = written > 0;
         Select first = group.get(0);
         ImportedConnection connection = first.connection();
         ObjectNode fields = Json.MAPPER.createObjectNode();
@@ -175,8 +178,10 @@ final class DatabaseReader {
                 && !table.isEmpty()
                 && !bounded
                 && !laterClause
-                && (all || named)
+                && (all ? transformers.isEmpty() : named)
                 && entries.stream().noneMatch(JsonNode::isEmpty);
+        // A query with transformers returns its columns under other names.
+        boolean renamed = !asTable && !transformers.isEmpty();
         if (asTable) {
             if (table.size() == 2) {
                 source.put("schema", table.get(0));
@@ -195,6 +200,7 @@ final class DatabaseReader {
         splitKey.filter(key -> first.table() != null).ifPresent(key -> {
             if (bounded
                     || laterClause
+                    || renamed
                     || !key.matches(NAME)
                     || key.equalsIgnoreCase("rowid")
                     || !(asTable || all || columns.contains(key))) {
@@ -210,7 +216,7 @@ final class DatabaseReader {
         fetchSize.ifPresent(size -> source.put("fetchSize", size));
         if (bounded) {
             cursor(first.query())
-                    .filter(name -> followsCursors(connection))
+                    .filter(name -> !renamed && followsCursors(connection))
                     .ifPresent(name -> fields.withObjectProperty("incremental").put("cursor", connection.name(name)));
             job.parameters()
                     .given(Source.LAST_TIME)
@@ -220,7 +226,11 @@ final class DatabaseReader {
                             () -> job.note(
                                     "The first run starts at the beginning. To carry on where DataX stopped, set incremental.initialValue, or import with -DlastTime=VALUE."));
         }
-        return new TaskSide(connection, fields, asTable ? entries : List.of());
+        if (asTable) {
+            return transformers.inTable(new TaskSide(connection, fields, entries), columns);
+        }
+        boolean listed = first.table() != null && !all && columns.stream().noneMatch(column -> column.endsWith("*"));
+        return transformers.aroundQuery(new TaskSide(connection, fields, List.of()), listed ? columns.size() : written);
     }
 
     /** A cursor needs a snapshot. In a database without one, the query's bounds alone make the task incremental. */

@@ -69,7 +69,7 @@ final class FileLocation {
         ObjectNode spec = TaskSide.entry("type", "s3")
                 .put("endpoint", "https://" + endpoint.orElse("").replaceFirst("^https?://", ""))
                 .put("root", bucket.orElse(""));
-        job.note("OSS is read through its S3 interface, over https. Rowferry has not been tested against it.");
+        job.note("OSS is reached through its S3 interface, over https. Rowferry has not been tested against it.");
         ImportedConnection connection =
                 ImportedConnection.of(spec, settings.secret("accessId"), settings.secret("accessKey"));
         return endpoint.isEmpty() || bucket.isEmpty() ? ImportedConnection.UNKNOWN : connection;

@@ -20,6 +20,8 @@ final class FilePlugin {
             "commitSize",
             "maxFileSize",
             "createPath",
+            "writeSingleObject",
+            "blockSizeInMB",
             "balanceThreshold",
             "orcFileEmptySize",
             "skipEmptyOrcFile",
@@ -167,15 +169,18 @@ final class FilePlugin {
             format.json().put("header", !names.isEmpty());
         }
         String suffix = settings.text("suffix").orElseGet(this::compressionSuffix);
-        target.put(
-                "fileName",
-                job.parameters()
-                        .pathTemplate(
-                                settings.require("fileName").text("fileName").orElse("unknown") + suffix));
+        // The writer for OSS has the folder and the file's name in one key.
+        Optional<String> object = name.startsWith("oss") && !settings.has("fileName")
+                ? settings.require("object").text("object").or(() -> Optional.of("unknown"))
+                : Optional.empty();
+        String fileName = object.map(FilePaths::name)
+                .orElseGet(() -> settings.require("fileName").text("fileName").orElse("unknown"));
+        target.put("fileName", job.parameters().pathTemplate(fileName + suffix));
         job.note(
-                "The file has the job's fileName with no random ending, and DataX's own files stay. Remove them before the first run.");
-        ImportedConnection connection =
-                location.locate(path(settings.require("path").text("path").orElse("/unknown")), false, target);
+                "The file has the job's name for it with no random ending, and DataX's own files stay. Remove them before the first run.");
+        String folder = object.map(FilePaths::folder)
+                .orElseGet(() -> settings.require("path").text("path").orElse("/unknown"));
+        ImportedConnection connection = location.locate(path(folder), false, target);
         target.set("format", format.json());
         settings.finish(TUNING);
         return new TaskSide(

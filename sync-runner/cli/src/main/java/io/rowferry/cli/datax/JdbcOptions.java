@@ -68,9 +68,9 @@ final class JdbcOptions {
     }
 
     /** GMT+8 is no IANA name. The IANA name of that zone is Etc/GMT-8, with the opposite sign. */
-    private static String zone(String written) {
+    static String zone(String written) {
         Matcher offset =
-                Pattern.compile("(?:GMT|UTC)(\\+|%2[Bb]|-)0?(\\d+)(?::00)?").matcher(written);
+                Pattern.compile("(?:GMT|UTC)?(\\+|%2[Bb]|-)0?(\\d+)(?::00)?").matcher(written);
         return offset.matches() ? "Etc/GMT" + (offset.group(1).equals("-") ? "+" : "-") + offset.group(2) : written;
     }
 

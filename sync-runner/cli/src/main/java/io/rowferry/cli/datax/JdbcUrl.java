@@ -123,9 +123,16 @@ final class JdbcUrl {
                 type.equals("dameng") ? options.take("schema") : null,
                 parts.group("database"));
         if (type.equals("trino") && inUrl.orElse("").contains("/")) {
-            return refuse("names a schema after its catalog. Remove it there, and write the tables as SCHEMA.TABLE.");
+            String[] catalogAndSchema = inUrl.orElseThrow().split("/", 2);
+            inUrl = Optional.of(catalogAndSchema[0]);
+            if (!catalogAndSchema[1].isEmpty()) {
+                spec.putObject("properties").put("schema", catalogAndSchema[1]);
+            }
         }
-        spec.put("database", inUrl.or(() -> selected).orElseGet(() -> defaultDatabase(type, tables)));
+        // HANA's port says which tenant is meant.
+        if (!type.equals("hana") || inUrl.or(() -> selected).isPresent()) {
+            spec.put("database", inUrl.or(() -> selected).orElseGet(() -> defaultDatabase(type, tables)));
+        }
         if (type.equals("oracle") && ":".equals(parts.group("mark"))) {
             job.note("The jdbcUrl names an Oracle SID, and database takes a service's name. Mostly the two are equal.");
         }

@@ -20,7 +20,7 @@ final class JobTranslator {
     private static final Pattern RELATIONAL = Pattern.compile(
             "(mysql|drds|postgresql|gpdb|gpdbjdbc|greenplum|adbpg|oracle|sqlserver|rdbms|db2|sqlite|kingbasees|gaussdb|opengauss|oceanbasev10|sybase|clickhouse|starrocks|doris|tidb|dm|hana|gbase8a)(reader|writer)|hivereader");
 
-    private static final Pattern FILES = Pattern.compile("(txtfile|ftp|hdfs)(reader|writer)|ossreader");
+    private static final Pattern FILES = Pattern.compile("(txtfile|ftp|hdfs|oss)(reader|writer)");
 
     private static final int MAX_SIZE = 4 << 20;
 
@@ -58,9 +58,12 @@ final class JobTranslator {
         List<TaskSide> targets = plugin(writer)
                 .map(name -> targets(name, writer.section("parameter")))
                 .orElse(List.of());
+        ReaderTransformers transformers = new ReaderTransformers(content);
         List<TaskSide> sources = plugin(reader)
-                .map(name -> sources(name, reader.section("parameter"), targets))
+                .map(name -> sources(name, reader.section("parameter"), transformers, targets))
                 .orElse(List.of());
+        DatabasePlugin.passOnSessionZone(reader.section("parameter"), targets);
+        DatabasePlugin.passOnSessionZone(writer.section("parameter"), sources);
         ObjectNode channel = ChannelSettings.channel(body.section("setting"), root.section("core"));
         root.leaveOut("core", "tunes DataX, and only its limits on a channel's speed have a meaning here.");
         ConversionSettings.check(root.section("common"));
@@ -102,14 +105,14 @@ final class JobTranslator {
                 : new DatabaseWriter(plugin, settings).sides();
     }
 
-    private static List<TaskSide> sources(String plugin, JobSection settings, List<TaskSide> targets) {
-        return FILES.matcher(plugin).matches()
-                ? new FilePlugin(plugin, settings).sources()
-                : new DatabaseReader(plugin, settings)
-                        .sides(
-                                targets.size(),
-                                targets.stream()
-                                        .anyMatch(target -> !target.columns().isEmpty()));
+    private static List<TaskSide> sources(
+            String plugin, JobSection settings, ReaderTransformers transformers, List<TaskSide> targets) {
+        if (FILES.matcher(plugin).matches()) {
+            transformers.refuseForFiles();
+            return new FilePlugin(plugin, settings).sources();
+        }
+        int written = targets.isEmpty() ? 0 : targets.get(0).columns().size();
+        return new DatabaseReader(plugin, settings, transformers).sides(targets.size(), written);
     }
 
     private void noteParameters() {

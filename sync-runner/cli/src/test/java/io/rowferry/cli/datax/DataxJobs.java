@@ -1,10 +1,15 @@
 package io.rowferry.cli.datax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowferry.api.run.Json;
+import io.rowferry.cli.command.PlanCommand;
+import io.rowferry.cli.command.RunCommand;
+import io.rowferry.cli.running.Shutdown;
+import io.rowferry.testkit.Database;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -89,5 +94,33 @@ public final class DataxJobs {
         Result result = new Result(out.toString(UTF_8), err.toString(UTF_8), status);
         assertThat(result.yaml() + result.messages()).doesNotContain("hunter");
         return result;
+    }
+
+    /** Imports the jobs, gives their connections the test servers' login, and plans and runs the tasks. */
+    void planAndRun(String... options) throws IOException {
+        Result result = imported(
+                Stream.concat(Stream.of("--tls", "Disable"), Stream.of(options)).toArray(String[]::new));
+        assertThat(result.status()).as(result.messages()).isZero();
+        String secrets = result.ofKind("SyncConnection").stream()
+                .filter(connection -> connection.path("spec").has("credentials"))
+                .map(connection ->
+                        "---\n{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {username: '%s', password: '%s'}}\n"
+                                .formatted(
+                                        connection
+                                                .at("/spec/credentials/secretName")
+                                                .asText(),
+                                        Database.USER,
+                                        Database.PASSWORD))
+                .collect(joining());
+        String file = Files.writeString(
+                        folder.resolveSibling("all.yaml"),
+                        result.yaml().replace("type: mysql\n", "type: mysql\n  zeroDates: AsNull\n") + secrets)
+                .toString();
+        ByteArrayOutputStream said = new ByteArrayOutputStream();
+        PrintStream out = new PrintStream(said, true, UTF_8);
+        for (Object command : List.of(new PlanCommand(out), new RunCommand(out, new Shutdown()))) {
+            int status = new CommandLine(command).execute("-f", file);
+            assertThat(status).as(said.toString(UTF_8)).isZero();
+        }
     }
 }

@@ -38,6 +38,8 @@ class ImportDatabasesTest {
             jdbc:teradata://db/PASSWORD=a$hunter,DATABASE=erp,DBS_PORT=26            | type: teradata, port: 26, database: erp
             jdbc:sap://db:30015?databaseName=erp&currentSchema=S                     | properties: {currentschema: S}
             jdbc:mysql://db/erp?zeroDateTimeBehavior=CONVERT_TO_NULL                 | zeroDates: AsNull
+            jdbc:sap://db:30015?currentschema=S                                      | type: hana, port: 30015
+            jdbc:trino://db:8080/hive/erp                                            | database: hive, properties: {schema: erp}
             jdbc:h2:file:/data/erp                                                   | type: h2, database: /data/erp
             jdbc:duckdb:/data/erp.db                                                 | type: duckdb, database: /data/erp.db""")
     void aUrlBecomesItsConnection(String url, String expected) {
@@ -49,11 +51,21 @@ class ImportDatabasesTest {
             jdbc:sqlserver://;databaseName=erp          | names no host
             jdbc:sqlserver://db;port=x;databaseName=erp | not a number
             jdbc:mysql://db/erp&password=hunter2        | is not of the form
-            jdbc:trino://db:8080/hive/erp               | names a schema
             jdbc:h2:/data/erp;MODE=MySQL                | has settings after its file
             jdbc:teradata://db/DATABASE=erp,TMODE=TERA  | sets TMODE""")
     void aUrlThatWouldBeMisreadIsRefused(String url, String message) {
         assertThat(reading(url, "").messages()).contains(message, "Imported 0");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            jdbc:oracle:thin:@db:1521:erp | alter session set TIME_ZONE='US/Pacific' | US/Pacific
+            jdbc:mysql://db/erp           | set time_zone = '+08:00'                 | Etc/GMT-8
+            jdbc:postgresql://db/erp      | SET TIME ZONE 'Asia/Shanghai';           | Asia/Shanghai""")
+    void aSessionsTimeZoneDecidesTheOtherSidesWallTimes(String url, String statement, String zone) {
+        String session = "session: [\"" + statement + "\"]";
+        has(reading(url, session).connection(1), "host: dw, timeZone: " + zone);
+        assertThat(reading(url, session + ", where: 'at > 1'").messages()).contains("session has a statement");
     }
 
     @Test

@@ -136,6 +136,17 @@ class ImportFilesTest {
                 "dateFormat: 'd/M/yyyy hh:mm a'");
     }
 
+    @ParameterizedTest
+    @CsvSource({"/cdo/day/datax, cdo/day", "datax, ''"})
+    void anObjectIsAFolderAndAName(String object, String path) {
+        String writer = "{name: 'osswriter', parameter: {endpoint: 'oss.example.com', bucket: 'b', accessId: 'i',"
+                + " accessKey: 'hunter2', writeMode: 'truncate', maxFileSize: 100, object: '" + object + "'}}";
+        DataxJobs.Result result = jobs.add("a", READER, writer, "").imported();
+        has(result.task().path("target"), "fileName: datax, mode: Overwrite");
+        assertThat(result.task().at("/target/path").asText()).isEqualTo(path);
+        has(result.connection(1), "type: s3, root: b, access: ReadWrite");
+    }
+
     @Test
     void anotherTextForNullIsPointedOut() {
         assertThat(writing("txtfile", "path: '/a/b'").yaml()).contains("the word null");

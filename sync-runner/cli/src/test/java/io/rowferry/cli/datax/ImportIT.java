@@ -1,16 +1,9 @@
 package io.rowferry.cli.datax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowferry.cli.command.PlanCommand;
-import io.rowferry.cli.command.RunCommand;
-import io.rowferry.cli.running.Shutdown;
 import io.rowferry.testkit.FtpServers;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -18,9 +11,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.apache.ftpserver.FtpServer;
 import org.apache.ftpserver.FtpServerFactory;
 import org.apache.ftpserver.listener.ListenerFactory;
@@ -30,7 +21,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import picocli.CommandLine;
 
 /** Imported jobs, run from MariaDB into PostgreSQL. */
 class ImportIT {
@@ -88,33 +78,6 @@ class ImportIT {
                 "errorLimit: {record: 0}");
     }
 
-    private void planAndRun(String... options) throws IOException {
-        DataxJobs.Result result = jobs.imported(
-                Stream.concat(Stream.of("--tls", "Disable"), Stream.of(options)).toArray(String[]::new));
-        assertThat(result.status()).as(result.messages()).isZero();
-        String secrets = result.ofKind("SyncConnection").stream()
-                .filter(connection -> connection.path("spec").has("credentials"))
-                .map(connection ->
-                        "---\n{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {username: '%s', password: '%s'}}\n"
-                                .formatted(
-                                        connection
-                                                .at("/spec/credentials/secretName")
-                                                .asText(),
-                                        USER,
-                                        PASSWORD))
-                .collect(joining());
-        String file = Files.writeString(
-                        folder.resolve("all.yaml"),
-                        result.yaml().replace("type: mysql\n", "type: mysql\n  zeroDates: AsNull\n") + secrets)
-                .toString();
-        ByteArrayOutputStream said = new ByteArrayOutputStream();
-        PrintStream out = new PrintStream(said, true, UTF_8);
-        for (Object command : List.of(new PlanCommand(out), new RunCommand(out, new Shutdown()))) {
-            int status = new CommandLine(command).execute("-f", file);
-            assertThat(status).as(said.toString(UTF_8)).isZero();
-        }
-    }
-
     @Test
     void columnsArriveByPositionHoweverTheJobListsThem() throws Exception {
         run(
@@ -138,7 +101,7 @@ class ImportIT {
                 "column: ['b', 'a as n']",
                 "column: ['*'], postSql: ['delete from @table where x = 1']");
         job("shards", "table: ['p[0-1]']", "column: ['a']", "column: ['x'], preSql: ['delete from @table']");
-        planAndRun("-Dtag=eu", "-Donly=y");
+        jobs.planAndRun("-Dtag=eu", "-Donly=y");
         assertThat(rows("lists")).isEqualTo("(y,20,eu,)");
         assertThat(rows("stars")).isEqualTo("(1,x,) (2,y,2026-03-08)");
         assertThat(rows("named")).isEqualTo("(,X,1) (2026-03-08,Y,2)");
@@ -159,7 +122,7 @@ class ImportIT {
                 "{name: 'txtfilewriter', parameter: {path: '" + out
                         + "', fileName: 'part', writeMode: 'truncate', fieldDelimiter: '|', header: ['A', 'B', 'D']}}",
                 "");
-        planAndRun();
+        jobs.planAndRun();
         assertThat(Files.readAllLines(out.resolve("part"))).startsWith("A|B|D", "1|\"x|y\"|\\N");
         Path in = Files.createDirectory(folder.resolve("in"));
         Files.writeString(in.resolve("one"), "A|B|D\n1|\"x|y\"|\\N\n2||2026.03.08\n");
@@ -170,7 +133,7 @@ class ImportIT {
                 DataxJobs.end(
                         "postgresqlwriter", POSTGRES, "table: ['" + name + ".loaded']", "column: ['a', 'b', 'd', 'k']"),
                 "errorLimit: {record: 0}");
-        planAndRun();
+        jobs.planAndRun();
         assertThat(rows("loaded")).isEqualTo("(,eu,1,x|y) (2026-03-08,eu,2,\"\")");
     }
 
@@ -189,7 +152,7 @@ class ImportIT {
                         + "/*.csv', column: [{index: 0, type: 'long'}, {index: 1, type: 'date', format: 'dd.MM.yyyy hh:mm:ss'}]}}",
                 DataxJobs.end("postgresqlwriter", POSTGRES, "table: ['" + name + ".loaded']", "column: ['a', 'at']"),
                 "errorLimit: {record: 0}");
-        planAndRun();
+        jobs.planAndRun();
         assertThat(rows("(SELECT a, at::time FROM loaded)")).isEqualTo("(,16:00:00) (1,03:00:00) (2,15:00:00)");
     }
 
@@ -206,7 +169,7 @@ class ImportIT {
                         "table: ['" + name + ".loaded']",
                         "column: ['a'], emptyAsNull: true"),
                 "errorLimit: {record: 1}");
-        planAndRun();
+        jobs.planAndRun();
         assertThat(rows("loaded")).isEqualTo("(1)");
     }
 
@@ -221,7 +184,7 @@ class ImportIT {
                 DataxJobs.end(
                         "postgresqlwriter", POSTGRES, "table: ['" + name + ".loaded_$region']", "column: ['a', 'b']"),
                 "errorLimit: {record: 0}");
-        planAndRun("-Dregion=EU");
+        jobs.planAndRun("-Dregion=EU");
         assertThat(rows("loaded_eu")).isEqualTo("(1,x)");
     }
 
@@ -268,7 +231,7 @@ class ImportIT {
                 "{name: '" + plugin + "writer', parameter: {fileName: 'part', writeMode: 'truncate', " + both + written
                         + "}}",
                 "errorLimit: {record: 0}");
-        planAndRun();
+        jobs.planAndRun();
         jobs.add(
                 "step",
                 "{name: '" + plugin
@@ -276,7 +239,7 @@ class ImportIT {
                         + "}}",
                 DataxJobs.end("postgresqlwriter", POSTGRES, "table: ['" + name + ".back']", "column: ['b', 'a']"),
                 "errorLimit: {record: 0}");
-        planAndRun();
+        jobs.planAndRun();
         assertThat(rows("(SELECT a, length(b) FROM back)")).isEqualTo("(1,5) (2,0) (3,)");
     }
 
@@ -289,9 +252,9 @@ class ImportIT {
                 "querySql: [\"select id, at from s where at >= '${lastTime}' and at < '${currentTime}'\"]",
                 "",
                 "column: ['id', 'at']");
-        planAndRun("-DlastTime=2020-06-01 00:00:00");
+        jobs.planAndRun("-DlastTime=2020-06-01 00:00:00");
         run(source, "INSERT INTO s VALUES (3, '2021-01-01')");
-        planAndRun("-DlastTime=2020-06-01 00:00:00");
+        jobs.planAndRun("-DlastTime=2020-06-01 00:00:00");
         assertThat(rows("(SELECT id FROM log)")).isEqualTo("(2) (3)");
     }
 }

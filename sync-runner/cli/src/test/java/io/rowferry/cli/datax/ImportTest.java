@@ -261,12 +261,6 @@ class ImportTest {
     }
 
     @Test
-    void aTransformerIsAnError() {
-        jobs.add("a", reader("table: ['t']", "") + ", transformer: [{name: 'dx_substr'}]", writer("t", ""), "");
-        assertThat(jobs.imported().messages()).contains("transformer may change the data");
-    }
-
-    @Test
     void aPasswordInAUrlIsNotShown() {
         jobs.add(
                 "a",

@@ -70,7 +70,8 @@ final class StandardCatalog implements DatabaseCatalog {
 
     @Override
     public String defaultSchema(Session session) {
-        if (profile.schema().isPresent()) {
+        if (profile.schema().isPresent()
+                && !endpoint.spec().propertiesOrDefault().containsKey("schema")) {
             return profile.schema()
                     .fill(Map.of("database", requireNonNullElse(endpoint.spec().database(), "")));
         }

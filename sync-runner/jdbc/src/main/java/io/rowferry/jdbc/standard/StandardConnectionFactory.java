@@ -58,6 +58,7 @@ final class StandardConnectionFactory implements ConnectionFactory {
                     "address", endpoint.address(), "host", spec.host(), "port", String.valueOf(spec.portOrDefault())));
             settings.addAll(tls(values));
         }
+        settings.removeIf(setting -> spec.database() == null && setting.contains("{database}"));
         Properties properties = new Properties();
         properties.putAll(chosen);
         settings.forEach(setting ->

@@ -51,6 +51,23 @@ class TrinoIT extends DialectSuite {
     }
 
     @Test
+    void aConnectionMayNameItsSchema() {
+        subject.run("CREATE SCHEMA IF NOT EXISTS erp");
+        subject.run("CREATE TABLE erp." + table + " AS SELECT 7 AS v");
+        Subject erp = new Subject(
+                EnginesIT.endpoint(
+                        "type: trino, host: 127.0.0.1, port: " + Database.variable("TRINO")
+                                + ", database: memory, tls: {mode: Disable}, properties: {schema: erp}",
+                        "rowferry",
+                        null),
+                Map.of());
+        try (erp) {
+            assertThat(erp.schema()).isEqualTo("erp");
+            assertThat(erp.rows("SELECT v FROM " + table)).containsExactly("7");
+        }
+    }
+
+    @Test
     void aWindowAndSplitsReadEachRowOnce() {
         String rows =
                 "SELECT i, TIMESTAMP '2026-03-08 00:00:00' + i * INTERVAL '1' MINUTE AS at FROM UNNEST(sequence(1, 300)) n (i)";
