@@ -72,6 +72,24 @@ class MasksIT extends WithDatabases {
     }
 
     @Test
+    void falseSuitsMysqlsBooleanWhereverItGoes() {
+        Database from = database(
+                Engine.MYSQL,
+                "CREATE TABLE t (id int PRIMARY KEY, verified boolean)",
+                "INSERT INTO t VALUES (1, true)");
+        for (Engine engine : List.of(Engine.POSTGRESQL, Engine.MYSQL, Engine.SQLITE)) {
+            Database to = database(engine);
+            masking(from, to, "Upsert", "{name: verified, value: 'false'}").copies();
+            assertThat(to.rows()).containsExactly("1|0");
+        }
+        Database to = database(Engine.MYSQL, "CREATE TABLE t (id int PRIMARY KEY, verified boolean, copied boolean)");
+        Sync.of(from, to, "Upsert")
+                .with("columns: {map: [{value: 'true', to: copied}]}")
+                .copies();
+        assertThat(to.rows()).containsExactly("1|1|1");
+    }
+
+    @Test
     void aMaskThatWouldMergeRowsOrBreakAConstraintIsRefused() {
         Database from = database(
                 Engine.POSTGRESQL,

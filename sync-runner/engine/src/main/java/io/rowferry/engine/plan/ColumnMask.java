@@ -187,6 +187,9 @@ public record ColumnMask(Mask rule, Column source, @Nullable KeyedHash key) {
     private Conversion constant(ResolvedTask task, Column to) {
         Cell constant = new Cell();
         constant.set(requireNonNull(rule.value()).getBytes(UTF_8));
+        if (source.type().isFlag() && to.type().kind().isNumber()) {
+            Conversions.truthAsDigit(constant);
+        }
         try {
             Conversions.between(ColumnType.ANY_TEXT, to.type(), task.readings())
                     .orElseThrow(() -> new DirtyValue(

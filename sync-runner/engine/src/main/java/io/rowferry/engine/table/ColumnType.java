@@ -72,6 +72,11 @@ public record ColumnType(
         return traits.contains(trait);
     }
 
+    /** Whether it is meant for true and false. MySQL's type for them is a number. */
+    public boolean isFlag() {
+        return kind == Kind.BOOLEAN || declared.equals("tinyint(1)");
+    }
+
     /** Whether both are one type of one engine, with the same modifiers. */
     public boolean isSameAs(ColumnType other) {
         return !engine.isEmpty() && equals(other);

@@ -37,9 +37,7 @@ public final class Conversions {
             Conversion read = from.has(Trait.DOCUMENT)
                     ? DocumentValues.into(to, readings)
                     : readings.notation().into(to, readings);
-            // MySQL's boolean is a number, as is that of any database without such a type.
-            boolean flag = to.kind().isNumber()
-                    && (from.kind() == Kind.BOOLEAN || to.declared().equals("tinyint(1)"));
+            boolean flag = to.kind().isNumber() && (from.isFlag() || to.isFlag());
             return Optional.ofNullable(read)
                     .map(rest -> flag ? ((Conversion) Conversions::truthAsDigit).then(rest) : rest);
         }
@@ -75,7 +73,8 @@ public final class Conversions {
         }
     }
 
-    private static void truthAsDigit(Cell cell) {
+    /** Turns the words true and false into 1 and 0, and leaves any other text as it is. */
+    public static void truthAsDigit(Cell cell) {
         if (cell.length() == 4 && cell.text().equalsIgnoreCase("true")) {
             cell.set("1");
         } else if (cell.length() == 5 && cell.text().equalsIgnoreCase("false")) {

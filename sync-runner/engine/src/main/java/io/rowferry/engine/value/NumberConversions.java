@@ -47,10 +47,11 @@ final class NumberConversions {
     }
 
     private static void fromText(Cell cell, ColumnType to) throws DirtyValue {
+        if (to.isFlag()) {
+            Conversions.truthAsDigit(cell);
+        }
         String text = cell.text();
-        if (to.kind() == Kind.BOOLEAN && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))) {
-            cell.set(text.length() == 4 ? "1" : "0");
-        } else if (!isNumber(text) && !NOT_FINITE.contains(text)) {
+        if (!isNumber(text) && !NOT_FINITE.contains(text)) {
             throw new DirtyValue("the text is not a plainly written number");
         }
     }
