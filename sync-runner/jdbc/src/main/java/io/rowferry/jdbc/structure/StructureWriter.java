@@ -14,19 +14,16 @@ import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.StructureDialect;
 import io.rowferry.jdbc.dialect.Syntax;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the script that gives one new table the source's structure. This class decides what can be copied, and each
- * dialect's subclass writes the SQL. Columns are named as in the source unless a method says otherwise.
+ * Writes the script that gives one new table the source's structure. {@link StructureCopy} decides what can be copied, and
+ * each dialect's subclass of this class writes the SQL. Columns are named as in the source unless a method says otherwise.
  */
 public abstract class StructureWriter {
     protected final Session session;
@@ -43,8 +40,8 @@ public abstract class StructureWriter {
     protected final boolean sameEngine;
 
     protected final TargetColumns target;
-    private final String engine;
-    private final ObjectNames names;
+    final String engine;
+    final ObjectNames names;
 
     protected StructureWriter(Session session, CreateTablePlan creation, String engine) {
         this.session = session;
@@ -62,24 +59,7 @@ public abstract class StructureWriter {
     }
 
     public final StructureDialect.Script write() {
-        List<Structure.Detail> copied = source.columns().stream()
-                .filter(column -> plan.names().containsKey(column.name()))
-                .toList();
-        copied.stream()
-                .filter(column -> !target.altered().contains(column.name())
-                        || plan.hashed().containsKey(column.name()))
-                .forEach(this::adjustType);
-        // A foreign key may change its columns' types, on which the other parts depend.
-        Map<Structure.Reference, String> links = new LinkedHashMap<>();
-        source.references().forEach(key -> attempt(describe(key), () -> links.put(key, link(key))));
-        copyIndexes();
-        copied.forEach(this::copy);
-        source.checks().forEach(check -> attempt("the check '" + check.name() + "'", () -> copy(check)));
-        links.forEach((key, link) -> attempt(describe(key), () -> copy(key, link)));
-        if (!source.comment().isEmpty()) {
-            attempt("the table's comment", () -> LeftOut.unless(addComment(null, source.comment())));
-        }
-        source.uncopied().forEach(part -> script.leftOut().add(part + ", which is never copied"));
+        new StructureCopy(this).addAll();
         target.define(script.columnDefinitions());
         return script;
     }
@@ -91,170 +71,6 @@ public abstract class StructureWriter {
         } catch (LeftOut reason) {
             script.leftOut().add(part + ", " + reason.getMessage());
         }
-    }
-
-    private static String describe(Structure.Reference key) {
-        return "the foreign key '" + key.name() + "'";
-    }
-
-    /** The table has its primary key already. A source may have further indexes just like it, which follow it in the list. */
-    private void copyIndexes() {
-        Optional<Structure.Index> primary =
-                source.indexes().stream().filter(this::matchesPrimaryKey).findFirst();
-        primary.filter(index -> names.keepsNames()).ifPresent(this::namePrimaryKey);
-        source.indexes().stream()
-                .filter(index -> !primary.equals(Optional.of(index)))
-                .forEach(index -> attempt("the index '" + index.name() + "'", () -> copy(index)));
-    }
-
-    private boolean matchesPrimaryKey(Structure.Index index) {
-        return index.unique()
-                && index.where() == null
-                && !index.parts().isEmpty()
-                && index.columns().equals(plan.sourceTable().primaryKey())
-                && index.columns().stream()
-                        .map(name -> plan.names().getOrDefault(name, ""))
-                        .toList()
-                        .equals(creation.design().primaryKey());
-    }
-
-    private void copy(Structure.Index index) {
-        if (index.unique() && !plan.keepsUnique()) {
-            throw new LeftOut("since the target may hold a value more than once");
-        }
-        boolean onlyFindsRows = !index.unique() && index.peculiarity().isEmpty() && index.where() == null;
-        if (onlyFindsRows && index.columns().stream().anyMatch(target.altered()::contains)) {
-            addIndex(new Structure.Index(index.name(), false, false, "", index.parts(), null, null));
-        } else if (isOnHashes(index)) {
-            addIndex(new Structure.Index(
-                    index.name(), index.unique(), index.constraint(), "", index.parts(), index.where(), null));
-        } else {
-            index.columns().forEach(target::requireUnaltered);
-            addIndex(index);
-        }
-    }
-
-    /** Whether it is an index on whole columns, some of which get hashes that keep different values apart. */
-    private boolean isOnHashes(Structure.Index index) {
-        List<Structure.Part> altered = index.parts().stream()
-                .filter(part -> target.altered().contains(part.column()))
-                .toList();
-        return index.peculiarity().isEmpty()
-                && !altered.isEmpty()
-                && altered.stream().allMatch(part -> {
-                    StructurePlan.Hashing hashing = plan.hashed().get(part.column());
-                    return hashing != null && hashing.keepsDistinct() && part.prefix() == 0;
-                });
-    }
-
-    private void copy(Structure.Detail detail) {
-        Column column = column(detail.name());
-        String name = "'" + detail.name() + "'";
-        Structure.Sequence sequence = detail.sequence();
-        Structure.Sql value = detail.defaultValue();
-        if (sequence != null) {
-            attempt("the numbering of " + name, () -> {
-                target.requireUnaltered(column.name());
-                addSequence(column, sequence);
-            });
-        } else if (value != null && (sameEngine || !value.text().matches("(?i)NULL(::[\\w (),]+)?"))) {
-            attempt("the default of " + name, () -> {
-                target.requireUnaltered(column.name());
-                target.addAttribute(column, "DEFAULT " + defaultOf(column, value));
-            });
-        }
-        if (detail.stampsUpdates()) {
-            attempt("ON UPDATE of " + name, () -> {
-                target.requireUnaltered(column.name());
-                LeftOut.unless(isMysql(engine));
-                target.addAttribute(column, "ON UPDATE " + now(column));
-            });
-        }
-        if (!detail.comment().isEmpty()) {
-            attempt("the comment on " + name, () -> LeftOut.unless(addComment(column, detail.comment())));
-        }
-        if (column.filling() == Column.Filling.GENERATED) {
-            script.leftOut().add("the expression that computes " + name + ", whose values are copied instead");
-        }
-        if (!sameEngine && !target.altered().contains(column.name())) {
-            copyTypeAsChecks(column, detail);
-        }
-    }
-
-    /** Where an enum or a domain cannot be declared, a check admits the same values. */
-    private void copyTypeAsChecks(Column column, Structure.Detail detail) {
-        if (detail.collation() != null) {
-            script.leftOut()
-                    .add("the collation of '" + column.name() + "', "
-                            + LeftOut.noEquivalent().getMessage());
-        }
-        if (column.type().kind() == Kind.ENUM && !target.type(column.name()).matches("(?s)(enum|set)\\(.*")) {
-            attempt(
-                    "the labels of '" + column.name() + "'",
-                    () -> checkLabels(column, column.type().labels()));
-        }
-        for (Structure.UserType type : detail.userTypes()) {
-            attempt("the type " + type.name() + " of '" + column.name() + "'", () -> {
-                LeftOut.unless(column.type().kind() != Kind.OTHER);
-                if (type.base() == null) {
-                    checkLabels(column, type.labels());
-                }
-                for (Structure.Check check : type.checks()) {
-                    String condition = expression(check.condition().text()).tokens.stream()
-                            .map(token -> token.is("VALUE")
-                                    ? " \"" + column.name().replace("\"", "\"\"") + '"'
-                                    : token.text())
-                            .collect(joining());
-                    copy(new Structure.Check(
-                            column.name() + "_" + check.name(), Structure.Sql.of(condition), check.validated()));
-                }
-            });
-        }
-    }
-
-    private void checkLabels(Column column, List<String> labels) {
-        LeftOut.unless(!labels.isEmpty() && !column.type().has(Trait.MANY));
-        addCheck(
-                newCheckName(target.name(column.name()) + "_check"),
-                target.quoted(column.name())
-                        + labels.stream().map(syntax::literal).collect(joining(", ", " IN (", ")")),
-                true,
-                List.of(column));
-    }
-
-    private void copy(Structure.Check check) {
-        String condition = condition(check.condition());
-        addCheck(
-                newCheckName(check.name()),
-                condition,
-                check.validated(),
-                expression(check.condition().text()).columns());
-    }
-
-    /** Fits the key's columns to the parent's, and returns the key's SQL from FOREIGN KEY up to its options. */
-    private String link(Structure.Reference key) {
-        ParentKey parent = ParentKey.of(session, plan, target, key, this::canReferTo);
-        for (int i = 0; i < parent.columns().size(); i++) {
-            String column = key.columns().get(i);
-            String parentType = parent.types().get(i);
-            if (key.validated()) {
-                fitToParent(column, parentType);
-            }
-            if (!canLink(
-                    target.type(column),
-                    parentType,
-                    parent.table().exists() ? parent.columns().get(i) : null)) {
-                throw new LeftOut("since the target cannot link columns of these types");
-            }
-        }
-        return "FOREIGN KEY (" + key.columns().stream().map(target::quoted).collect(joining(", ")) + ") REFERENCES "
-                + parentName(parent.table().name()) + " (" + syntax.list("", parent.columns()) + ")";
-    }
-
-    private void copy(Structure.Reference key, String link) {
-        addForeignKey(
-                key,
-                "CONSTRAINT " + syntax.name(names.nextForeignKey(key.name(), this::isTakenForConstraint)) + " " + link);
     }
 
     protected static String actions(Structure.Reference key) {
@@ -381,7 +197,7 @@ public abstract class StructureWriter {
         return expression;
     }
 
-    private Expression expression(String sql) {
+    final Expression expression(String sql) {
         return new Expression(source.engine(), plan.sourceTable().columns(), sql);
     }
 
@@ -420,10 +236,6 @@ public abstract class StructureWriter {
 
     protected final String newName(String original) {
         return syntax.name(names.next(original, this::isTaken));
-    }
-
-    private String newCheckName(String original) {
-        return syntax.name(names.next(original, this::isTakenForConstraint));
     }
 
     /** For a server in which no index may have the name of a table. */
