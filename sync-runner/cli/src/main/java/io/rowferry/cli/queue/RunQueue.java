@@ -1,7 +1,6 @@
 package io.rowferry.cli.queue;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toCollection;
 
 import io.rowferry.api.failure.Reason;
@@ -9,10 +8,10 @@ import io.rowferry.api.run.NamedConnection;
 import io.rowferry.cli.manifest.Task;
 import io.rowferry.cli.running.InstalledConnectors;
 import io.rowferry.engine.connector.Connector;
+import io.rowferry.engine.failure.Background;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.jdbc.dialect.ConnectionPools;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -21,8 +20,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -74,16 +71,7 @@ public final class RunQueue {
         }
         List<Task> tasks = units.stream().flatMap(unit -> unit.tasks().stream()).toList();
         RunQueue queue = new RunQueue(units, ParentTasks.of(tasks, connector));
-        CompletableFuture<?>[] workers = new CompletableFuture<?>[Math.min(threads, units.size())];
-        Arrays.setAll(
-                workers,
-                i -> CompletableFuture.runAsync(
-                        () -> queue.work(action), work -> new Thread(work, "run-" + i).start()));
-        try {
-            CompletableFuture.allOf(workers).join();
-        } catch (CompletionException e) {
-            throw Failure.of(requireNonNullElse(e.getCause(), e));
-        }
+        Background.onThreads("run", Math.min(threads, units.size()), () -> queue.work(action));
     }
 
     /** A thread keeps its connections, and its share of their limits, for as long as its next run needs the same. */
