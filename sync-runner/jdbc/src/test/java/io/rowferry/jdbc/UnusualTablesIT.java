@@ -35,6 +35,7 @@ class UnusualTablesIT extends WithDatabases {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             POSTGRESQL | MYSQL      | "Val" int, val int, "end " int, "😀" int | 3
+            POSTGRESQL | MYSQL      | "İl" int, il int, "ΟΣ" int, "οσ" int, "ß" int, ss int, "é" int, e int | 2
             POSTGRESQL | SQLITE     | "Val" int, val int, "VAL" int, "É" int, "é" int | 2
             SQLITE     | POSTGRESQL | xmin int, "订单订单订单订单订单订单订单订单订单订单订单" int, "" int | 3""")
     void aPlanGivesTheMapThatMendsEveryName(Engine source, Engine target, String columns, int faults) {
@@ -44,6 +45,22 @@ class UnusualTablesIT extends WithDatabases {
         assertThat(message.split("because", -1)).hasSize(faults + 1);
         sync.with("columns: {map: " + message.substring(message.indexOf('['), message.length() - 1) + "}")
                 .copies();
+    }
+
+    @Test
+    void aPlanForeseesATableThatCannotBeCreated() {
+        Database from = database(
+                Engine.POSTGRESQL,
+                IntStream.range(0, 480)
+                        .mapToObj(i -> "c" + i + " numeric(38, 10)")
+                        .collect(joining(", ", "CREATE TABLE t (", ")")));
+        assertThat(Sync.of(from, database(Engine.MYSQL), "Append").plan().problems())
+                .singleElement()
+                .satisfies(problem -> assertThat(problem.message()).contains("decimals", "columns.exclude"));
+        Sync reserved = Sync.of(from, database(Engine.SQLITE), "Append").with("target: {table: SQLite_t}");
+        assertThat(reserved.plan().problems())
+                .singleElement()
+                .satisfies(problem -> assertThat(problem.message()).contains("reserves", "target.table"));
     }
 
     @Test

@@ -42,6 +42,9 @@ public interface DdlDialect {
         return name;
     }
 
+    /** Fails if it is certain that no table can have columns of these types. */
+    default void requireRoom(Session session, List<String> types) {}
+
     /** The most columns that a table can have. */
     default int maxColumns() {
         return Integer.MAX_VALUE;

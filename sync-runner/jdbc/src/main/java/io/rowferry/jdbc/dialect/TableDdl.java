@@ -12,6 +12,7 @@ import io.rowferry.engine.table.Table;
 import io.rowferry.engine.table.Trait;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The statements that create tables and add to them. */
 public final class TableDdl {
@@ -31,6 +32,14 @@ public final class TableDdl {
         }
         requireValid(session, creation.name().name(), "target.table");
         List<String> types = session.dialect().definitions().declare(session, design.columns(), design.primaryKey());
+        session.dialect()
+                .definitions()
+                .requireRoom(
+                        session,
+                        IntStream.range(0, types.size())
+                                .mapToObj(i -> creation.declaredTypes()
+                                        .getOrDefault(design.columns().get(i).name(), types.get(i)))
+                                .toList());
         List<String> lines = new ArrayList<>();
         for (int i = 0; i < types.size(); i++) {
             Column column = design.columns().get(i);

@@ -2,7 +2,9 @@ package io.rowferry.jdbc.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.rowferry.api.failure.Reason;
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
@@ -15,7 +17,6 @@ import io.rowferry.jdbc.dialect.Syntax;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,8 +27,12 @@ import org.jspecify.annotations.Nullable;
 final class MysqlDdl implements DdlDialect {
     private static final Syntax SYNTAX = MysqlDialect.SYNTAX;
     private static final Pattern SIZED = Pattern.compile("(?:var)?(char|binary)\\((\\d+)\\)");
+    private static final Pattern DECIMAL = Pattern.compile("decimal\\((\\d+)");
     private static final int ROW_BYTES = 65_000;
     private static final int PAGE_BYTES = 8_090;
+
+    /** InnoDB's limit for a row is half a page, less this many bytes. */
+    private static final int PAGE_OVERHEAD = 66;
 
     /** The most bytes that stay in the page for a value that InnoDB may move out of it. */
     private static final int MOVED_BYTES = 41;
@@ -136,6 +141,22 @@ final class MysqlDdl implements DdlDialect {
             String type = types.get(movable.get(i));
             excess -= pageBytes(type) - MOVED_BYTES;
             types.set(movable.get(i), type.contains("binary") ? "varbinary(256)" : type.replaceFirst("\\d+", "64"));
+        }
+    }
+
+    /** Decimals cannot leave the row's page. Nine digits take four bytes. */
+    @Override
+    public void requireRoom(Session session, List<String> types) {
+        long bytes = types.stream()
+                .map(DECIMAL::matcher)
+                .filter(Matcher::lookingAt)
+                .mapToLong(decimal -> (4 * Long.parseLong(decimal.group(1)) + 8) / 9)
+                .sum();
+        if (bytes > PAGE_BYTES && bytes > session.number("SELECT @@innodb_page_size") / 2 - PAGE_OVERHEAD) {
+            throw new Failure(
+                    Reason.COLUMN_MISMATCH,
+                    "The target's columns of decimals would take " + bytes
+                            + " bytes, and InnoDB keeps at most half a page of a row. Leave some out with columns.exclude, or give them the type text in columns.map.");
         }
     }
 
@@ -283,9 +304,11 @@ final class MysqlDdl implements DdlDialect {
                 : Optional.empty();
     }
 
+    /** The server lowers each letter by itself. Java's own rules would keep İ apart from i, and a last Σ from σ. */
     @Override
     public String foldColumnName(String name) {
-        return name.toLowerCase(Locale.ROOT);
+        return new String(
+                name.codePoints().map(Character::toLowerCase).toArray(), 0, name.codePointCount(0, name.length()));
     }
 
     @Override

@@ -61,6 +61,13 @@ final class SqliteDdl implements DdlDialect {
 
     /** SQLite ignores the case of ASCII letters only. */
     @Override
+    public Optional<String> nameFault(String name, boolean column) {
+        return !column && foldColumnName(name).startsWith("sqlite_")
+                ? Optional.of("SQLite reserves the names that start with sqlite_")
+                : Optional.empty();
+    }
+
+    @Override
     public String foldColumnName(String name) {
         return Pattern.compile("[A-Z]")
                 .matcher(name)
