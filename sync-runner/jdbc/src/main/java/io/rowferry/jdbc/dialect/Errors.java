@@ -15,6 +15,10 @@ import javax.net.ssl.SSLException;
 
 /** Builds the failures for the errors that every database has. */
 public final class Errors {
+    /** No row is at fault when a table's numbering runs out, so none may be set aside as dirty. */
+    public static final String NO_NUMBERS_LEFT =
+            "Nothing was changed. Give the target's numbered column a wider type, or its sequence a higher limit.";
+
     private static final String PRIVILEGES = " docs/guides/connections.md lists what each feature needs.";
 
     private Errors() {}

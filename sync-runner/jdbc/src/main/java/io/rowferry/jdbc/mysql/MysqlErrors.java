@@ -28,6 +28,9 @@ final class MysqlErrors {
         int code = error.getErrorCode();
         String words = String.valueOf(error.getMessage()).replaceFirst("^Data truncation: ", "");
         String state = requireNonNullElse(error.getSQLState(), "");
+        if (hasNoNumbersLeft(code)) {
+            return noNumbersLeft();
+        }
         if (cause(code, words) != null) {
             return refusal(code, words, 0);
         }
@@ -118,13 +121,29 @@ final class MysqlErrors {
                 : Errors.quoting(reason, words.replaceAll("'\\S*rowferry_\\S*'", "for staging"), remedy, error);
     }
 
-    /** Describes a refused row. {@code rowsBefore} is the number of rows that earlier statements of the write have sent. */
+    private static boolean hasNoNumbersLeft(int code) {
+        return code == 167 || code == 1467;
+    }
+
+    private static Failure noNumbersLeft() {
+        return new Failure(
+                Reason.SERVER_ERROR,
+                "an AUTO_INCREMENT column has reached the greatest value of its type. " + Errors.NO_NUMBERS_LEFT);
+    }
+
+    /**
+     * Describes a refused row, or fails if no row is at fault. {@code rowsBefore} is the number of rows that earlier
+     * statements of the write have sent.
+     */
     static RowsRefused refusal(int code, String words, long rowsBefore) {
+        if (hasNoNumbersLeft(code)) {
+            throw noNumbersLeft();
+        }
         Matcher row = ROW.matcher(words);
         Matcher column = COLUMN.matcher(words);
         return new RowsRefused(
                         code == 1062 || code == 1586 ? Reason.DUPLICATE_KEY : Reason.DIRTY_ROWS,
-                        requireNonNullElse(cause(code, words), "the server would change it, with warning " + code),
+                        requireNonNullElse(cause(code, words), "the server would change it (warning " + code + ")"),
                         column.matches() ? requireNonNullElse(column.group(1), column.group(2)) : null,
                         row.find() ? rowsBefore + Long.parseLong(row.group(1)) - 1 : -1,
                         words)
@@ -143,7 +162,8 @@ final class MysqlErrors {
             case 1292, 1366, 1367, 1416, 1300, 1977, 3140, 3988 ->
                 "the column's type or character set cannot hold the value";
             case 1365 -> "it divides by zero";
-
+            case 3141, 4036, 4037, 4038, 4039, 4040 ->
+                words.contains("JSON") ? "it is not valid JSON, or is nested too deeply" : null;
             case 1216, 1217, 1451, 1452, 3819, 4025 -> {
                 Matcher constraint = CONSTRAINT.matcher(words);
                 yield "it breaks " + (constraint.find() ? "the constraint " + constraint.group(1) : "a constraint");

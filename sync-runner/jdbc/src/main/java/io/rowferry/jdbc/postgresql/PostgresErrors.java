@@ -26,6 +26,9 @@ final class PostgresErrors {
         String state = requireNonNullElse(error.getSQLState(), "XX000");
         ServerErrorMessage server = error instanceof PSQLException e ? e.getServerErrorMessage() : null;
         String words = String.valueOf(server == null ? error.getMessage() : server.getMessage());
+        if (state.equals("2200H")) {
+            return Errors.quoting(Reason.SERVER_ERROR, words, Errors.NO_NUMBERS_LEFT, error);
+        }
         if (server != null && state.matches("2[23]...|P0001|54000")) {
             return refusal(state, server, error);
         }
@@ -137,10 +140,13 @@ final class PostgresErrors {
             case "22021", "22P05" -> "the database's encoding lacks one of its characters";
             case "P0001" -> "a trigger or function raised an error";
             case "54000" -> "the value is too large for the table or one of its indexes";
+            case "22P02", "22P03", "22007" -> "the value is not one of its type";
             default ->
-                state.startsWith("23")
-                        ? "it breaks " + constraint
-                        : "the value is not one of its type (SQLSTATE " + state + ")";
+                !state.startsWith("23")
+                        ? "a function or a conversion refuses the value (SQLSTATE " + state + ")"
+                        : String.valueOf(server.getRoutine()).contains("Partition")
+                                ? "no partition takes it"
+                                : "it breaks " + constraint;
         };
         Matcher line = COPY_LINE.matcher(requireNonNullElse(server.getWhere(), ""));
         boolean named = line.find();
