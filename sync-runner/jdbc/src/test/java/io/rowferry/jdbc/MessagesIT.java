@@ -58,6 +58,15 @@ class MessagesIT extends WithDatabases {
         Sync.of(from, database(engine, table), "Append").fails("DirtyRows", cause);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            POSTGRESQL | CREATE TABLE t ()
+            MYSQL      | CREATE VIEW t AS SELECT * FROM gone""")
+    void aTableWithoutColumnsIsNotCalledAbsent(Engine engine, String table) {
+        Database from = database(engine, "CREATE TABLE gone (id int)", table, "DROP TABLE gone");
+        Sync.of(from, database(Engine.SQLITE), "Append").fails("SourceMissing", "shows no columns");
+    }
+
     @OnEachEngine
     void noInternalNameShows(Engine engine) {
         Database from =

@@ -133,6 +133,15 @@ public final class JdbcSource extends JdbcStore implements IncrementalSource, Tr
     }
 
     private Failure missing(Scan scan) {
+        TableName table = requireNonNull(scan.table());
+        if (dialect.catalog()
+                .existing(pool.main(), table.schema(), List.of(table.name()))
+                .contains(table.name())) {
+            return new Failure(
+                    Reason.SOURCE_MISSING,
+                    "The source table " + scan + " in " + pool.endpoint()
+                            + " shows no columns. It has none, or is a view whose tables are gone, or the login lacks SELECT on it. Mend that, or leave the table out.");
+        }
         return new Failure(
                 Reason.SOURCE_MISSING,
                 "The source table " + scan + " does not exist in " + pool.endpoint()
