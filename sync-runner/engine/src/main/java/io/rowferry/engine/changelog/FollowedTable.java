@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** One table whose changes a run takes from the log. The {@link SourceLog} tells it what has happened to it. */
 public final class FollowedTable implements LoggedKeys {
     /** Up to this many changes are always applied by key, however small the table is. */
-    public static final long FEW_CHANGES = 100_000;
+    private static final long FEW_CHANGES = 100_000;
 
     private final int number;
     private final Scan scan;

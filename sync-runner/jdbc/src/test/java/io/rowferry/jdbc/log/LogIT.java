@@ -195,7 +195,6 @@ class LogIT extends WithLogTasks {
             from.run("UPDATE t SET v = v + 1");
         }
 
-        // Which of the two rules sees it first depends on how soon the server's statistics count the changes.
-        comparesInFull("(more changes than it has rows|less work)");
+        comparesInFull("more changes than it has rows");
     }
 }

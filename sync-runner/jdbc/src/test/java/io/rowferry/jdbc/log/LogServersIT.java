@@ -34,9 +34,7 @@ class LogServersIT extends WithLogTasks {
         from.run("SELECT pg_drop_replication_slot('other')");
         sync.copies();
 
-        manyChangesAreComparedWithoutDecodingThem();
-        aCommitInTheLogThatIsNotYetVisibleWaitsForTheNextRun(() -> {});
-        aCommitInTheLogThatIsNotYetVisibleWaitsForTheNextRun(this::changeManyRows);
+        aCommitInTheLogThatIsNotYetVisibleWaitsForTheNextRun();
 
         from.run(CHANGE);
         crash(server);
@@ -56,30 +54,8 @@ class LogServersIT extends WithLogTasks {
         from.reconnect();
     }
 
-    private void changeManyRows() {
-        String counted = "SELECT pg_stat_get_tuples_deleted('t'::regclass)";
-        long before = Long.parseLong(from.one(counted));
-        try (Sql writer = from.session()) {
-            writer.run("INSERT INTO t SELECT i, 0 FROM generate_series(100, 60099) i", "DELETE FROM t WHERE id >= 100");
-        }
-        await().atMost(WAIT_TIMEOUT).until(() -> Long.parseLong(from.one(counted)) >= before + 60_000);
-    }
-
-    private void manyChangesAreComparedWithoutDecodingThem() {
-        String decoded = "SELECT total_txns FROM pg_stat_replication_slots";
-        changeManyRows();
-        from.run(CHANGE);
-        String before = from.one(decoded);
-
-        sync.before("commit", () -> from.run("DELETE FROM t WHERE id = 4")).succeeds();
-
-        assertThat(from.one(decoded)).isEqualTo(before);
-        assertThat(to.one("SELECT v FROM t WHERE id = 1")).isEqualTo(from.one("SELECT v FROM t WHERE id = 1"));
-        assertThat(withoutFullComparison(sync::copies).rowsDeleted()).isOne();
-    }
-
     /** A commit that waits for a synchronous standby is in the log, and no snapshot sees it. */
-    private void aCommitInTheLogThatIsNotYetVisibleWaitsForTheNextRun(Runnable meanwhile) {
+    private void aCommitInTheLogThatIsNotYetVisibleWaitsForTheNextRun() {
         from.run(
                 "ALTER SYSTEM SET synchronous_standby_names = 'absent'",
                 "ALTER SYSTEM SET synchronous_commit = local",
@@ -93,8 +69,7 @@ class LogServersIT extends WithLogTasks {
             }
         });
         await().atMost(WAIT_TIMEOUT).until(() -> from.count(waiting) == 1);
-        from.run("UPDATE t SET v = v + 1 WHERE id = 2");
-        meanwhile.run();
+        from.run("UPDATE t SET v = 0 WHERE id = 2");
         sync.copies();
         String before = to.one("SELECT v FROM t WHERE id = 1");
 

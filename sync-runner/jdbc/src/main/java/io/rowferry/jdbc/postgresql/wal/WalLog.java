@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,12 +36,6 @@ final class WalLog implements SourceLog {
     private static final String LSN = "lsn";
     private static final String SERVER_START = "serverStart";
     private static final String MEMBERSHIP = "membership";
-    private static final String CHANGES = "changes";
-
-    /** Decoding a change and looking its row up takes about as long as comparing this many rows. */
-    private static final int ROWS_PER_CHANGE = 3;
-
-    private static final int MIN_CHANGE_BYTES = 50;
 
     /** The errors of a log that will never decode, such as a missing publication, segment or slot, or a huge row. */
     private static final String LASTING_STATES = "42704|55000|58P01|53400|XX00.";
@@ -63,9 +56,6 @@ final class WalLog implements SourceLog {
     private boolean slotIsNew;
     private boolean slotIsBroken;
     private long reached;
-
-    /** Set if every table is compared in full, so that the log need not be decoded. */
-    private @Nullable WalMark mark;
 
     WalLog(Pool pool, LogFootprint footprint, long maxRetained) {
         this.pool = pool;
@@ -148,30 +138,6 @@ final class WalLog implements SourceLog {
         if (!followable.stream().allMatch(table -> hasBeenFollowed(table, find(described, table), confirmed))) {
             WalWaits.forOlderTransactions(session);
         }
-        long backlog = existing.map(found -> found.retainedBytes() - found.slackBytes())
-                .orElse(0L);
-        if (isComparingLessWork(tables, described, backlog)) {
-            tables.forEach(table -> table.compareInFull("that is less work than reading so many changes from the log"));
-            mark = WalMark.take(session);
-        }
-    }
-
-    /** Judges by the server's statistics. They may count changes late, so the log must also be long enough for them. */
-    private static boolean isComparingLessWork(
-            List<FollowedTable> tables, Map<TableName, WalTable> described, long backlog) {
-        long changes = 0;
-        long rows = 0;
-        for (FollowedTable table : tables) {
-            WalTable now = find(described, table);
-            LogPosition stored = table.stored();
-            if (table.wantsKeys() && stored != null) {
-                String before = stored.at().get(CHANGES);
-                changes += before == null ? 0 : Math.max(0, now.changes() - Long.parseLong(before));
-                rows += now.estimatedRows();
-            }
-        }
-        changes = Math.min(changes, backlog / MIN_CHANGE_BYTES);
-        return changes > FollowedTable.FEW_CHANGES && changes * ROWS_PER_CHANGE > rows;
     }
 
     /** Returns true if a committed run has used this very slot and this entry of the publication. */
@@ -210,19 +176,15 @@ final class WalLog implements SourceLog {
         }
         PgOutputDecoder decoder = new PgOutputDecoder(byRelation, moment.snapshot());
         WalWaits.forFlush(pool, moment.head());
-        if (mark != null && mark.isSeenBy(moment.snapshot())) {
-            reached = mark.position();
-        } else {
-            try {
-                slot.read(confirmed, moment.head(), decoder::accept);
-            } catch (Failure failure) {
-                throw explainFailedRead(failure);
-            }
-            reached = Math.min(moment.head(), decoder.firstUnseenCommit());
+        try {
+            slot.read(confirmed, moment.head(), decoder::accept);
+        } catch (Failure failure) {
+            throw explainFailedRead(failure);
         }
         if (confirmed() != confirmed) {
             throw slotMoved();
         }
+        reached = Math.min(moment.head(), decoder.firstUnseenCommit());
         for (FollowedTable table : tables) {
             WalTable now = find(described, table);
             Map<String, String> at = Map.of(
@@ -231,9 +193,7 @@ final class WalLog implements SourceLog {
                     SERVER_START,
                     moment.serverStart(),
                     MEMBERSHIP,
-                    now.membership(),
-                    CHANGES,
-                    String.valueOf(now.changes()));
+                    now.membership());
             table.reach(new LogPosition(moment.server(), at, now.signature(), name));
         }
         return decoder.oldestChange().map(time -> time.plus(moment.skew()));

@@ -28,7 +28,6 @@ record WalTable(TableName name, List<Relation> relations, String membership, boo
      *     application's updates and deletes fail.
      * @param logged false if its changes never reach the log, as with an unlogged or foreign table
      * @param state a text that changes when its rows may change without a trace in the log
-     * @param changes the server's count of its inserts, updates and deletes. It may lag, and may start again at 0.
      */
     record Relation(
             int oid,
@@ -37,8 +36,7 @@ record WalTable(TableName name, List<Relation> relations, String membership, boo
             boolean logged,
             List<String> identity,
             String state,
-            long estimatedRows,
-            long changes) {}
+            long estimatedRows) {}
 
     /**
      * A deferrable key is no identity. Nor are all the columns together if one of them is a virtual one. The state has
@@ -56,13 +54,12 @@ SELECT s, t, c.oid, c.oid::regclass::text, c.relkind <> 'p', c.relkind = 'r' AND
     (SELECT string_agg(concat_ws(' ', attnum, attname, atttypid, atttypmod,
         (SELECT string_agg(enumlabel, ',' ORDER BY e.oid) FROM pg_enum e WHERE enumtypid = atttypid)), ',' ORDER BY attnum)
       FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped)),
-  greatest(c.reltuples, pg_stat_get_live_tuples(c.oid), 0)::int8,
+  greatest(c.reltuples, 0)::int8,
   coalesce((SELECT m.oid || '/' || p.xmin FROM pg_publication p JOIN pg_publication_rel m ON prpubid = p.oid
     WHERE pubname = '%s' AND prrelid = r.oid
       AND to_jsonb(m) ->> 'prqual' IS NULL AND to_jsonb(m) ->> 'prattrs' IS NULL), ''),
   pg_has_role(r.relowner, 'USAGE'),
-  r.relkind = 'r' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = r.oid),
-  pg_stat_get_tuples_inserted(c.oid) + pg_stat_get_tuples_updated(c.oid) + pg_stat_get_tuples_deleted(c.oid)
+  r.relkind = 'r' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = r.oid)
 FROM unnest(%s, %s) AS wanted (s, t)
   JOIN pg_namespace n ON n.nspname = s::name
   JOIN pg_class r ON r.relnamespace = n.oid AND r.relname = t::name
@@ -108,8 +105,7 @@ ORDER BY c.oid""";
                 row.getBoolean(6),
                 List.of((String[]) row.getArray(7).getArray()),
                 row.getString(8),
-                row.getLong(9),
-                row.getLong(13));
+                row.getLong(9));
         return new WalTable(
                 new TableName(row.getString(1), row.getString(2)),
                 List.of(relation),
@@ -133,10 +129,6 @@ ORDER BY c.oid""";
 
     long estimatedRows() {
         return leaves().stream().mapToLong(Relation::estimatedRows).sum();
-    }
-
-    long changes() {
-        return leaves().stream().mapToLong(Relation::changes).sum();
     }
 
     String signature() {
