@@ -37,7 +37,7 @@ class DialectProfilesTest {
             ConnectionType.POSTGRESQL,
                     "| `postgresql` | PostgreSQL | all modes | yes, and triggers | all four | built in | **run** | | |",
             ConnectionType.MYSQL,
-                    "| `mysql` | MariaDB, MySQL | all modes | yes, and triggers | all four | built in | **run**, as MariaDB; by hand and in part, as MySQL 8.4 and 9 | | |",
+                    "| `mysql` | MariaDB, MySQL | all modes | yes, and triggers | all four | built in | **run**, as MariaDB; by hand, as MySQL 8.4 and 9 | | |",
             ConnectionType.SQLITE, "| `sqlite` | SQLite | all modes | yes | | built in | **run** | | |");
 
     /** They say what a database is called, and not how it behaves. */
