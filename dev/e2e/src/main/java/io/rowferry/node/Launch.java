@@ -164,7 +164,8 @@ final class Launch {
                         .orElse(folders.sandbox(pod).resolve("no-tmp").toString()));
         flags.add("-Duser.home=" + folders.sandbox(pod));
         memoryLimit(container).ifPresent(bytes -> flags.add("-XX:MaxRAM=" + bytes));
-        if (pod.getSpec().getRestartPolicy().equals("Never") || !Boolean.getBoolean("node.measuresOperator")) {
+        boolean isJob = pod.getSpec().getRestartPolicy().equals("Never");
+        if (!Boolean.getBoolean(isJob ? "node.measuresJobs" : "node.measuresOperator")) {
             // The tests' pods do little, and the optimising compiler would take two fifths of their CPU time.
             flags.add("-XX:TieredStopAtLevel=1");
         }
