@@ -30,6 +30,7 @@ public final class Benchmark {
         works.put("routes", large::routes);
         works.put("second", new SecondRuns(race, orders, tools)::routes);
         works.put("all-changed", new SecondRuns(race, orders, tools)::allChanged);
+        works.put("drifted", new SecondRuns(race, orders, tools)::drifted);
         works.put("merge", large::merge);
         works.put("dirty", large::dirty);
         works.put("shapes", new Features(race, orders, tools)::shapes);

@@ -41,6 +41,48 @@ record SecondRuns(Race race, Orders orders, Tools tools) {
         }
     }
 
+    /** PostgreSQL puts an updated row wherever there is room. So after many runs, two equal tables differ in their order. */
+    void drifted() {
+        Server server = Server.POSTGRESQL;
+        String table = "drifted";
+        server.create(Server.FROM);
+        server.sql(
+                Server.FROM,
+                "DROP TABLE IF EXISTS " + table,
+                Orders.ddl(server, table),
+                Orders.insert(server, table, 1, orders.rows()),
+                "VACUUM ANALYZE " + table);
+        server.create(Server.TO);
+        Runnable check = Orders.check(server, table, server);
+        String overwrite = tools.rowferry(server, server, table, ", mode: Overwrite", "");
+        IntFunction<Runnable> moving = percent -> () -> {
+            server.sql(
+                    Server.FROM,
+                    "CREATE TEMPORARY TABLE moved AS SELECT * FROM " + table
+                            + " ORDER BY CASE WHEN abs(hashint8(id)) % 100 < " + percent + " THEN abs(hashint8(-id)) % "
+                            + orders.rows() + " ELSE id END",
+                    "TRUNCATE " + table,
+                    "INSERT INTO " + table + " SELECT * FROM moved");
+            server.sql(Server.FROM, "VACUUM ANALYZE " + table);
+            server.sql(Server.TO, "VACUUM ANALYZE", "CHECKPOINT");
+        };
+        race.run(
+                "none changed, in another order",
+                List.of(
+                        Race.Entry.checked(
+                                "the pipe, into an empty table",
+                                () -> {
+                                    moving.apply(0).run();
+                                    server.reset(Orders.ddl(server, table));
+                                },
+                                Tools.pipe(server, server, table),
+                                check),
+                        Race.Entry.checked("a tenth of the rows moved", moving.apply(10), overwrite, check),
+                        Race.Entry.checked("two fifths", moving.apply(40), overwrite, check),
+                        Race.Entry.checked("all", moving.apply(100), overwrite, check)));
+        server.sql(Server.FROM, "DROP TABLE " + table);
+    }
+
     private void route(Server from, Server to) {
         String table = orders.table(from);
         Runnable check = Orders.check(from, table, to);

@@ -21,6 +21,12 @@ public interface OldRows {
     void read(boolean byKey, long limit, RowSink rows);
 
     /**
+     * Says that many of the rows that will be written are probably unchanged, because the two tables are stored in
+     * orders too different to compare them. It only helps the load to choose its statements.
+     */
+    void expectUnchangedRows();
+
+    /**
      * Says that unchanged rows will not be written. Of the old rows that the plan's mode would delete, the publish
      * must now delete only those with these keys.
      */

@@ -36,6 +36,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
 
     private static final long MAX_DISK_BYTES = 256L << 20;
     private static final int MAX_ASIDE_BYTES = 16 << 20;
+    private static final int STRETCH_BYTES = 32 << 20;
 
     private final BatchQueue queue;
     private final WritePlan plan;
@@ -48,6 +49,14 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
     private @Nullable WriteBatch current;
 
     private long unchanged;
+
+    /** Whether the comparison has stopped because too many rows had to wait for their partners. */
+    private boolean isOutOfOrder;
+
+    private boolean targetHasEnded;
+    private long bytesBeforeStretch;
+    private long unchangedBeforeStretch;
+    private long takenInStretch;
 
     /** {@code aside} takes the keys and the rejects of the batches that are compared. */
     ChangeFilter(BatchQueue queue, TransferPlan transfer, WriteBatch aside) {
@@ -68,15 +77,26 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
         boolean small = queue.hasEnded();
         queue.throwIfFailed();
         // Keys can seem to ascend, as 'a9' and 'a10' do, although the target's index has them in another order.
-        boolean byKey =
-                !small && RowForm.asStored(plan).ascend(sample.element().rows) && sampleIsMostlyUnchanged(old, true);
-        if (!small && !byKey && !sampleIsMostlyUnchanged(old, false)) {
-            return;
+        boolean byKey = !small
+                && RowForm.asStored(plan).ascend(sample.element().rows)
+                && trySample(old, true).isMostlyUnchanged();
+        if (!small && !byKey) {
+            Trial trial = trySample(old, false);
+            if (!trial.isMostlyUnchanged()) {
+                if (trial.same >= trial.changed) {
+                    old.expectUnchangedRows();
+                }
+                return;
+            }
         }
         try (RowMatcher rows = new RowMatcher(RowForm.asStored(plan), true, this::takeSourceRows, this)) {
             matcher = rows;
             old.read(byKey, 0, rows);
+            targetHasEnded = true;
             rows.finish();
+        }
+        if (isOutOfOrder) {
+            old.expectUnchangedRows();
         }
         old.limitDeletesTo(unreadKeys.ranges());
     }
@@ -93,31 +113,77 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
         }
     }
 
-    private boolean sampleIsMostlyUnchanged(OldRows old, boolean byKey) {
+    /** Counts how the sample's rows compare with the target's first rows. A missing one may be new, or stored further on. */
+    private static final class Trial implements MatchListener {
+        private long same;
+        private long changed;
+        private long missing;
+
+        @Override
+        public void same() {
+            same++;
+        }
+
+        @Override
+        public void different(Difference.How how, Cell[] row, IntPredicate differs) {
+            changed += how == Difference.How.CHANGED ? 1 : 0;
+            missing += how == Difference.How.MISSING ? 1 : 0;
+        }
+
+        boolean isMostlyUnchanged() {
+            return same >= changed + missing;
+        }
+    }
+
+    private Trial trySample(OldRows old, boolean byKey) {
         long rows = sample.stream().mapToLong(batch -> batch.rows.rows()).sum();
         Queue<RowRange> ranges =
                 new ArrayDeque<>(sample.stream().map(batch -> batch.rows.all()).toList());
-        long[] different = {0};
-        MatchListener counter = (how, row, differs) -> different[0] += how == Difference.How.EXTRA ? 0 : 1;
-        try (RowMatcher trial = new RowMatcher(RowForm.asStored(plan), true, ranges::poll, counter)) {
-            old.read(byKey, 1 + SAMPLE_REACH * rows, trial);
-            trial.finish();
+        Trial trial = new Trial();
+        try (RowMatcher sampled = new RowMatcher(RowForm.asStored(plan), true, ranges::poll, trial)) {
+            old.read(byKey, 1 + SAMPLE_REACH * rows, sampled);
+            sampled.finish();
         }
-        return 2 * different[0] <= rows;
+        return trial;
     }
 
     private @Nullable RowRange takeSourceRows() {
         if (current != null) {
+            takenInStretch += current.rows.rows();
             aside.addKeysAndRejects(current);
             queue.recycle(current);
         }
         RowMatcher rows = requireNonNull(matcher);
-        if (changed.bytesOnDisk() + rows.bytesOnDisk() > MAX_DISK_BYTES || aside.size() > MAX_ASIDE_BYTES) {
+        if (changed.bytesOnDisk() + rows.bytesOnDisk() > MAX_DISK_BYTES
+                || aside.size() > MAX_ASIDE_BYTES
+                || hasLostStep(rows)) {
+            isOutOfOrder = rows.bytesOnDisk() > changed.bytesOnDisk();
             rows.stopMatching();
             return null;
         }
         current = sample.isEmpty() ? queue.take() : sample.remove();
         return current == null ? null : current.rows.all();
+    }
+
+    /**
+     * Whether under a tenth of the rows have found a partner while a stretch of them went to disk. The rest is then
+     * probably stored in unrelated orders, and the target's server matches it faster. After the target's last row, the
+     * source's remaining ones can only go to disk, so that says nothing.
+     */
+    private boolean hasLostStep(RowMatcher rows) {
+        if (targetHasEnded || rows.bytesOnDisk() - bytesBeforeStretch < STRETCH_BYTES) {
+            return false;
+        }
+        boolean lost = 10 * (unchanged - unchangedBeforeStretch) < takenInStretch;
+        takenInStretch = 0;
+        bytesBeforeStretch = rows.bytesOnDisk();
+        unchangedBeforeStretch = unchanged;
+        return lost;
+    }
+
+    @Override
+    public boolean needsColumns() {
+        return false;
     }
 
     @Override

@@ -11,12 +11,16 @@ public interface MatchListener {
      *
      * @param row the target's row if it is extra, and otherwise the source's. It is valid only during the call. It may
      *     have values only in its key, unless it is the source's and {@link #needsSourceRows} is true.
-     * @param differs tells the indexes of the columns in which a changed row is unequal
+     * @param differs tells the indexes of the columns in which a changed row is unequal, if {@link #needsColumns} is true
      */
     void different(Difference.How how, Cell[] row, IntPredicate differs);
 
     /** Both sides have a row with equal values. */
     default void same() {}
+
+    default boolean needsColumns() {
+        return true;
+    }
 
     default boolean needsSourceRows() {
         return false;

@@ -4,10 +4,7 @@ import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.RowBatch;
 import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.row.RowSink;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,29 +13,24 @@ import org.jspecify.annotations.Nullable;
  * takes the source's as it needs them.
  *
  * <p>The two sides usually come in nearly the same order, so most rows are matched by comparing their bytes with the
- * next row of the other side. A row that has no partner yet waits in memory. If too many wait, the oldest go to {@link
+ * next row of the other side. A row that has no partner yet waits in {@link WaitingRows}. If too many wait, the oldest go to {@link
  * UnmatchedRows}. So the order decides only how long the matching takes, and never its result.
  */
 public final class RowMatcher implements RowSink, AutoCloseable {
-    /** The heap that each side's waiting rows may take. */
-    private static final long MAX_WAITING_BYTES = 8 << 20;
-
-    /** The heap that a waiting row takes beyond its own bytes. */
-    private static final int WAITING_OVERHEAD = 160;
-
     private final RowForm form;
     private final boolean uniqueKeys;
     private final Supplier<@Nullable RowRange> source;
     private final MatchListener listener;
     private final UnmatchedRows unmatched;
-    private final Waiting sources;
-    private final Waiting targets;
+    private final WaitingRows sources;
+    private final WaitingRows targets;
     private final Cell[] sourceCells;
     private final Cell[] targetCells;
     private RowRange range = new RowBatch().all();
     private int next;
     private boolean sourceEnded;
     private boolean stopped;
+    private boolean hasUnusable;
 
     /** {@code uniqueKeys} says that neither side has two rows with one key. {@code source} gives null after its last range, and each range is valid until the next is taken. */
     public RowMatcher(RowForm form, boolean uniqueKeys, Supplier<@Nullable RowRange> source, MatchListener listener) {
@@ -47,8 +39,8 @@ public final class RowMatcher implements RowSink, AutoCloseable {
         this.source = source;
         this.listener = listener;
         unmatched = new UnmatchedRows(form, listener);
-        sources = new Waiting(true);
-        targets = new Waiting(false);
+        sources = new WaitingRows(form, row -> unmatched.add(true, row));
+        targets = new WaitingRows(form, row -> unmatched.add(false, row));
         sourceCells = Cell.row(form.width());
         targetCells = Cell.row(form.width());
     }
@@ -82,7 +74,7 @@ public final class RowMatcher implements RowSink, AutoCloseable {
 
     /** A side whose row finds its partner among the waiting ones is behind. It alone moves on, and so catches up. */
     private void acceptOutOfStep(Cell[] target) {
-        ByteBuffer wanted = identity(target);
+        byte[] wanted = identity(target);
         Cell[] waiting = sources.remove(wanted);
         if (waiting != null) {
             pair(waiting, target);
@@ -91,8 +83,8 @@ public final class RowMatcher implements RowSink, AutoCloseable {
         while (hasSourceRow()) {
             Cell[] row = sourceRow();
             next++;
-            ByteBuffer identity = identity(row);
-            if (identity.equals(wanted)) {
+            byte[] identity = identity(row);
+            if (Arrays.equals(identity, wanted)) {
                 pair(row, target);
                 return;
             }
@@ -100,7 +92,7 @@ public final class RowMatcher implements RowSink, AutoCloseable {
                 break;
             }
         }
-        if (stopped || (uniqueKeys && sourceEnded && !sources.overflowed)) {
+        if (stopped || (uniqueKeys && sourceEnded && !sources.hasOverflowed() && !hasUnusable)) {
             listener.different(Difference.How.EXTRA, target, column -> false);
         } else {
             targets.add(wanted, target);
@@ -108,7 +100,7 @@ public final class RowMatcher implements RowSink, AutoCloseable {
     }
 
     /** Returns true if the source's row has found its partner. */
-    private boolean pairOrWait(Cell[] row, ByteBuffer identity) {
+    private boolean pairOrWait(Cell[] row, byte[] identity) {
         Cell[] waiting = targets.remove(identity);
         if (waiting == null) {
             sources.add(identity, row);
@@ -120,7 +112,7 @@ public final class RowMatcher implements RowSink, AutoCloseable {
 
     /** Adds a row of the source that equals none of the target's, because its value in this column cannot be stored. */
     void acceptUnusable(Cell[] row, int column) {
-        sources.overflowed = true;
+        hasUnusable = true;
         unmatched.addUnusable(row, column);
     }
 
@@ -144,14 +136,14 @@ public final class RowMatcher implements RowSink, AutoCloseable {
         while (hasSourceRow()) {
             Cell[] row = sourceRow();
             next++;
-            if (uniqueKeys && targets.rows.isEmpty() && !targets.overflowed) {
+            if (uniqueKeys && targets.isEmpty() && !targets.hasOverflowed()) {
                 listener.different(Difference.How.MISSING, row, column -> false);
             } else {
                 pairOrWait(row, identity(row));
             }
         }
-        sources.keepAtMost(0);
-        targets.keepAtMost(0);
+        sources.passOnAll();
+        targets.passOnAll();
         unmatched.match();
     }
 
@@ -172,8 +164,8 @@ public final class RowMatcher implements RowSink, AutoCloseable {
     }
 
     /** What two rows must share to be partners. If keys may repeat, that is all their values. */
-    private ByteBuffer identity(Cell[] row) {
-        return ByteBuffer.wrap(uniqueKeys ? form.normalKey(row) : form.normalRow(row));
+    private byte[] identity(Cell[] row) {
+        return uniqueKeys ? form.normalKey(row) : form.normalRow(row);
     }
 
     private void pair(Cell[] row, Cell[] target) {
@@ -187,56 +179,5 @@ public final class RowMatcher implements RowSink, AutoCloseable {
     @Override
     public void close() {
         unmatched.close();
-    }
-
-    /** One side's rows that have no partner yet, oldest first. */
-    private final class Waiting {
-        private final boolean ofSource;
-        private final Map<ByteBuffer, byte[]> rows = new LinkedHashMap<>();
-        private final Cell[] cells = Cell.row(form.width());
-        private long bytes;
-
-        /** Whether some of this side's rows are no longer in memory. */
-        private boolean overflowed;
-
-        Waiting(boolean ofSource) {
-            this.ofSource = ofSource;
-        }
-
-        void add(ByteBuffer identity, Cell[] row) {
-            byte[] framed = form.frame(row);
-            if (rows.putIfAbsent(identity, framed) == null) {
-                bytes += weight(identity, framed);
-                keepAtMost(MAX_WAITING_BYTES);
-            } else {
-                overflow(framed);
-            }
-        }
-
-        Cell @Nullable [] remove(ByteBuffer identity) {
-            byte[] framed = rows.isEmpty() ? null : rows.remove(identity);
-            if (framed == null) {
-                return null;
-            }
-            bytes -= weight(identity, framed);
-            return form.read(framed, 0, cells);
-        }
-
-        void keepAtMost(long limit) {
-            for (var oldest = rows.entrySet().iterator(); bytes > limit; oldest.remove()) {
-                Map.Entry<ByteBuffer, byte[]> row = oldest.next();
-                bytes -= weight(row.getKey(), row.getValue());
-                overflow(row.getValue());
-            }
-        }
-
-        private void overflow(byte[] framed) {
-            overflowed = true;
-            unmatched.add(ofSource, form.read(framed, 0, cells));
-        }
-
-        private static long weight(ByteBuffer identity, byte[] framed) {
-            return WAITING_OVERHEAD + (long) identity.capacity() + framed.length;
-        }
     }
 }

@@ -24,8 +24,8 @@ final class UnmatchedRows implements AutoCloseable {
     private static final int NO_COLUMN = -1;
 
     /**
-     * One stored row. After its side and its unusable column, it has a short checksum of each value, which only serves
-     * to name the columns that differ. The framed cells come last.
+     * One stored row. After its side and its unusable column, it has a short checksum of each value if the listener
+     * wants to know the columns that differ. The framed cells come last.
      */
     private final class Stored {
         private static final int HEADER_BYTES = 1 + Integer.BYTES;
@@ -49,13 +49,14 @@ final class UnmatchedRows implements AutoCloseable {
         }
 
         Cell[] cells() {
-            return form.read(bytes.array(), HEADER_BYTES + Integer.BYTES * form.width(), cells);
+            return form.read(bytes.array(), HEADER_BYTES + Integer.BYTES * checksums, cells);
         }
     }
 
     private final RowForm form;
     private final MatchListener listener;
     private final Cell[] cells;
+    private final int checksums;
     private final ExternalSorter sorter = new ExternalSorter();
     private final MessageDigest sha = Fingerprint.sha256();
     private final CRC32C crc = new CRC32C();
@@ -67,6 +68,7 @@ final class UnmatchedRows implements AutoCloseable {
         this.form = form;
         this.listener = listener;
         cells = Cell.row(form.width());
+        checksums = listener.needsColumns() ? form.width() : 0;
     }
 
     /** About how many bytes are stored. */
@@ -88,13 +90,15 @@ final class UnmatchedRows implements AutoCloseable {
         byte[] hash = unusable == NO_COLUMN ? sha.digest(normal) : new byte[HASH_BYTES];
         byte[] key = form.hasKey() ? form.normalKey(row) : Arrays.copyOf(hash, HASH_BYTES);
         byte[] kept = form.frame(source && listener.needsSourceRows() ? row : form.keyOnly(row));
-        ByteBuffer value = ByteBuffer.allocate(Stored.HEADER_BYTES + Integer.BYTES * row.length + kept.length)
+        ByteBuffer value = ByteBuffer.allocate(Stored.HEADER_BYTES + Integer.BYTES * checksums + kept.length)
                 .put((byte) (source ? 1 : 0))
                 .putInt(unusable);
-        for (Cell cell : form.read(normal, 0, cells)) {
-            crc.reset();
-            crc.update(cell.bytes(), cell.from(), cell.length());
-            value.putInt(cell.isNull() ? -1 : (int) crc.getValue());
+        if (checksums > 0) {
+            for (Cell cell : form.read(normal, 0, cells)) {
+                crc.reset();
+                crc.update(cell.bytes(), cell.from(), cell.length());
+                value.putInt(cell.isNull() ? -1 : (int) crc.getValue());
+            }
         }
         sorter.add(
                 ByteBuffer.allocate(key.length + HASH_BYTES)

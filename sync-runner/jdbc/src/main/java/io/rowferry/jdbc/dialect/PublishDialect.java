@@ -30,10 +30,12 @@ public interface PublishDialect extends WriteDialect {
     }
 
     /**
-     * Runs statements that join staging with the target, and has them visit the rows in the order of their keys if the
-     * server needs to be told so.
+     * Runs statements that join a staging table with the target, and helps the server to choose how.
+     *
+     * @param rows how many rows the staging table has
+     * @param updates whether most of them will update a row of the target
      */
-    default <T> T joiningInKeyOrder(Session session, Supplier<T> statements) {
+    default <T> T joiningStaging(Session session, String staging, long rows, boolean updates, Supplier<T> statements) {
         return statements.get();
     }
 

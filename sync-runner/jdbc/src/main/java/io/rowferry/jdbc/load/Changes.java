@@ -34,7 +34,14 @@ record Changes(StagedRows staged, StagedRows added, StagedRows changed, StagedRo
         String query = !matched
                 ? "SELECT " + sql.renaming("s.", plan.columns()) + ", 1 AS " + NEW + " FROM " + staged.table() + " AS s"
                 : append ? firstOfEachNewKey(session, plan, sql, staged) : difference(session, plan, sql, staged);
-        String table = sql.temporary("changes", query, sql.renamed(plan.key()), PublishDialect.Uniqueness.NONE);
+        String table = session.dialect()
+                .publishing()
+                .joiningStaging(
+                        session,
+                        staged.table(),
+                        staged.count(),
+                        false,
+                        () -> sql.temporary("changes", query, sql.renamed(plan.key()), PublishDialect.Uniqueness.NONE));
         long[] counts = session.query("SELECT count(*), sum(" + NEW + ") FROM " + table, row ->
                         new long[] {row.getLong(1), row.getLong(2)})
                 .get(0);

@@ -16,7 +16,10 @@ record DirectUpdate(Session session, WritePlan plan, Statements sql, CascadeGuar
     /** Returns the changes that are left after the update, or nothing if the table is still as it was. */
     Optional<Changes> attempt(StagedRows staged) {
         return suitsTable()
-                ? session.dialect().publishing().joiningInKeyOrder(session, () -> update(staged, findAdded(staged)))
+                ? session.dialect()
+                        .publishing()
+                        .joiningStaging(
+                                session, staged.table(), staged.count(), true, () -> update(staged, findAdded(staged)))
                 : Optional.empty();
     }
 

@@ -61,6 +61,11 @@ final class TableRows implements OldRows {
     }
 
     @Override
+    public void expectUnchangedRows() {
+        staging.forgoDirectUpdate();
+    }
+
+    @Override
     public void limitDeletesTo(Iterator<RowRange> keys) {
         staging.limitDeletesTo(keys);
     }

@@ -24,7 +24,7 @@ final class TemporaryStaging extends Staging {
     private final Session session;
     private final Statements sql;
     private final WritePlan plan;
-    private final boolean allowsDirectUpdate;
+    private boolean allowsDirectUpdate;
     private @Nullable TableName rows;
     private @Nullable TableName keys;
     private @Nullable TableName deletable;
@@ -81,6 +81,10 @@ final class TemporaryStaging extends Staging {
     /** Whether the publish may try a {@link DirectUpdate}. */
     boolean allowsDirectUpdate() {
         return allowsDirectUpdate;
+    }
+
+    void forgoDirectUpdate() {
+        allowsDirectUpdate = false;
     }
 
     Optional<TableName> deletable() {

@@ -22,6 +22,7 @@ final class PostgresWriteDialect implements PublishDialect {
     private static final Logger LOG = LoggerFactory.getLogger(PostgresWriteDialect.class);
 
     private static final int MAX_UNINDEXED_ROWS = 500;
+    private static final int MIN_ROWS_TO_CHOOSE_JOIN = 10_000;
     private static final int MAX_INDEX_COLUMNS = 32;
 
     private record Sequence(String column, String name, long max, boolean permitted) {}
@@ -83,12 +84,27 @@ final class PostgresWriteDialect implements PublishDialect {
         }
     }
 
-    /** A large hash join shuffles the rows, which makes their update about half as slow again. */
+    /**
+     * A large hash join shuffles the rows, which makes their update about half as slow again. But a merge join is worse
+     * if the staged rows are not stored in key order, because it fetches each of them from another page.
+     */
     @Override
-    public <T> T joiningInKeyOrder(Session session, Supplier<T> statements) {
-        session.execute("SET LOCAL enable_hashjoin = off");
+    public <T> T joiningStaging(Session session, String staging, long rows, boolean updates, Supplier<T> statements) {
+        if (rows < MIN_ROWS_TO_CHOOSE_JOIN) {
+            return statements.get();
+        }
+        boolean inKeyOrder = session.number(
+                        "SELECT count(*) FROM pg_stats, pg_class c WHERE c.oid = ?::regclass AND tablename = relname"
+                                + " AND schemaname = relnamespace::regnamespace::name AND abs(correlation) > 0.9",
+                        staging)
+                > 0;
+        if (inKeyOrder && !updates) {
+            return statements.get();
+        }
+        String setting = "SET LOCAL " + (inKeyOrder ? "enable_hashjoin" : "enable_mergejoin");
+        session.execute(setting + " = off");
         T result = statements.get();
-        session.execute("SET LOCAL enable_hashjoin TO DEFAULT");
+        session.execute(setting + " TO DEFAULT");
         return result;
     }
 
