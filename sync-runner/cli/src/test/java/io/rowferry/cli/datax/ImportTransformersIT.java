@@ -30,7 +30,11 @@ class ImportTransformersIT {
     private static final String[] NUMBERS = {null, "-3", "0", "9", "10", "100", "12345678"};
     private static final String[] PATTERNS = {".*b.*", "1\\d{10}", "^[a-z]+$", "a\\.c|Z.+", "\\w{2,3}", "(ab)? ?"};
 
-    private record Step(String name, int column, String... arguments) {}
+    private record Step(String name, int column, List<String> arguments) {
+        Step(String name, int column, String... arguments) {
+            this(name, column, List.of(arguments));
+        }
+    }
 
     private final Random random = new Random(Long.getLong("seed", 20));
 
@@ -158,31 +162,31 @@ class ImportTransformersIT {
     }
 
     private static String changed(Step step, String value) throws Exception {
-        String[] given = step.arguments;
+        List<String> given = step.arguments;
         String text = requireNonNullElse(value, "");
         if (step.name.equals("dx_digest")) {
-            String digest =
-                    HexFormat.of().formatHex(MessageDigest.getInstance(given[0]).digest(text.getBytes(UTF_8)));
-            return given[1].equals("toUpperCase") ? digest.toUpperCase(Locale.ROOT) : digest;
+            String digest = HexFormat.of()
+                    .formatHex(MessageDigest.getInstance(given.get(0)).digest(text.getBytes(UTF_8)));
+            return given.get(1).equals("toUpperCase") ? digest.toUpperCase(Locale.ROOT) : digest;
         }
-        int length = Integer.parseInt(given[1]);
+        int length = Integer.parseInt(given.get(1));
         if (step.name.equals("dx_pad")) {
             String cut = text.substring(0, Math.min(length, text.length()));
-            String padding = given[2].repeat(length).substring(0, length - cut.length());
-            return given[0].equals("l") ? padding + cut : cut + padding;
+            String padding = given.get(2).repeat(length).substring(0, length - cut.length());
+            return given.get(0).equals("l") ? padding + cut : cut + padding;
         }
-        int start = Math.min(Integer.parseInt(given[0]), text.length());
+        int start = Math.min(Integer.parseInt(given.get(0)), text.length());
         int end = Math.min(start + length, text.length());
         return value == null
                 ? null
                 : step.name.equals("dx_substr")
                         ? text.substring(start, end)
-                        : text.substring(0, start) + given[2] + text.substring(end);
+                        : text.substring(0, start) + given.get(2) + text.substring(end);
     }
 
     private static boolean isDropped(Step step, String value, boolean number) {
-        String operator = step.arguments[0].toLowerCase(Locale.ROOT);
-        String operand = step.arguments[1];
+        String operator = step.arguments.get(0).toLowerCase(Locale.ROOT);
+        String operand = step.arguments.get(1);
         if (operator.endsWith("like")) {
             return (value != null && value.matches(operand)) == operator.equals("like");
         }
