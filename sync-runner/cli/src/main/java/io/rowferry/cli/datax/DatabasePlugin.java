@@ -115,11 +115,13 @@ final class DatabasePlugin {
     static void passOnSessionZone(JobSection settings, List<TaskSide> others) {
         for (String statement : settings.texts("session")) {
             Matcher zone = TIME_ZONE.matcher(statement);
+            if (!zone.matches()) {
+                continue;
+            }
             others.stream()
                     .map(TaskSide::connection)
                     .filter(other -> !other.equals(ImportedConnection.UNKNOWN)
                             && !other.spec().has("timeZone"))
-                    .filter(other -> zone.matches())
                     .forEach(other -> other.spec().put("timeZone", JdbcOptions.zone(zone.group(1))));
         }
     }

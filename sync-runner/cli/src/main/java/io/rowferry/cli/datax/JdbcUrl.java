@@ -129,9 +129,10 @@ final class JdbcUrl {
                 spec.putObject("properties").put("schema", catalogAndSchema[1]);
             }
         }
+        Optional<String> database = inUrl.or(() -> selected);
         // HANA's port says which tenant is meant.
-        if (!type.equals("hana") || inUrl.or(() -> selected).isPresent()) {
-            spec.put("database", inUrl.or(() -> selected).orElseGet(() -> defaultDatabase(type, tables)));
+        if (!type.equals("hana") || database.isPresent()) {
+            spec.put("database", database.orElseGet(() -> defaultDatabase(type, tables)));
         }
         if (type.equals("oracle") && ":".equals(parts.group("mark"))) {
             job.note("The jdbcUrl names an Oracle SID, and database takes a service's name. Mostly the two are equal.");

@@ -59,7 +59,6 @@ final class SqliteDdl implements DdlDialect {
         });
     }
 
-    /** SQLite ignores the case of ASCII letters only. */
     @Override
     public Optional<String> nameFault(String name, boolean column) {
         return !column && foldColumnName(name).startsWith("sqlite_")
@@ -67,6 +66,7 @@ final class SqliteDdl implements DdlDialect {
                 : Optional.empty();
     }
 
+    /** SQLite ignores the case of ASCII letters only. */
     @Override
     public String foldColumnName(String name) {
         return Pattern.compile("[A-Z]")

@@ -11,15 +11,19 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 /** The suite against a real Trino, which dev/test-against starts. */
 @EnabledIfEnvironmentVariable(named = "ROWFERRY_TEST_TRINO_PORT", matches = ".+")
 class TrinoIT extends DialectSuite {
-    @Override
-    Subject open() {
-        Subject trino = new Subject(
+    private static Subject connect(String moreFields) {
+        return new Subject(
                 EnginesIT.endpoint(
                         "type: trino, host: 127.0.0.1, port: " + Database.variable("TRINO")
-                                + ", database: memory, tls: {mode: Disable}",
+                                + ", database: memory, tls: {mode: Disable}" + moreFields,
                         "rowferry",
                         null),
                 Map.of());
+    }
+
+    @Override
+    Subject open() {
+        Subject trino = connect("");
         trino.run("CREATE TABLE " + trino.quoted(trino.table(" a\"b")) + """
                  AS SELECT * FROM (VALUES
                   (BIGINT '9223372036854775807', DECIMAL '1234567890123456789012345678.0123456789', VARCHAR '😀\\ ', X'00ff', true, REAL '1.2345678', nan(),
@@ -54,14 +58,7 @@ class TrinoIT extends DialectSuite {
     void aConnectionMayNameItsSchema() {
         subject.run("CREATE SCHEMA IF NOT EXISTS erp");
         subject.run("CREATE TABLE erp." + table + " AS SELECT 7 AS v");
-        Subject erp = new Subject(
-                EnginesIT.endpoint(
-                        "type: trino, host: 127.0.0.1, port: " + Database.variable("TRINO")
-                                + ", database: memory, tls: {mode: Disable}, properties: {schema: erp}",
-                        "rowferry",
-                        null),
-                Map.of());
-        try (erp) {
+        try (Subject erp = connect(", properties: {schema: erp}")) {
             assertThat(erp.schema()).isEqualTo("erp");
             assertThat(erp.rows("SELECT v FROM " + table)).containsExactly("7");
         }
