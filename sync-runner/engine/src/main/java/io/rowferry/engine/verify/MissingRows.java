@@ -14,10 +14,10 @@ public final class MissingRows {
     public static long count(List<Column> columns, Consumer<RowSink> expected, Consumer<RowSink> present) {
         long[] missing = {0};
         MatchListener counter = (how, row, differs) -> missing[0] += how == Difference.How.EXTRA ? 0 : 1;
-        try (UnmatchedRows rows = new UnmatchedRows(RowForm.byMeaning(columns, List.of()), counter)) {
-            expected.accept(row -> rows.add(true, row));
-            present.accept(row -> rows.add(false, row));
-            rows.match();
+        try (RowMatcher rows = new RowMatcher(RowForm.byMeaning(columns, List.of()), false, () -> null, counter)) {
+            expected.accept(row -> rows.offer(true, row));
+            present.accept(row -> rows.offer(false, row));
+            rows.finish();
         }
         return missing[0];
     }

@@ -6,13 +6,11 @@ import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.value.NormalForms;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
 import java.util.List;
 
 /** Hashes rows so that equal values give equal hashes, whichever engine wrote them out. For one thread. */
 public final class RowDigest {
     private final RowForm form;
-    private final MessageDigest sha = Fingerprint.sha256();
 
     public RowDigest(List<Column> columns) {
         this(RowForm.byMeaning(columns, List.of()));
@@ -43,7 +41,6 @@ public final class RowDigest {
     }
 
     public Hash of(Cell[] row) {
-        ByteBuffer digest = ByteBuffer.wrap(sha.digest(form.normalRow(row)));
-        return new Hash(digest.getLong(), digest.getLong());
+        return form.digest(row);
     }
 }

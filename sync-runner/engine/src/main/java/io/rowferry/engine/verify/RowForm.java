@@ -9,6 +9,8 @@ import io.rowferry.engine.table.Trait;
 import io.rowferry.engine.value.Conversion;
 import io.rowferry.engine.value.DirtyValue;
 import io.rowferry.engine.value.NormalForms;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -27,6 +29,7 @@ public final class RowForm {
     private final Cell other = new Cell();
     private final Cell[] normal;
     private final RowBatch framed = new RowBatch();
+    private final MessageDigest sha = Fingerprint.sha256();
 
     RowForm(List<Column> columns, List<Column> key, Function<Column, Conversion> form) {
         forms = columns.stream().map(form).toArray(Conversion[]::new);
@@ -109,21 +112,39 @@ public final class RowForm {
                 || normalize(left, column, one).isSameAs(normalize(right, column, other));
     }
 
+    /** Whether the rows have a key, and it is the same. */
+    boolean haveOneKey(Cell[] left, Cell[] right) {
+        for (int index : keyIndexes) {
+            if (!equal(left, right, index)) {
+                return false;
+            }
+        }
+        return hasKey();
+    }
+
     /** Returns bytes that are equal for equal keys. */
     byte[] normalKey(Cell[] row) {
-        return normalFrame(row, keyIndexes);
-    }
-
-    /** Returns bytes that are equal for equal rows. */
-    byte[] normalRow(Cell[] row) {
-        return normalFrame(row, allIndexes);
-    }
-
-    private byte[] normalFrame(Cell[] row, int[] indexes) {
-        for (int index : indexes) {
+        for (int index : keyIndexes) {
             normalize(row, index, normal[index]);
         }
-        return frame(indexes == allIndexes ? normal : Cell.pick(normal, indexes));
+        return frame(Cell.pick(normal, keyIndexes));
+    }
+
+    /** Returns cells that are the same for equal rows. They are valid until the next call. */
+    Cell[] normalCells(Cell[] row) {
+        for (int i = 0; i < normal.length; i++) {
+            normalize(row, i, normal[i]);
+        }
+        return normal;
+    }
+
+    /** Returns the first 128 bits of the SHA-256 of the row's values. They are part of stored state, so they must never change. */
+    RowDigest.Hash digest(Cell[] row) {
+        framed.clear();
+        framed.add(normalCells(row));
+        sha.update(framed.data(), 0, framed.size());
+        ByteBuffer hash = ByteBuffer.wrap(sha.digest());
+        return new RowDigest.Hash(hash.getLong(), hash.getLong());
     }
 
     /** Returns the row with NULL in every column outside the key. Without a key, it returns the whole row. */

@@ -13,34 +13,51 @@ import org.jspecify.annotations.Nullable;
  * takes the source's as it needs them.
  *
  * <p>The two sides usually come in nearly the same order, so most rows are matched by comparing their bytes with the
- * next row of the other side. A row that has no partner yet waits in {@link WaitingRows}. If too many wait, the oldest go to {@link
- * UnmatchedRows}. So the order decides only how long the matching takes, and never its result.
+ * next row of the other side. A row that is out of step waits for an equal one in {@link WaitingRows}. What is left there
+ * at the end, or when too many wait, goes to {@link UnmatchedRows}. So the order decides only how long the matching
+ * takes, and never its result.
  */
 public final class RowMatcher implements RowSink, AutoCloseable {
+    /** Enough for the digests of 1,500,000 waiting rows, unless the heap is small. */
+    private static final long MEMORY_BYTES =
+            Math.min(48 << 20, Runtime.getRuntime().maxMemory() / 6);
+
+    private static final RowDigest.Hash NO_DIGEST = new RowDigest.Hash(0, 0);
+
     private final RowForm form;
     private final boolean uniqueKeys;
     private final Supplier<@Nullable RowRange> source;
     private final MatchListener listener;
+    private final WaitingRows waiting;
     private final UnmatchedRows unmatched;
-    private final WaitingRows sources;
-    private final WaitingRows targets;
     private final Cell[] sourceCells;
     private final Cell[] targetCells;
     private RowRange range = new RowBatch().all();
     private int next;
     private boolean sourceEnded;
+    private boolean targetEnded;
     private boolean stopped;
-    private boolean hasUnusable;
 
-    /** {@code uniqueKeys} says that neither side has two rows with one key. {@code source} gives null after its last range, and each range is valid until the next is taken. */
+    /**
+     * @param uniqueKeys says that neither side has two rows with one key
+     * @param source gives null after its last range. Each range is valid until the next is taken.
+     */
     public RowMatcher(RowForm form, boolean uniqueKeys, Supplier<@Nullable RowRange> source, MatchListener listener) {
+        this(form, uniqueKeys, source, listener, MEMORY_BYTES);
+    }
+
+    RowMatcher(
+            RowForm form,
+            boolean uniqueKeys,
+            Supplier<@Nullable RowRange> source,
+            MatchListener listener,
+            long memoryBytes) {
         this.form = form;
         this.uniqueKeys = uniqueKeys;
         this.source = source;
         this.listener = listener;
+        waiting = new WaitingRows(form, listener, memoryBytes);
         unmatched = new UnmatchedRows(form, listener);
-        sources = new WaitingRows(form, row -> unmatched.add(true, row));
-        targets = new WaitingRows(form, row -> unmatched.add(false, row));
         sourceCells = Cell.row(form.width());
         targetCells = Cell.row(form.width());
     }
@@ -64,56 +81,46 @@ public final class RowMatcher implements RowSink, AutoCloseable {
 
     @Override
     public void accept(Cell[] target) {
-        if (hasSourceRow() && form.equal(sourceRow(), target)) {
+        Cell[] row = hasSourceRow() ? sourceRow() : null;
+        if (row != null && form.equal(row, target)) {
             next++;
             listener.same();
-        } else {
-            acceptOutOfStep(target);
-        }
-    }
-
-    /** A side whose row finds its partner among the waiting ones is behind. It alone moves on, and so catches up. */
-    private void acceptOutOfStep(Cell[] target) {
-        byte[] wanted = identity(target);
-        Cell[] waiting = sources.remove(wanted);
-        if (waiting != null) {
-            pair(waiting, target);
-            return;
-        }
-        while (hasSourceRow()) {
-            Cell[] row = sourceRow();
+        } else if (row != null && uniqueKeys && form.haveOneKey(row, target)) {
             next++;
-            byte[] identity = identity(row);
-            if (Arrays.equals(identity, wanted)) {
-                pair(row, target);
-                return;
-            }
-            if (!pairOrWait(row, identity)) {
-                break;
-            }
-        }
-        if (stopped || (uniqueKeys && sourceEnded && !sources.hasOverflowed() && !hasUnusable)) {
+            listener.different(Difference.How.CHANGED, row, column -> !form.equal(row, target, column));
+        } else if (row == null && !mayHavePartner(false)) {
             listener.different(Difference.How.EXTRA, target, column -> false);
-        } else {
-            targets.add(wanted, target);
+        } else if (!offer(false, target)) {
+            // A side whose row finds its partner among the waiting ones is behind. It alone moves on, and so catches
+            // up.
+            boolean isBehind = true;
+            while (isBehind && hasSourceRow()) {
+                isBehind = offer(true, sourceRow());
+                next++;
+            }
         }
     }
 
-    /** Returns true if the source's row has found its partner. */
-    private boolean pairOrWait(Cell[] row, byte[] identity) {
-        Cell[] waiting = targets.remove(identity);
-        if (waiting == null) {
-            sources.add(identity, row);
-        } else {
-            pair(row, waiting);
+    /** Whether a row that comes after the other side's end is worth keeping. */
+    private boolean mayHavePartner(boolean isSource) {
+        return !stopped && (!uniqueKeys || waiting.hasRowsOf(!isSource) || unmatched.size() > 0);
+    }
+
+    /** Takes a row of either side that is out of step. Returns true if an equal row of the other side was waiting. */
+    boolean offer(boolean isSource, Cell[] row) {
+        if (waiting.isFull()) {
+            waiting.takeAll(unmatched::add);
         }
-        return waiting != null;
+        boolean found = waiting.offer(isSource, row);
+        if (found) {
+            listener.same();
+        }
+        return found;
     }
 
     /** Adds a row of the source that equals none of the target's, because its value in this column cannot be stored. */
     void acceptUnusable(Cell[] row, int column) {
-        hasUnusable = true;
-        unmatched.addUnusable(row, column);
+        unmatched.add(StoredRow.of(form, listener, true, row, NO_DIGEST, column));
     }
 
     /** Waits for the source's first rows, and returns true if the target is best read in the order of its key. */
@@ -121,30 +128,41 @@ public final class RowMatcher implements RowSink, AutoCloseable {
         return uniqueKeys && hasSourceRow() && form.ascend(range.batch());
     }
 
-    /** From now on, a row of the target is reported as extra without a search on disk, though it may have a partner there. */
+    /** From now on, rows are reported as missing or extra without a search, though they may have a partner. */
     public void stopMatching() {
         stopped = true;
     }
 
+    /** Whether the target has ended, and none of its rows is left for a row of the source to match. */
+    public boolean isTargetUsedUp() {
+        return targetEnded && !mayHavePartner(true);
+    }
+
     /** About how much disk space the rows without a partner take. */
     public long bytesOnDisk() {
-        return unmatched.size();
+        return waiting.bytesOnDisk() + unmatched.size();
     }
 
     /** Takes the rest of the source's rows once the target's have ended, and reports all the rows that are left. */
     public void finish() {
+        targetEnded = true;
         while (hasSourceRow()) {
-            Cell[] row = sourceRow();
-            next++;
-            if (uniqueKeys && targets.isEmpty() && !targets.hasOverflowed()) {
-                listener.different(Difference.How.MISSING, row, column -> false);
+            if (mayHavePartner(true)) {
+                offer(true, sourceRow());
             } else {
-                pairOrWait(row, identity(row));
+                listener.different(Difference.How.MISSING, sourceRow(), column -> false);
             }
+            next++;
         }
-        sources.passOnAll();
-        targets.passOnAll();
+        waiting.takeAll(stopped ? this::reportUnpaired : unmatched::add);
         unmatched.match();
+    }
+
+    private void reportUnpaired(StoredRow row) {
+        listener.different(
+                row.isSource() ? Difference.How.MISSING : Difference.How.EXTRA,
+                row.read(form, sourceCells),
+                column -> false);
     }
 
     private boolean hasSourceRow() {
@@ -163,21 +181,10 @@ public final class RowMatcher implements RowSink, AutoCloseable {
         return form.read(range.batch().data(), range.batch().start(next), sourceCells);
     }
 
-    /** What two rows must share to be partners. If keys may repeat, that is all their values. */
-    private byte[] identity(Cell[] row) {
-        return uniqueKeys ? form.normalKey(row) : form.normalRow(row);
-    }
-
-    private void pair(Cell[] row, Cell[] target) {
-        if (form.equal(row, target)) {
-            listener.same();
-        } else {
-            listener.different(Difference.How.CHANGED, row, column -> !form.equal(row, target, column));
-        }
-    }
-
     @Override
     public void close() {
-        unmatched.close();
+        try (waiting) {
+            unmatched.close();
+        }
     }
 }

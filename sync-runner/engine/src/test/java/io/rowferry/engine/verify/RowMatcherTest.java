@@ -34,6 +34,11 @@ class RowMatcherTest {
 
     private static List<String> match(
             List<List<String>> source, List<List<String>> target, boolean keyed, boolean unique) {
+        return match(source, target, keyed, unique, 1 << 20);
+    }
+
+    private static List<String> match(
+            List<List<String>> source, List<List<String>> target, boolean keyed, boolean unique, int memory) {
         List<String> found = new ArrayList<>();
         Iterator<List<String>> rows = source.iterator();
         RowBatch batch = new RowBatch();
@@ -47,7 +52,7 @@ class RowMatcherTest {
         MatchListener listener = (how, row, differs) -> found.add(how + " " + row[0].text()
                 + IntStream.range(0, 3).filter(differs).boxed().toList());
         try (RowMatcher matcher = new RowMatcher(
-                RowForm.byMeaning(COLUMNS, COLUMNS.subList(0, keyed ? 1 : 0)), unique, batches, listener)) {
+                RowForm.byMeaning(COLUMNS, COLUMNS.subList(0, keyed ? 1 : 0)), unique, batches, listener, memory)) {
             target.forEach(row -> matcher.accept(cells(row)));
             matcher.finish();
         }
@@ -55,15 +60,23 @@ class RowMatcherTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 0, true", "2, 100, true", "3, 30000, true", "4, 0, false", "5, 30000, false"})
-    void everyDifferenceIsFoundInAnyOrder(int seed, int swaps, boolean unique) {
+    @CsvSource({
+        "1, 0, true, 1000000",
+        "2, 100, true, 1000000",
+        "3, 60000, true, 9000000",
+        "4, 0, false, 1000000",
+        "5, 60000, false, 9000000",
+        "6, 60000, true, 50000",
+        "7, 60000, false, 50000"
+    })
+    void everyDifferenceIsFoundInAnyOrder(int seed, int swaps, boolean unique, int memory) {
         Random random = new Random(seed);
         List<List<String>> source = new ArrayList<>();
         List<List<String>> target = new ArrayList<>();
         List<String> expected = new ArrayList<>();
-        // The rows are wide, so that a shuffled table does not fit in memory.
-        String text = "x".repeat(1500);
-        for (int id = 0; id < 20_000; id++) {
+        String text = "x".repeat(150);
+        // So many rows go to disk while they wait.
+        for (int id = 0; id < 60_000; id++) {
             int fate = random.nextInt(40);
             if (fate != 0) {
                 source.add(List.of("" + id, "1.5", text));
@@ -79,8 +92,32 @@ class RowMatcherTest {
         for (int i = 0; i < swaps; i++) {
             Collections.swap(target, random.nextInt(target.size()), random.nextInt(target.size()));
         }
-        assertThat(match(source, target, true, unique))
+        assertThat(match(source, target, true, unique, memory))
                 .isEqualTo(expected.stream().sorted().toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 50, 9000000", "2, 20000, 9000000", "3, 20000, 5000"})
+    void repeatedRowsAreCountedInAnyOrder(int seed, int kinds, int memory) {
+        Random random = new Random(seed);
+        List<List<String>> source = new ArrayList<>();
+        List<List<String>> target = new ArrayList<>();
+        int[] surplus = new int[kinds];
+        for (int i = 0; i < 120_000; i++) {
+            int id = random.nextInt(kinds);
+            boolean inSource = random.nextBoolean();
+            (inSource ? source : target).add(List.of("" + id, "1", "text"));
+            surplus[id] += inSource ? 1 : -1;
+        }
+        List<String> expected = IntStream.range(0, kinds)
+                .boxed()
+                .flatMap(id ->
+                        Collections.nCopies(
+                                Math.abs(surplus[id]), (surplus[id] > 0 ? "MISSING " : "EXTRA ") + id + "[]")
+                                .stream())
+                .sorted()
+                .toList();
+        assertThat(match(source, target, false, false, memory)).isEqualTo(expected);
     }
 
     @Test
