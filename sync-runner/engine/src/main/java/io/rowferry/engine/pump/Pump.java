@@ -104,6 +104,8 @@ public final class Pump implements AutoCloseable {
         if (others != null) {
             others.watch(this::count, context.queue()::fail);
         }
+        // The source begins its query while the target gets ready.
+        readers.startFirst();
         RowWriter rows = load.open();
         WriterLoop writer = write(rows, rejects -> load.keep(run, rejects), keepAlive);
         if (others != null) {
@@ -125,6 +127,7 @@ public final class Pump implements AutoCloseable {
 
     /** Writes this pod's rows as a part of the first pod's load. */
     public OtherPods.Part drainPart(SharedTarget.PartWriter part, Consumer<OtherPods.Aside> aside) {
+        readers.startFirst();
         var unused = write(
                 new KeyForwarder(part, aside),
                 rejects -> aside.accept(new OtherPods.Aside(List.of(), List.copyOf(rejects))),
@@ -167,7 +170,7 @@ public final class Pump implements AutoCloseable {
         writerLoop = writer;
         try {
             // Several readers would mix up the order of the rows, on which the comparison's speed depends.
-            readers.start(old.isPresent() || laterRunsNeedOrder(plan, rows) ? 1 : scan.readers());
+            readers.startUpTo(old.isPresent() || laterRunsNeedOrder(plan, rows) ? 1 : scan.readers());
             written = writer.drain(old);
         } catch (RowsRefused refusal) {
             throw explain(refusal);
@@ -246,6 +249,7 @@ public final class Pump implements AutoCloseable {
     /** Ends the scan, and frees the buffers. The rows can still be published. */
     @Override
     public void close() {
+        readers.stop();
         scan.close();
         context.queue().release();
     }

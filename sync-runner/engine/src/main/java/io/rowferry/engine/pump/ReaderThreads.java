@@ -40,12 +40,13 @@ final class ReaderThreads {
         unfinished = new AtomicInteger(waiting.size());
     }
 
-    void start(int count) {
-        if (waiting.isEmpty()) {
-            start(0, this::finish);
-            return;
-        }
-        for (int i = 0; i < count; i++) {
+    void startFirst() {
+        start(0, waiting.isEmpty() ? this::finish : () -> read(0));
+    }
+
+    /** Starts the readers after the first. */
+    void startUpTo(int count) {
+        for (int i = 1; i < count && !waiting.isEmpty(); i++) {
             int index = i;
             start(index, () -> read(index));
         }

@@ -45,6 +45,7 @@ final class CopyTransaction implements AutoCloseable {
     private final boolean refresh;
     private final Cancellation cancellation;
     private final List<Unit> units = new ArrayList<>();
+    private final Heartbeat heartbeat = new Heartbeat();
     private @Nullable TableRun current;
 
     CopyTransaction(TableSource source, List<TableRun> tables, boolean refresh, Cancellation cancellation) {
@@ -100,7 +101,7 @@ final class CopyTransaction implements AutoCloseable {
     private ShrinkGuard writeAndPublish() {
         Unit last = units.get(units.size() - 1);
         List<SinkTransaction.Written> written;
-        try (ReadSession session = Heartbeat.during(last.transaction(), this::openSnapshot)) {
+        try (ReadSession session = heartbeat.during(last.transaction(), this::openSnapshot)) {
             units.subList(0, units.size() - 1).forEach(unit -> publish(unit, write(unit, session)));
             written = write(last, session);
         }
@@ -127,7 +128,7 @@ final class CopyTransaction implements AutoCloseable {
         each(unit.tables(), TableRun::prepareTarget);
         Map<TableRun, SinkTransaction.Written> written = new HashMap<>();
         each(parentsFirst(unit.tables()), table -> {
-            SinkTransaction.Written rows = table.drain(session, unit.transaction(), cancellation);
+            SinkTransaction.Written rows = table.drain(session, unit.transaction(), heartbeat, cancellation);
             written.put(table, new SinkTransaction.Written(rows.rows(), rows.rejected(), rows.dirty(), failure -> {
                 current = table;
                 return rows.explain().apply(failure);
@@ -211,6 +212,7 @@ final class CopyTransaction implements AutoCloseable {
     /** Rolls back whatever has not committed. */
     @Override
     public void close() {
+        heartbeat.close();
         units.forEach(unit -> unit.transaction().close());
     }
 }

@@ -226,7 +226,8 @@ final class TableRun implements AutoCloseable {
         requireNonNull(load).prepare(requireNonNull(transfer).write());
     }
 
-    SinkTransaction.Written drain(ReadSession session, SinkTransaction transaction, Cancellation cancellation) {
+    SinkTransaction.Written drain(
+            ReadSession session, SinkTransaction transaction, Heartbeat heartbeat, Cancellation cancellation) {
         TransferPlan rows = requireNonNull(transfer);
         TableLoad into = requireNonNull(load);
         if (rows.isIdle() && coordinator == null && into.skip()) {
@@ -234,7 +235,7 @@ final class TableRun implements AutoCloseable {
             return new SinkTransaction.Written(0, 0, dirty -> {}, failure -> failure);
         }
         Optional<String> handle = coordinator != null && coordinator.hasWorkers() ? into.share() : Optional.empty();
-        try (Pump opened = Heartbeat.during(
+        try (Pump opened = heartbeat.during(
                 transaction,
                 () -> new Pump(
                         task,
