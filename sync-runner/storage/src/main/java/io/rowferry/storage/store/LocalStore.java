@@ -37,16 +37,14 @@ final class LocalStore implements FileStore {
 
     private Path resolve(String path) throws IOException {
         Path file = root.resolve(path);
-        if (Files.exists(root)) {
-            Path existing = file;
-            while (!Files.exists(existing)) {
-                existing = requireNonNull(existing.getParent());
-            }
-            if (!existing.toRealPath().startsWith(root.toRealPath())) {
-                throw new AccessDeniedException(path, null, "a link leads out of the root");
-            }
+        if (Files.exists(root) && !existingPart(file).toRealPath().startsWith(root.toRealPath())) {
+            throw new AccessDeniedException(path, null, "a link leads out of the root");
         }
         return file;
+    }
+
+    private static Path existingPart(Path file) {
+        return Files.exists(file) ? file : existingPart(requireNonNull(file.getParent()));
     }
 
     private Path place(String path) throws IOException {
@@ -95,7 +93,12 @@ final class LocalStore implements FileStore {
 
     @Override
     public Optional<Entry> stat(String path) throws IOException {
-        return entry(resolve(path)).filter(entry -> !entry.folder());
+        Path file = resolve(path);
+        // Only some versions of Java fail by themselves here. Others report the file as missing.
+        if (!Files.isDirectory(existingPart(requireNonNull(file.getParent())))) {
+            throw new FileSystemException(path, null, "a file is in the place of one of its folders");
+        }
+        return entry(file).filter(entry -> !entry.folder());
     }
 
     @Override
