@@ -8,6 +8,7 @@ import io.rowferry.engine.connector.TableSink;
 import io.rowferry.engine.connector.TableSource;
 import io.rowferry.lake.catalog.Lake;
 import io.rowferry.lake.load.LakeSink;
+import io.rowferry.lake.load.Rehearsal;
 import io.rowferry.lake.source.LakeSource;
 
 /** Opens connections of type iceberg. */
@@ -24,6 +25,9 @@ public final class LakeConnector implements Connector, ConnectorProvider {
 
     @Override
     public TableSink target(Endpoint endpoint, boolean readOnly) {
+        if (!readOnly) {
+            Rehearsal.start();
+        }
         return new LakeSink(Lake.open(endpoint, readOnly));
     }
 }

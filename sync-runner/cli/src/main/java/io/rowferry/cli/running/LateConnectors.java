@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +21,9 @@ import java.util.stream.Stream;
  * jars. A JVM opens every jar on its class path while it starts, and a run between databases should not pay for these.
  */
 final class LateConnectors {
+    /** A run on a lake or on Parquet files loads about two thousand classes from these jars. */
+    private static final Pattern MOST_USED = Pattern.compile("iceberg-|parquet-|avro|caffeine");
+
     private static final ClassLoader LOADER = loader();
 
     private LateConnectors() {}
@@ -44,8 +48,10 @@ final class LateConnectors {
                     found.forEach(jars::add);
                 }
             }
-            // A loader opens its jars in turn until one has the class, and a large one takes long to open.
+            // A loader searches its jars in turn for each class, and a large one takes long to open.
             jars.sort(Comparator.comparing((Path jar) -> !jar.toFile().getName().startsWith("rowferry-"))
+                    .thenComparing(
+                            jar -> !MOST_USED.matcher(jar.toFile().getName()).lookingAt())
                     .thenComparingLong(jar -> jar.toFile().length()));
             URL[] urls = new URL[jars.size()];
             for (int i = 0; i < urls.length; i++) {
