@@ -56,6 +56,31 @@ class SecondRunsIT extends WithDatabases {
         assertThat(to.rows()).isEqualTo(rows);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "POSTGRESQL; uuid; md5(i::text)::uuid; MYSQL; char(36)",
+                "POSTGRESQL; uuid; md5(i::text)::uuid; MYSQL; binary(16)",
+                "POSTGRESQL; char(9); concat('k', i); MYSQL; char(12)",
+                "MYSQL; char(9); concat('k', i); POSTGRESQL; char(9)",
+                "MYSQL; bigint unsigned; i; POSTGRESQL; numeric(20)",
+                "MYSQL; binary(16); unhex(md5(i)); POSTGRESQL; uuid",
+                "MYSQL; int; i; POSTGRESQL; text"
+            })
+    void keysOfAnotherTypeAreComparedIfTheyStayDistinct(
+            Engine source, String type, String key, Engine target, String newType) {
+        Database from = database(source, "CREATE TABLE t (id " + type + " PRIMARY KEY, n int)");
+        from.run("INSERT INTO t SELECT " + key + ", i FROM " + from.numbers(500));
+        Database to = database(target, "CREATE TABLE t (id " + newType + " PRIMARY KEY, n int)");
+        Sync sync = Sync.of(from, to, "Overwrite");
+        assertThat(sendsRows(sync)).isTrue();
+        assertThat(sendsRows(sync)).isFalse();
+        from.run("DELETE FROM t WHERE n = 7", "UPDATE t SET n = 0 WHERE n = 8");
+        assertThat(sync.copies().changes()).isEqualTo(new RowChanges(0, 1, 498));
+        assertThat(to.one("SELECT count(*), sum(n) FROM t")).isEqualTo("499|" + (500 * 501 / 2 - 15));
+    }
+
     @Test
     void textKeysThatCountUpwardsAreComparedThoughTheIndexSortsThemOtherwise() {
         Database from = database(
@@ -174,6 +199,36 @@ class SecondRunsIT extends WithDatabases {
                 Engine.POSTGRESQL, "CREATE TABLE t (id char(3) PRIMARY KEY, v int)", "INSERT INTO t VALUES ('a', 1)");
         Sync.of(from, to, "Overwrite").fails("DirtyRows");
         assertThat(to.rows("SELECT v FROM t")).containsExactly("1");
+    }
+
+    /** In each case the first row of the key is unchanged, so it is not sent. A collation makes the last two keys equal. */
+    @ParameterizedTest
+    @CsvSource({
+        "POSTGRESQL, k7, 7, DuplicateKey",
+        "PGBOUNCER, k7, 0, DuplicateKey",
+        "MYSQL, k7, 7, DuplicateKey",
+        "MYSQL, K7, 0, DirtyRows"
+    })
+    void aQueryIsComparedTooAndItsRepeatedKeyIsFound(Engine target, String key, int value, String reason) {
+        Database from = database(
+                Engine.POSTGRESQL,
+                "CREATE TABLE t (id varchar(9), n int)",
+                "INSERT INTO t SELECT 'k' || i, i FROM generate_series(1, 500) i");
+        Database to = database(target, "CREATE TABLE t (id varchar(9) PRIMARY KEY, n int)");
+        Sync sync = Sync.of(
+                from.endpoint("from"),
+                "query: SELECT * FROM " + from.schema + ".t",
+                to.endpoint("to"),
+                "mode: Overwrite, table: t, schema: " + to.schema);
+        assertThat(sendsRows(sync)).isTrue();
+        assertThat(sendsRows(sync)).isFalse();
+        from.run("DELETE FROM t WHERE n = 3", "UPDATE t SET n = -4 WHERE n = 4", "INSERT INTO t VALUES ('new', 1)");
+        assertThat(sync.copies().changes()).isEqualTo(new RowChanges(1, 1, 498));
+
+        List<String> rows = to.rows();
+        from.run("DELETE FROM t WHERE n = 5", "INSERT INTO t VALUES ('newer', 1), ('" + key + "', " + value + ")");
+        sync.fails(reason, "repeats a key");
+        assertThat(to.rows()).isEqualTo(rows);
     }
 
     /** Each change but the first makes the target refuse an update straight from staging, or could mislead one. */

@@ -44,6 +44,8 @@ public record WritePlan(
         KEEP_REJECTS,
         /** The key is unique in the source, and no conversion or collation can make two of its values equal. */
         EXACT_KEY,
+        /** The table cannot have one key twice, and no key is NULL. */
+        ENFORCED_KEY,
         /** Neither the table nor the converted rows can have one key twice, and no key is NULL. */
         UNIQUE_KEYS,
         /** The run reads only what has changed in the source. */
@@ -80,10 +82,15 @@ public record WritePlan(
      * change the table after they were compared.
      */
     public boolean isComparable() {
-        return has(Option.UNIQUE_KEYS)
+        return (has(Option.UNIQUE_KEYS) || countsEachKey())
                 && (mode.overwrites() || (mode.lists(WriteMode.Keys.NONE) && !has(Option.INCREMENT)))
                 && !has(Option.CHECKSUM)
                 && preSql.isEmpty();
+    }
+
+    /** Whether the table ends up with exactly one row for each key that is read, so that its size reveals a repeated one. */
+    private boolean countsEachKey() {
+        return has(Option.ENFORCED_KEY) && mode.overwrites() && retention == null && !has(Option.TOLERANT);
     }
 
     /** Whether the table keeps each version of a row. */

@@ -17,9 +17,6 @@ import java.util.Set;
 
 /** Works out the {@link Option}s of a load, from the task's spec and from what its conversions do to the key. */
 final class WriteOptions {
-    private static final Set<Kind> DISTINCT_KINDS =
-            Set.of(Kind.TEXT, Kind.BYTES, Kind.DECIMAL, Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
-
     private WriteOptions() {}
 
     /**
@@ -47,6 +44,7 @@ final class WriteOptions {
         set(options, Option.INCREMENT, task.spec().readsIncrements());
         set(options, Option.EXACT_KEY, proven && key.stream().allMatch(WriteOptions::isExact));
         set(options, Option.STRICT_KEY, key.stream().anyMatch(WriteOptions::collationMayMerge));
+        set(options, Option.ENFORCED_KEY, isEnforced(target, key));
         set(
                 options,
                 Option.UNIQUE_KEYS,
@@ -76,17 +74,28 @@ final class WriteOptions {
                         && !from.has(Trait.DYNAMIC));
     }
 
-    /** Whether different values stay different when converted. Padding, or a change of kind, can make them equal. */
+    /** Whether different values stay different when converted. */
     private static boolean staysDistinct(TransferPlan.Field field) {
         ColumnType from = field.pairing().sourceType();
         ColumnType to = field.target().type();
         return isExact(field)
                 || (field.pairing().mask() == null
                         && !from.has(Trait.DYNAMIC)
-                        && (from.isSameAs(to)
-                                || (from.kind() == to.kind()
-                                        && !to.has(Trait.FIXED)
-                                        && DISTINCT_KINDS.contains(to.kind()))));
+                        && (from.isSameAs(to) || isOneToOne(from, to)));
+    }
+
+    /** Padding can make values equal, unless they were padded already. So can parsing, since 1 and 01 are one number. */
+    private static boolean isOneToOne(ColumnType from, ColumnType to) {
+        return switch (from.kind()) {
+            case TEXT -> to.kind() == Kind.TEXT && (from.has(Trait.FIXED) || !to.has(Trait.FIXED));
+            // Bytes of another length than the column's are refused, and not padded.
+            case BYTES ->
+                to.kind() == Kind.BYTES || (to.kind() == Kind.UUID && from.has(Trait.FIXED) && from.size() == 16);
+            case INTEGER -> to.kind() == Kind.DECIMAL || to.kind() == Kind.TEXT;
+            case UUID -> to.kind() == Kind.BYTES || to.kind() == Kind.TEXT;
+            case DECIMAL, DATE, TIMESTAMP, INSTANT -> from.kind() == to.kind();
+            default -> false;
+        };
     }
 
     /** Text compares by its collation, or by its type, as citext does. */

@@ -3,6 +3,7 @@ package io.rowferry.engine.pump;
 import static java.util.Objects.requireNonNull;
 
 import io.rowferry.engine.connector.OldRows;
+import io.rowferry.engine.connector.PublishResult;
 import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.row.Cell;
@@ -40,6 +41,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
     private @Nullable WriteBatch current;
 
     private long unchanged;
+    private long otherOldRows;
 
     /** Whether the comparison has stopped because too many rows had to wait for their partners. */
     private boolean isOutOfOrder;
@@ -122,6 +124,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
 
     @Override
     public void different(Difference.How how, Cell[] row, IntPredicate differs) {
+        otherOldRows += how == Difference.How.MISSING ? 0 : 1;
         if (how != Difference.How.EXTRA) {
             changed.add(row);
         } else if (plan.mode().overwrites()) {
@@ -132,6 +135,16 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
     /** How many rows were left out. */
     long unchanged() {
         return unchanged;
+    }
+
+    /**
+     * If the source's keys are not known to be unique, a written row may have the key of one that was left out. It then
+     * adds no row to the table.
+     */
+    void requireNoRepeat(long written, PublishResult published) {
+        if (unchanged > 0 && !plan.has(WritePlan.Option.UNIQUE_KEYS) && otherOldRows - published.netLoss() < written) {
+            throw new RepeatSuspected();
+        }
     }
 
     boolean hasRows() {

@@ -5,6 +5,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How far a run has come. Any thread may read it. */
@@ -55,6 +56,13 @@ public final class Progress {
     /** The source's guess at its number of rows; 0 if it has none. */
     public long expectedRows() {
         return expectedRows + sum(Progress::expectedRows);
+    }
+
+    /** Forgets the rows of a try that was rolled back. */
+    public void reset() {
+        Stream.of(rowsRead, bytesRead, rowsRejected, rowsKnown).forEach(count -> count.set(0));
+        drained = false;
+        parts.forEach(Progress::reset);
     }
 
     /** Notes that the table has no rows to write. */

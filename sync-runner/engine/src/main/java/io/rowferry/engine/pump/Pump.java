@@ -58,6 +58,7 @@ public final class Pump implements AutoCloseable {
     private final boolean asksForReaders;
 
     private @Nullable WriterLoop writerLoop;
+    private boolean sendsAll;
     private long written;
 
     /** For {@code maxPercent} this counts the scan's rows, which may take long. Closing the pump closes the scan. */
@@ -87,6 +88,11 @@ public final class Pump implements AutoCloseable {
                 progress,
                 fetchSize == null ? Long.MAX_VALUE : fetchSize);
         readers = new ReaderThreads(context, session, scan);
+    }
+
+    /** Has every row written unless the source's keys are known to be unique. See {@link RepeatSuspected}. */
+    public void expectRepeats() {
+        sendsAll = true;
     }
 
     /** Makes {@link #drain} fail soon, from any thread. */
@@ -163,7 +169,10 @@ public final class Pump implements AutoCloseable {
 
     private WriterLoop write(RowWriter rows, Consumer<List<DirtyRow>> rejects, Runnable keepAlive) {
         WritePlan plan = context.transfer().write();
+        // Without a key of its own, a source that has several readers is usually many files, which one would read
+        // slowly.
         Optional<OldRows> old = plan.isComparable()
+                        && (plan.has(WritePlan.Option.UNIQUE_KEYS) || (!sendsAll && scan.readers() == 1))
                 ? rows.oldRows().filter(present -> ChangeFilter.isWorthTrying(plan, present, scan.estimatedRows()))
                 : Optional.empty();
         WriterLoop writer = new WriterLoop(context, rows, rejects, keepAlive);
@@ -187,6 +196,7 @@ public final class Pump implements AutoCloseable {
     private boolean laterRunsNeedOrder(WritePlan plan, RowWriter rows) {
         return !asksForReaders
                 && plan.isComparable()
+                && plan.has(WritePlan.Option.UNIQUE_KEYS)
                 && rows.keepsOrder()
                 && plan.key().stream()
                         .map(column -> column.type().kind())
@@ -211,6 +221,7 @@ public final class Pump implements AutoCloseable {
     /** Stores the last rejects after the publish, and returns the totals. */
     public Totals finish(PublishResult published) {
         WriterLoop writer = requireNonNull(writerLoop);
+        writer.requireNoRepeat(published);
         writer.writeAside();
         WritePlan plan = context.transfer().write();
         if (published.refused() > 0 && plan.has(WritePlan.Option.CLEAR_WITHHELD)) {

@@ -3,6 +3,7 @@ package io.rowferry.engine.pump;
 import static java.util.Objects.requireNonNull;
 
 import io.rowferry.engine.connector.OldRows;
+import io.rowferry.engine.connector.PublishResult;
 import io.rowferry.engine.connector.RowWriter;
 import io.rowferry.engine.connector.SinkTransaction;
 import io.rowferry.engine.connector.WritePlan;
@@ -69,6 +70,10 @@ final class WriterLoop {
     /** How many rows were not written, because the target has them already. */
     long unchanged() {
         return filter.unchanged();
+    }
+
+    void requireNoRepeat(PublishResult published) {
+        filter.requireNoRepeat(written, published);
     }
 
     private @Nullable WriteBatch receive(long millis) {

@@ -13,6 +13,7 @@ import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.pods.Pod;
 import io.rowferry.engine.pump.Progress;
+import io.rowferry.engine.pump.RepeatSuspected;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -23,6 +24,8 @@ import java.util.Timer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One attempt at a run, of one table or of several together. Whatever happens, the target ends up wholly old or wholly
@@ -30,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * that are left.
  */
 public final class Attempt {
+    private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
     private static final int FENCE_TRIES = 5;
 
     private final Connector connector;
@@ -45,6 +49,9 @@ public final class Attempt {
 
     /** The table that is being worked on; null during a step for all the tables. */
     private volatile @Nullable TableAttempt current;
+
+    /** See {@link RepeatSuspected}. */
+    private boolean expectsRepeats;
 
     public Attempt(Connector connector, RunRequest request) {
         this(connector, null, List.of(request));
@@ -97,14 +104,13 @@ public final class Attempt {
         Timer deadline = cancellation.after(first.spec().spec().timeoutOrDefault());
         try {
             each(tables, TableAttempt::checkRequest);
-            try (SourceAndSink ends = SourceAndSink.open(connector, first)) {
-                cancellation.onCancel(cause -> ends.abort());
-                progress.watchLocks(() ->
-                        ends.blockedOn(blamed().flatMap(TableAttempt::task).orElse(null)));
-                RunReport report = attempt(ends);
-                ends.resume();
-                tables.forEach(table -> table.logAfterwards(ends.source()));
-                return logFollower == null ? report : SourceCleanup.afterAttempt(ends.source(), logFollower, report);
+            try {
+                return connectAndAttempt();
+            } catch (RepeatSuspected suspicion) {
+                LOG.info("A key seems to be repeated in the source, so the run starts again and sends every row.");
+                expectsRepeats = true;
+                progress.reset();
+                return connectAndAttempt();
             }
         } catch (RuntimeException | Error e) {
             RunReport report = failed(Failure.of(e));
@@ -114,6 +120,18 @@ public final class Attempt {
         } finally {
             progress.watchLocks(() -> null);
             deadline.cancel();
+        }
+    }
+
+    private RunReport connectAndAttempt() {
+        try (SourceAndSink ends = SourceAndSink.open(connector, first)) {
+            cancellation.onCancel(cause -> ends.abort());
+            progress.watchLocks(
+                    () -> ends.blockedOn(blamed().flatMap(TableAttempt::task).orElse(null)));
+            RunReport report = attempt(ends);
+            ends.resume();
+            tables.forEach(table -> table.logAfterwards(ends.source()));
+            return logFollower == null ? report : SourceCleanup.afterAttempt(ends.source(), logFollower, report);
         }
     }
 
@@ -143,6 +161,8 @@ public final class Attempt {
                 }
             }
             return group == null ? tableReports().get(0) : Reporter.sum(group, first, tableReports(), started);
+        } catch (RepeatSuspected suspicion) {
+            throw suspicion;
         } catch (RuntimeException | Error e) {
             return failed(Failure.of(e));
         }
@@ -183,7 +203,7 @@ public final class Attempt {
                             .toList());
             each(open, TableAttempt::describeTarget);
             prefetch(open, TableAttempt::checkpointQueries);
-            each(open, table -> table.plan(ends.source()).ifPresent(run -> runs.put(run, table)));
+            each(open, table -> table.plan(ends.source(), expectsRepeats).ifPresent(run -> runs.put(run, table)));
         } finally {
             ends.source().expect(List.of());
             ends.target().expect(List.of());

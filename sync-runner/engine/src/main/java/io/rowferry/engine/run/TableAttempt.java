@@ -112,7 +112,7 @@ final class TableAttempt {
     }
 
     /** Plans the table's run. Empty if there is nothing to do, and then the table has its report. */
-    Optional<TableRun> plan(TableSource source) {
+    Optional<TableRun> plan(TableSource source, boolean expectsRepeats) {
         ResolvedTask resolved = requireNonNull(task);
         TableSink store = requireNonNull(target);
         TablePlan.Start start =
@@ -132,7 +132,7 @@ final class TableAttempt {
             return Optional.empty();
         }
         withholds = plan.analysis().layout().history().withheld();
-        return Optional.of(new TableRun(plan, reporter));
+        return Optional.of(new TableRun(plan, reporter, expectsRepeats));
     }
 
     RunReport runAsWorker(Pod pod, SourceAndSink ends, Cancellation cancellation) {
