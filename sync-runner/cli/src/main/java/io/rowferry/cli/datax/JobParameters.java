@@ -73,6 +73,12 @@ final class JobParameters {
                 text, (name, use) -> name == null ? use.group() : given(name).orElse(use.group()));
     }
 
+    /** The same, but the others get this value. */
+    String withKnownValuesOr(String other, String text) {
+        return replace(
+                text, (name, use) -> name == null ? use.group() : given(name).orElse(other));
+    }
+
     /**
      * SQL with variables in place of its parameters. A variable always stands for one value. So a parameter that is a piece
      * of SQL, or that brings its own quotes, is written directly into the text.

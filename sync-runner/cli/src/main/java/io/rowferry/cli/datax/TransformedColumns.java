@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** A reader's columns after its transformers, as SQL that the source evaluates. */
 final class TransformedColumns {
@@ -14,8 +13,6 @@ final class TransformedColumns {
     /** A filter names the rows to drop, and SQL names those to keep. */
     private static final Map<String, String> OPPOSITES =
             Map.of(">", "<=", ">=", "<", "<", ">=", "<=", ">", "=", "<>", "==", "<>", "!=", "=");
-
-    private static final Pattern PARAMETER = Pattern.compile("\\$\\{[\\w.]+}|\\$[A-Za-z_]\\w*");
 
     private final JobContext job;
     private final TextFunctions sql;
@@ -142,9 +139,7 @@ final class TransformedColumns {
 
     /** A filter's value. A parameter that has no value yet is mostly a day or an id, so a digit stands for it. */
     private String example(Transformer step) {
-        return PARAMETER
-                .matcher(job.parameters().withKnownValues(step.arguments().get(1)))
-                .replaceAll("1");
+        return job.parameters().withKnownValuesOr("1", step.arguments().get(1));
     }
 
     /** DataX's like is a regular expression of Java that must match the whole text. */

@@ -25,7 +25,7 @@ final class CyclePublish {
     private final WriteDialect writing;
     private final List<CycleTable> tables;
 
-    CyclePublish(Session session, List<LinkedPublish.Member> members) {
+    CyclePublish(Session session, List<TablePublish> members) {
         this.session = session;
         writing = session.dialect().writing();
         tables = members.stream().map(member -> new CycleTable(session, member)).toList();
@@ -122,7 +122,7 @@ final class CyclePublish {
      * @param dirty whether older versions of dirty rows stay, whose parents must then stay too
      * @param referring the foreign keys of the transaction's tables that refer to a table
      */
-    void delete(boolean dirty, Function<LinkedPublish.Member, List<ForeignKey>> referring) {
+    void delete(boolean dirty, Function<TablePublish, List<ForeignKey>> referring) {
         List<CycleTable> deleting = tables.stream()
                 .filter(table -> table.publish().deletions().isPending())
                 .toList();
@@ -169,8 +169,7 @@ final class CyclePublish {
         }
     }
 
-    private static void deleteSparing(
-            List<CycleTable> deleting, Function<LinkedPublish.Member, List<ForeignKey>> referring) {
+    private static void deleteSparing(List<CycleTable> deleting, Function<TablePublish, List<ForeignKey>> referring) {
         long deleted = 1;
         while (deleted > 0) {
             deleted = deleting.stream()

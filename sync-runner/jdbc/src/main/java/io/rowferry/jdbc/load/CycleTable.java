@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** One table of a {@link CyclePublish}. It holds the new and the changed rows, without those that were found dirty. */
 final class CycleTable {
     private final Session session;
-    private final LinkedPublish.Member member;
+    private final TablePublish member;
     private final Publish publish;
     private final Statements sql;
     private final WritePlan plan;
@@ -42,7 +42,7 @@ final class CycleTable {
     private static final int CHANGED = 0;
     private static final int ADDED = 1;
 
-    CycleTable(Session session, LinkedPublish.Member member) {
+    CycleTable(Session session, TablePublish member) {
         this.session = session;
         this.member = member;
         publish = (Publish) member.publisher();
@@ -51,7 +51,7 @@ final class CycleTable {
         rows = new StagedRows[] {publish.changes().changed(), publish.changes().added()};
     }
 
-    LinkedPublish.Member member() {
+    TablePublish member() {
         return member;
     }
 

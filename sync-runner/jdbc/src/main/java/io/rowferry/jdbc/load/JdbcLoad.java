@@ -3,7 +3,6 @@ package io.rowferry.jdbc.load;
 import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.connector.PublishResult;
 import io.rowferry.engine.connector.RowWriter;
 import io.rowferry.engine.connector.RunLogEntry;
 import io.rowferry.engine.connector.SinkTransaction;
@@ -11,7 +10,6 @@ import io.rowferry.engine.connector.TableLoad;
 import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.connector.WritePlan.Option;
 import io.rowferry.engine.failure.Failure;
-import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.table.Column;
@@ -45,8 +43,6 @@ final class JdbcLoad implements TableLoad {
 
     private @Nullable Statements sql;
     private @Nullable Staging staging;
-    private @Nullable Publisher publisher;
-    private @Nullable ReadBack readBack;
 
     private TargetTriggers triggers = TargetTriggers.NONE;
     private final DisabledTriggers disabledTriggers;
@@ -313,70 +309,21 @@ final class JdbcLoad implements TableLoad {
         hooks().before(session, stagedRows());
     }
 
-    /** Empty if the rows went straight into the table, or wait for the commit, or if there is nothing to publish. {@code peers} are the transaction's tables. */
-    Optional<Publisher> beginPublish(SinkTransaction.Written rows, Set<TableName> peers) {
+    TablePublish publish(SinkTransaction.Written rows) {
         written = rows.rows();
-        Staging from = staged();
-        // A table that gets no rows still takes part if others must know of its dirty rows, or may change its rows.
-        if (from == null || !(from.hasWork() || rows.rejected() > 0 || links.mayChangeThroughForeignKey(name))) {
-            return Optional.empty();
-        }
-        from.create();
-        publisher = from.publisher(rows, peers);
-        if (triggers.checked() || (plan().has(Option.CHECKSUM) && !plan().key().isEmpty())) {
-            readBackAfterPublish();
-        }
-        return changesOnce() ? Optional.empty() : Optional.of(publisher);
+        return new TablePublish(
+                session, sql(), links, new TablePublish.Loaded(staged(), triggers, cleared, changesOnce()), rows);
     }
 
-    /** Has the rows compared with staging after the publish. Call it before the table changes. */
-    void readBackAfterPublish() {
-        if (readBack == null) {
-            readBack = new ReadBack(
-                    session,
-                    plan(),
-                    sql(),
-                    triggers,
-                    session.syntax().name(requireNonNull(staging).rows()));
-        }
-    }
-
-    PublishResult finishPublish() {
-        if (changesOnce()) {
-            return oneChange().foresee();
-        }
-        PublishResult published =
-                publisher == null ? new PublishResult(0, 0, cleared, cleared - written, 0L) : publisher.finish();
-        sql().ended().ifPresent(ended -> ended.clearWithheld(sql().table(), sql().userScope()));
-        if (readBack != null && (publisher == null || publisher.changedTarget() || links.isLinked(name))) {
-            readBack.check(written, published);
-        }
-        if ((written > 0 || compares) && !hiding.isRevealedAfterCommit()) {
+    /** Runs after the publish. */
+    void advanceSequences() {
+        if ((written > 0 || compares) && !changesOnce() && !hiding.isRevealedAfterCommit()) {
             pool.dialect().writing().advanceSequences(session, name, plan().columns());
         }
-        return published;
-    }
-
-    /** If a trigger writes to another table and is refused there, the server blames the row that fired it. */
-    RowsRefused blameTriggers(RowsRefused refusal) {
-        boolean mayBeElsewhere = transaction.hasSeveralTables()
-                && (!refusal.isByForeignKey() || links.namesKeyOfAnotherTable(refusal, name));
-        return mayBeElsewhere ? triggers.mentionIn(refusal) : refusal;
     }
 
     void runPostSql() {
         hooks().after(session, stagedRows());
-    }
-
-    private PortablePublish oneChange() {
-        return (PortablePublish) requireNonNull(publisher);
-    }
-
-    /** Runs in the transaction that commits. */
-    void publishAtCommit() {
-        if (changesOnce()) {
-            oneChange().changeOnce();
-        }
     }
 
     /** In a portable database a DELETE may lock a whole table, so two loads that have added to one would deadlock before their commits. */

@@ -42,6 +42,7 @@ final class JdbcTransaction implements SinkTransaction {
     private final int writers;
     private final List<JdbcLoad> loads = new ArrayList<>();
     private final TableLinks links;
+    private List<TablePublish> publishes = List.of();
 
     /** The statements that end the server's transaction; null while none is open. */
     private TransactionDialect.@Nullable Ending ending;
@@ -105,16 +106,12 @@ final class JdbcTransaction implements SinkTransaction {
         return hidden;
     }
 
-    boolean hasSeveralTables() {
-        return loads.size() > 1;
-    }
-
     TableLinks links() {
         return links;
     }
 
     Set<TableName> parents(TableName table) {
-        if (hasSeveralTables() && !transactions.locksDatabase()) {
+        if (links.hasSeveralTables() && !transactions.locksDatabase()) {
             // New tables may get their foreign keys only now.
             beginWriting();
         }
@@ -196,16 +193,14 @@ final class JdbcTransaction implements SinkTransaction {
     @Override
     public List<PublishResult> publish(List<Written> written) {
         beginPublishing();
-        Set<TableName> tables = links.tables();
-        List<LinkedPublish.Member> members = new ArrayList<>();
         loads.get(0).hiding().publish(loads.get(0).plan(), written.get(0).rows());
         each(written, JdbcLoad::runPreSql);
-        for (int i = 0; i < loads.size(); i++) {
-            JdbcLoad load = loads.get(i);
-            Written rows = written.get(i);
-            rows.during(() -> load.beginPublish(rows, tables))
-                    .ifPresent(publisher -> members.add(new LinkedPublish.Member(load, publisher, rows)));
-        }
+        publishes = IntStream.range(0, loads.size())
+                .mapToObj(i -> loads.get(i).publish(written.get(i)))
+                .toList();
+        List<TablePublish> members = publishes.stream()
+                .filter(table -> table.written().during(table::begin))
+                .toList();
         members.stream()
                 .filter(member -> !links.isLinked(member.name()))
                 .forEach(member -> member.run(Publisher::publishAlone));
@@ -216,8 +211,10 @@ final class JdbcTransaction implements SinkTransaction {
                                 .toList(),
                         links.keys())
                 .run();
-        List<PublishResult> published = new ArrayList<>();
-        each(written, load -> published.add(load.finishPublish()));
+        List<PublishResult> published = publishes.stream()
+                .map(table -> table.written().during(table::finish))
+                .toList();
+        each(written, JdbcLoad::advanceSequences);
         buildStructures(false);
         advanceNewSequences();
         each(written, JdbcLoad::runPostSql);
@@ -251,7 +248,7 @@ final class JdbcTransaction implements SinkTransaction {
         }
         begin();
         loads.forEach(JdbcLoad::restoreTriggers);
-        loads.forEach(JdbcLoad::publishAtCommit);
+        publishes.forEach(TablePublish::atCommit);
         LoadMetadata.write(commits);
         if (pool.dialect().writing().portable().isEmpty()) {
             LoadMetadata.prune(commits);

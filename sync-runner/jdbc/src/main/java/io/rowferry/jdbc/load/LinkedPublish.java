@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.rowferry.api.spec.TableName;
-import io.rowferry.engine.connector.SinkTransaction;
-import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.plan.DependencyOrder;
 import io.rowferry.jdbc.dialect.ForeignKey;
 import io.rowferry.jdbc.dialect.Session;
@@ -16,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /**
  * Publishes tables that foreign keys link, in an order in which every key holds:
@@ -30,30 +27,13 @@ import java.util.function.Consumer;
  * <p>Tables that refer to each other in a cycle have no such order, and take each step together: see {@link CyclePublish}.
  */
 final class LinkedPublish {
-    /** One table of the transaction. */
-    record Member(JdbcLoad load, Publisher publisher, SinkTransaction.Written written) {
-        TableName name() {
-            return load.name();
-        }
-
-        /** Runs a step, so that a failure is known to be this table's. */
-        void run(Consumer<Publisher> step) {
-            written.run(() -> {
-                try {
-                    step.accept(publisher);
-                } catch (RowsRefused refusal) {
-                    throw load.blameTriggers(refusal);
-                }
-            });
-        }
-    }
-
     private final Session session;
-    private final Map<TableName, Member> members = new LinkedHashMap<>();
+
+    private final Map<TableName, TablePublish> members = new LinkedHashMap<>();
     private final Map<TableName, List<ForeignKey>> byParent;
     private final Map<TableName, List<ForeignKey>> byChild;
 
-    LinkedPublish(Session session, List<Member> tables, List<ForeignKey> keys) {
+    LinkedPublish(Session session, List<TablePublish> tables, List<ForeignKey> keys) {
         this.session = session;
         tables.forEach(table -> members.put(table.name(), table));
         byParent = keys.stream().collect(groupingBy(ForeignKey::parent));
@@ -61,21 +41,22 @@ final class LinkedPublish {
     }
 
     void run() {
-        List<List<Member>> parentsFirst = DependencyOrder.of(List.copyOf(members.keySet()), this::dependencies).stream()
-                .map(group -> group.stream().map(this::member).toList())
-                .toList();
-        List<List<Member>> childrenFirst = new ArrayList<>(parentsFirst);
+        List<List<TablePublish>> parentsFirst =
+                DependencyOrder.of(List.copyOf(members.keySet()), this::dependencies).stream()
+                        .map(group -> group.stream().map(this::member).toList())
+                        .toList();
+        List<List<TablePublish>> childrenFirst = new ArrayList<>(parentsFirst);
         Collections.reverse(childrenFirst);
 
         childrenFirst.forEach(group ->
                 group.forEach(table -> table.run(publisher -> publisher.deleteUnreferenced(referring(table)))));
-        for (List<Member> group : parentsFirst) {
+        for (List<TablePublish> group : parentsFirst) {
             cycle(group)
                     .ifPresentOrElse(CyclePublish::write, () -> group.forEach(table -> table.run(Publisher::write)));
         }
         boolean dirty = members.values().stream()
                 .anyMatch(table -> table.publisher() instanceof Publish publish && publish.keepsOlderRows());
-        for (List<Member> group : childrenFirst) {
+        for (List<TablePublish> group : childrenFirst) {
             Optional<CyclePublish> cycle = cycle(group);
             if (cycle.isPresent()) {
                 cycle.get().delete(dirty, this::referring);
@@ -86,7 +67,7 @@ final class LinkedPublish {
     }
 
     /** The older version of a dirty row stays, so the rows that it refers to must stay too. */
-    private void deleteRest(Member table, boolean dirty) {
+    private void deleteRest(TablePublish table, boolean dirty) {
         if (dirty
                 && table.publisher() instanceof Publish publish
                 && !publish.deletions().hasParked()) {
@@ -96,11 +77,11 @@ final class LinkedPublish {
         }
     }
 
-    private Member member(TableName name) {
+    private TablePublish member(TableName name) {
         return requireNonNull(members.get(name));
     }
 
-    private List<ForeignKey> referring(Member table) {
+    private List<ForeignKey> referring(TablePublish table) {
         return byParent.getOrDefault(table.name(), List.of());
     }
 
@@ -111,13 +92,13 @@ final class LinkedPublish {
     private Collection<TableName> dependencies(TableName table) {
         List<TableName> needed = new ArrayList<>();
         byChild.getOrDefault(table, List.of()).forEach(key -> needed.add(key.parent()));
-        Member parent = member(table);
+        TablePublish parent = member(table);
         for (ForeignKey key : referring(parent)) {
             if (parent.publisher() instanceof Publish publish && publish.mayChange(key.parentColumns())) {
                 needed.add(key.child());
                 if (key.actsOnUpdate()) {
                     // The key's action could overwrite a value that the child has just been given.
-                    member(key.child()).load().readBackAfterPublish();
+                    member(key.child()).readBackAfterwards();
                 }
             }
         }
@@ -128,11 +109,11 @@ final class LinkedPublish {
      * Empty for a table that is in no cycle. It is also empty if the database cannot defer its checks, so that only the
      * order of the tables can help.
      */
-    private Optional<CyclePublish> cycle(List<Member> group) {
+    private Optional<CyclePublish> cycle(List<TablePublish> group) {
         boolean cyclic = group.size() > 1 || referring(group.get(0)).stream().anyMatch(ForeignKey::selfReferring);
         return cyclic
                         && group.get(0).publisher() instanceof Publish
-                        && group.stream().noneMatch(table -> table.load().plan().keepsVersions())
+                        && group.stream().noneMatch(table -> table.plan().keepsVersions())
                 ? Optional.of(new CyclePublish(session, group))
                 : Optional.empty();
     }

@@ -58,7 +58,7 @@ final class TableHiding {
                 && direct
                 && newTable != null
                 && newTable.canBeShared()
-                && !transaction.hasSeveralTables()
+                && !transaction.links().hasSeveralTables()
                 && HiddenTable.suits(plan)) {
             // If hiding fails halfway, the table may have been renamed, and must be swept.
             hidden = true;

@@ -45,6 +45,10 @@ final class TableLinks {
         return byName.keySet();
     }
 
+    boolean hasSeveralTables() {
+        return loads.size() > 1;
+    }
+
     private JdbcLoad loadOf(TableName table) {
         return requireNonNull(byName.get(table));
     }
@@ -52,7 +56,7 @@ final class TableLinks {
     /** Empty for a single table, whose publish sorts out its references to itself. */
     List<ForeignKey> keys() {
         if (keys == null) {
-            keys = loads.size() > 1 ? readKeys() : List.of();
+            keys = hasSeveralTables() ? readKeys() : List.of();
             for (ForeignKey key : keys) {
                 linked.addAll(List.of(key.child(), key.parent()));
                 parents.computeIfAbsent(key.child(), child -> new HashSet<>()).add(key.parent());
