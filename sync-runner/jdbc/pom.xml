@@ -90,6 +90,10 @@
         <configuration>
           <!-- A zone with clock changes: no value may depend on it. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=America/New_York -Dderby.stream.error.file=target/derby.log -Dderby.system.durability=test</argLine>
+          <!-- A small limit lets a test pass it with few rows. -->
+          <environmentVariables>
+            <ROWFERRY_SCRATCH_BYTES>200000000</ROWFERRY_SCRATCH_BYTES>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -26,6 +26,9 @@ public final class PodEnvironment {
     /** If {@code true}, temporary files keep their names while they are in use, so that the kubelet counts them. */
     public static final String VISIBLE_TEMPORARY_FILES = "ROWFERRY_VISIBLE_TEMPORARY_FILES";
 
+    /** How many bytes of temporary files the pod may have before it is evicted, or its volume is full. */
+    public static final String SCRATCH_BYTES = "ROWFERRY_SCRATCH_BYTES";
+
     /**
      * A resource group may not set these variables. Two of them come from Kubernetes, and decide where a planning pod
      * sends its token.
@@ -39,6 +42,7 @@ public final class PodEnvironment {
             JOB_UID,
             CA_BUNDLE,
             VISIBLE_TEMPORARY_FILES,
+            SCRATCH_BYTES,
             LogLine.FORMAT,
             "KUBERNETES_SERVICE_HOST",
             "KUBERNETES_SERVICE_PORT");

@@ -4,9 +4,11 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceFieldSelector;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -150,8 +152,22 @@ final class Launch {
         if (variable.getValueFrom() == null) {
             return variable.getValue() == null ? "" : expand(variable.getValue(), earlier);
         }
+        ResourceFieldSelector resource = variable.getValueFrom().getResourceFieldRef();
+        if (resource != null && resource.getResource().equals("limits.ephemeral-storage")) {
+            // As a kubelet does, it gives the node's own room to a container without a limit.
+            Quantity limit = pod.getSpec()
+                    .getContainers()
+                    .get(0)
+                    .getResources()
+                    .getLimits()
+                    .get("ephemeral-storage");
+            return String.valueOf(
+                    limit == null
+                            ? new File("/").getTotalSpace()
+                            : limit.getNumericalAmount().longValue());
+        }
         if (variable.getValueFrom().getFieldRef() == null) {
-            throw CannotStart.config("the local node knows only fieldRef, for the variable " + variable.getName());
+            throw CannotStart.config("the local node does not know the source of the variable " + variable.getName());
         }
         return fields.read(variable.getValueFrom().getFieldRef().getFieldPath());
     }

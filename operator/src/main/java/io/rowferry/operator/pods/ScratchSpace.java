@@ -1,12 +1,17 @@
 package io.rowferry.operator.pods;
 
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.EphemeralVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.batch.v1.JobTemplateSpec;
 import io.rowferry.api.resource.ResourceGroupSpec;
+import io.rowferry.api.run.PodEnvironment;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Sizes a run's {@code /tmp} as its resource group says. A planning pod copies no rows, and keeps the plain folder. */
 final class ScratchSpace {
@@ -22,10 +27,11 @@ final class ScratchSpace {
 
     static void size(ResourceGroupSpec group, JobTemplateSpec job) {
         ResourceGroupSpec.Scratch scratch = group.scratch();
+        PodSpec pod = job.getSpec().getTemplate().getSpec();
+        pod.getContainers().get(0).getEnv().add(limitVariable(scratch));
         if (scratch == null) {
             return;
         }
-        PodSpec pod = job.getSpec().getTemplate().getSpec();
         Volume volume = pod.getVolumes().stream()
                 .filter(each -> each.getName().equals(VOLUME))
                 .findFirst()
@@ -58,5 +64,23 @@ final class ScratchSpace {
         if (group.fsGroup() == null && group.volumesOrDefault().stream().allMatch(Placement::isReadOnly)) {
             pod.getSecurityContext().setFsGroup(IMAGE_GROUP);
         }
+    }
+
+    /** Without a size, only the kubelet knows the limit, because a LimitRange may add one to the pod. */
+    private static EnvVar limitVariable(ResourceGroupSpec.@Nullable Scratch scratch) {
+        EnvVarBuilder variable = new EnvVarBuilder().withName(PodEnvironment.SCRATCH_BYTES);
+        return scratch != null
+                ? variable.withValue(scratch.size()
+                                .getNumericalAmount()
+                                .toBigInteger()
+                                .toString())
+                        .build()
+                : variable.withNewValueFrom()
+                        .withNewResourceFieldRef()
+                        .withResource("limits." + NODE_DISK)
+                        .withDivisor(new Quantity("1"))
+                        .endResourceFieldRef()
+                        .endValueFrom()
+                        .build();
     }
 }

@@ -63,7 +63,18 @@ class JobTemplatesTest {
                 .containsEntry("ephemeral-storage", new Quantity("20Gi"));
         assertThat(job.getSpec().getTtlSecondsAfterFinished()).isNull();
         assertThat(pod(job).getContainers().get(0).getEnv())
-                .contains(new EnvVar(PodEnvironment.VISIBLE_TEMPORARY_FILES, "true", null));
+                .contains(
+                        new EnvVar(PodEnvironment.VISIBLE_TEMPORARY_FILES, "true", null),
+                        new EnvVar(PodEnvironment.SCRATCH_BYTES, "21474836480", null));
+    }
+
+    @Test
+    void withoutAScratchSizeTheRunnerLearnsItsLimitFromTheKubelet() {
+        assertThat(pod(job("{}", "{}")).getContainers().get(0).getEnv())
+                .filteredOn(variable -> variable.getName().equals(PodEnvironment.SCRATCH_BYTES))
+                .extracting(variable ->
+                        variable.getValueFrom().getResourceFieldRef().getResource())
+                .containsExactly("limits.ephemeral-storage");
     }
 
     @Test

@@ -156,7 +156,7 @@ class SecondRunsIT extends WithDatabases {
 
     /** The widest rows pass the limit on disk space, after which the rest of the rows are written unseen. */
     @ParameterizedTest
-    @CsvSource({"20000, 1000, id % 100 = 0", "20000, 1000, true", "5000, 100000, id > 100 AND id % 2 = 0"})
+    @CsvSource({"20000, 1000, id % 100 = 0", "20000, 1000, true", "1500, 100000, id > 100 AND id % 2 = 0"})
     void rowsInAnotherOrderOrMostlyChangedArriveAllTheSame(int count, int width, String changed) {
         Database from = database(
                 Engine.POSTGRESQL,

@@ -9,6 +9,7 @@ import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.row.RowSpool;
+import io.rowferry.engine.row.SpareDisk;
 import io.rowferry.engine.verify.Difference;
 import io.rowferry.engine.verify.MatchListener;
 import io.rowferry.engine.verify.RowForm;
@@ -27,7 +28,6 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
     /** An Upsert does not read a table that is larger than this, if the source is much smaller. */
     private static final long SMALL_TABLE_ROWS = 10_000;
 
-    private static final long MAX_DISK_BYTES = 256L << 20;
     private static final int MAX_ASIDE_BYTES = 16 << 20;
 
     private final BatchQueue queue;
@@ -40,6 +40,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
     private @Nullable RowMatcher matcher;
     private @Nullable WriteBatch current;
 
+    private long maxDiskBytes;
     private long unchanged;
     private long otherOldRows;
 
@@ -65,17 +66,19 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
         sample.takeFrom(queue);
         boolean small = queue.hasEnded();
         queue.throwIfFailed();
-        // Keys can seem to ascend, as 'a9' and 'a10' do, although the target's index has them in another order.
-        boolean byKey = !small && sample.ascends() && sample.tryOn(old, true).isMostlyInStep();
-        if (!small && !byKey) {
-            SourceSample.Trial trial = sample.tryOn(old, false);
+        maxDiskBytes = SpareDisk.bytes();
+        boolean byKey = false;
+        if (!small) {
+            SourceSample.Trial trial = sample.tryOn(old);
             if (!trial.isMostlyUnchanged()) {
                 return;
             }
-            if (!trial.isMostlyInStep() && old.estimatedCount() * trial.bytesAsidePerRow() > MAX_DISK_BYTES) {
+            // Stopping halfway costs more than leaving all the rows to the target's server.
+            if (!trial.fits(old.estimatedCount(), maxDiskBytes)) {
                 old.expectUnchangedRows();
                 return;
             }
+            byKey = trial.byKey;
         }
         try (RowMatcher rows = new RowMatcher(RowForm.asStored(plan), true, this::takeSourceRows, this)) {
             matcher = rows;
@@ -94,7 +97,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
             queue.recycle(current);
         }
         RowMatcher rows = requireNonNull(matcher);
-        if (changed.bytesOnDisk() + rows.bytesOnDisk() > MAX_DISK_BYTES || aside.size() > MAX_ASIDE_BYTES) {
+        if (changed.bytesOnDisk() + rows.bytesOnDisk() > maxDiskBytes || aside.size() > MAX_ASIDE_BYTES) {
             isOutOfOrder = rows.bytesOnDisk() > changed.bytesOnDisk();
             rows.stopMatching();
             return null;

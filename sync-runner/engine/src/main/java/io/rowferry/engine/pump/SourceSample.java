@@ -49,12 +49,19 @@ final class SourceSample {
         return batches.remove();
     }
 
-    /** Whether the rows come in the order of their keys. */
-    boolean ascends() {
-        return RowForm.asStored(plan).ascend(batches.element().rows);
+    /** Tries the target in the order of its key if the sample's keys ascend, and otherwise as it is stored. */
+    Trial tryOn(OldRows old) {
+        if (RowForm.asStored(plan).ascend(batches.element().rows)) {
+            // Keys can seem to ascend, as 'a9' and 'a10' do, although the target's index has them in another order.
+            Trial byKey = tryOn(old, true);
+            if (2 * byKey.same >= rows) {
+                return byKey;
+            }
+        }
+        return tryOn(old, false);
     }
 
-    Trial tryOn(OldRows old, boolean byKey) {
+    private Trial tryOn(OldRows old, boolean byKey) {
         Trial near = tryOn(old, byKey, rows);
         return 2 * (near.same + near.changed) >= rows ? near : tryOn(old, byKey, REACH * rows);
     }
@@ -62,7 +69,7 @@ final class SourceSample {
     private Trial tryOn(OldRows old, boolean byKey, long targetRows) {
         Queue<RowRange> ranges =
                 new ArrayDeque<>(batches.stream().map(batch -> batch.rows.all()).toList());
-        Trial trial = new Trial();
+        Trial trial = new Trial(byKey);
         try (RowMatcher matcher = new RowMatcher(RowForm.asStored(plan), true, ranges::poll, trial)) {
             old.read(byKey, 1 + targetRows, matcher);
             matcher.finish();
@@ -72,8 +79,13 @@ final class SourceSample {
 
     /** Counts how the sample's rows have fared. One that was not found may be new, or be stored further on. */
     final class Trial implements MatchListener {
+        final boolean byKey;
         private long same;
         private long changed;
+
+        private Trial(boolean byKey) {
+            this.byKey = byKey;
+        }
 
         @Override
         public void same() {
@@ -95,15 +107,13 @@ final class SourceSample {
             return same > changed;
         }
 
-        /** Whether most of the rows were found, and are unchanged. */
-        boolean isMostlyInStep() {
-            return 2 * same >= rows;
-        }
-
-        /** How many bytes would have to wait on disk for each row of the table, if the rest is like the sample. */
-        long bytesAsidePerRow() {
-            // The row that waits is as often the target's, of which only the key is kept.
-            return bytes * (rows - same) / rows / rows * 2 / 3;
+        /** Whether a table of this many rows can be compared quickly and in this much disk space, if it is like the sample. */
+        boolean fits(long tableRows, long diskBytes) {
+            double samples = (double) tableRows / rows;
+            // This guess is on the low side, since a comparison that gets most of the way still pays.
+            double bytesOnDisk = samples * (rows - same) * bytes / rows * 2 / 3;
+            return bytesOnDisk <= diskBytes
+                    && samples * (rows - same - changed) <= RowMatcher.MAX_QUICK_ROWS_OUT_OF_STEP;
         }
     }
 }

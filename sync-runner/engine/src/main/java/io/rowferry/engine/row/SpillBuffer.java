@@ -28,10 +28,15 @@ public final class SpillBuffer implements AutoCloseable {
     }
 
     public void write(ByteBuffer bytes, long at) {
-        size = Math.max(size, at + bytes.limit());
+        resize(Math.max(size, at + bytes.limit()));
         while (bytes.hasRemaining()) {
             use(open -> open.write(bytes, at + bytes.position()));
         }
+    }
+
+    private void resize(long newSize) {
+        SpareDisk.IN_USE.addAndGet(newSize - size);
+        size = newSize;
     }
 
     public byte[] read(long at, int length) {
@@ -63,6 +68,7 @@ public final class SpillBuffer implements AutoCloseable {
 
     @Override
     public void close() {
+        resize(0);
         if (file != null) {
             try {
                 file.close();

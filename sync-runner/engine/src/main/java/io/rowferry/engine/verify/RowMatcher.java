@@ -22,6 +22,9 @@ public final class RowMatcher implements RowSink, AutoCloseable {
     private static final long MEMORY_BYTES =
             Math.min(48 << 20, Runtime.getRuntime().maxMemory() / 6);
 
+    /** Half of the rows that are out of step wait at one time. Beyond about this many, most of them have to be sorted. */
+    public static final long MAX_QUICK_ROWS_OUT_OF_STEP = MEMORY_BYTES / 12;
+
     private static final RowDigest.Hash NO_DIGEST = new RowDigest.Hash(0, 0);
 
     private final RowForm form;

@@ -8,6 +8,7 @@ import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.row.PartitionedRows;
 import io.rowferry.engine.row.RowRange;
+import io.rowferry.engine.row.SpareDisk;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.value.DirtyValue;
 import io.rowferry.lake.scan.BoundFilter;
@@ -15,7 +16,6 @@ import io.rowferry.lake.scan.RowPosition;
 import io.rowferry.lake.scan.Scans;
 import io.rowferry.lake.value.IcebergValues;
 import io.rowferry.lake.value.LakeTypes;
-import java.io.File;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -43,8 +43,6 @@ import org.roaringbitmap.RoaringBitmap;
  * already. In a {@link RowPosition}, the held rows count as one more file after those that are written.
  */
 final class NewRows implements AutoCloseable {
-    private static final long MAX_HELD_BYTES = 1L << 30;
-
     private final BaseTable table;
     private final WritePlan plan;
     private final Output output;
@@ -102,8 +100,7 @@ final class NewRows implements AutoCloseable {
         partition = new PartitionKey(table.spec(), schema);
         internal = new InternalRecordWrapper(schema.asStruct());
         if (table.currentSnapshot() != null && !plan.mode().appends()) {
-            heldBytesLimit =
-                    Math.min(MAX_HELD_BYTES, new File(System.getProperty("java.io.tmpdir")).getUsableSpace() / 4);
+            heldBytesLimit = SpareDisk.bytes();
         }
     }
 
