@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The two sides usually come in nearly the same order, so most rows are matched by comparing their bytes with the
  * next row of the other side. A row that is out of step waits for an equal one in {@link WaitingRows}. What is left there
- * at the end, or when too many wait, goes to {@link UnmatchedRows}. So the order decides only how long the matching
+ * at the end, or finds no room there, goes to {@link UnmatchedRows}. So the order decides only how long the matching
  * takes, and never its result.
  */
 public final class RowMatcher implements RowSink, AutoCloseable {
@@ -59,8 +59,8 @@ public final class RowMatcher implements RowSink, AutoCloseable {
         this.uniqueKeys = uniqueKeys;
         this.source = source;
         this.listener = listener;
-        waiting = new WaitingRows(form, listener, memoryBytes);
         unmatched = new UnmatchedRows(form, listener);
+        waiting = new WaitingRows(form, listener, memoryBytes, unmatched::add);
         sourceCells = Cell.row(form.width());
         targetCells = Cell.row(form.width());
     }
@@ -111,9 +111,6 @@ public final class RowMatcher implements RowSink, AutoCloseable {
 
     /** Takes a row of either side that is out of step. Returns true if an equal row of the other side was waiting. */
     boolean offer(boolean isSource, Cell[] row) {
-        if (waiting.isFull()) {
-            waiting.takeAll(unmatched::add);
-        }
         boolean found = waiting.offer(isSource, row);
         if (found) {
             listener.same();

@@ -17,13 +17,16 @@ final class WaitingRows implements AutoCloseable {
     private final RowForm form;
     private final MatchListener listener;
     private final Tally tally;
+    private final Consumer<StoredRow> overflow;
     private final RowBatch recent = new RowBatch();
     private final Cell[] stored = Cell.row(1);
-    private RowSpool older = new RowSpool();
+    private final RowSpool older = new RowSpool();
     private long sources;
     private long targets;
 
-    WaitingRows(RowForm form, MatchListener listener, long memoryBytes) {
+    /** {@code overflow} takes the rows for whose digests there is no room. */
+    WaitingRows(RowForm form, MatchListener listener, long memoryBytes, Consumer<StoredRow> overflow) {
+        this.overflow = overflow;
         this.form = form;
         this.listener = listener;
         tally = new Tally(memoryBytes);
@@ -33,11 +36,6 @@ final class WaitingRows implements AutoCloseable {
         return (source ? sources : targets) > 0;
     }
 
-    /** Whether the rows must be taken away before another is offered. */
-    boolean isFull() {
-        return tally.isFull();
-    }
-
     long bytesOnDisk() {
         return older.bytesOnDisk();
     }
@@ -45,6 +43,10 @@ final class WaitingRows implements AutoCloseable {
     /** Returns true if an equal row of the other side was waiting, which now waits no longer. Otherwise this row waits. */
     boolean offer(boolean source, Cell[] row) {
         RowDigest.Hash digest = form.digest(row);
+        if (tally.isFull() && tally.count(digest) == 0) {
+            overflow.accept(StoredRow.of(form, listener, source, row, digest, StoredRow.NO_COLUMN));
+            return false;
+        }
         if (isSurplusOf(!source, tally.add(digest, source ? 1 : -1))) {
             count(!source, -1);
             return true;
@@ -60,20 +62,17 @@ final class WaitingRows implements AutoCloseable {
         return false;
     }
 
-    /** Passes on the rows that are still waiting, and forgets them. */
+    /** Passes on the rows that are still waiting, and frees their disk space. No row may be offered afterwards. */
     void takeAll(Consumer<StoredRow> taker) {
         Consumer<StoredRow> take = row -> {
             tally.add(row.digest(), row.isSource() ? -1 : 1);
-            count(row.isSource(), -1);
             taker.accept(row);
         };
         forEachWaiting(recent.all(), take);
-        recent.clear();
         for (var ranges = older.ranges(); !tally.isEmpty(); ) {
             forEachWaiting(ranges.next(), take);
         }
         older.close();
-        older = new RowSpool();
     }
 
     private void forEachWaiting(RowRange rows, Consumer<StoredRow> action) {
