@@ -113,6 +113,16 @@ record SecondRuns(Race race, Orders orders, Tools tools) {
                         () -> {}),
                 Race.Entry.checked(
                         "verify", () -> {}, overwrite.replace("rowferry run", "rowferry verify"), () -> {})));
+        String query = tools.rowferry(
+                from,
+                from.port(),
+                to,
+                to.port(),
+                "SyncTask",
+                ", query: SELECT * FROM " + table,
+                ", mode: Overwrite, table: " + table,
+                "");
+        entries.add(Race.Entry.checked("Overwrite from a query, none changed", () -> {}, query, () -> {}));
         if (from == Server.MYSQL && to == Server.MYSQL) {
             entries.add(Race.Entry.checked("pt-table-sync, none changed", () -> {}, Tools.tableSync(table), () -> {}));
         }

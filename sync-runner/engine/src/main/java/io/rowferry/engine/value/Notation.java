@@ -42,6 +42,7 @@ public record Notation(
     private static final ColumnType NUMBER = ColumnType.of(Kind.DECIMAL);
     private static final Pattern WITH_POINT = grouped(",", "\\.");
     private static final Pattern WITH_COMMA = grouped("\\.", ",");
+    private static final Pattern GROUPING_MARK = Pattern.compile("\\D");
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
     private static final byte[] DIGITS = {'0', '1'};
@@ -191,7 +192,7 @@ public record Notation(
                 return null;
             }
             plain = parts.group(1)
-                    + parts.group(2).replaceAll("\\D", "")
+                    + GROUPING_MARK.matcher(parts.group(2)).replaceAll("")
                     + (parts.group(3) == null ? "" : "." + parts.group(3))
                     + requireNonNullElse(parts.group(4), "");
         }

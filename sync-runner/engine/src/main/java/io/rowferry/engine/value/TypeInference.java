@@ -38,6 +38,9 @@ public final class TypeInference {
     private static final Notation COMMA = new Notation(",", null);
     private static final Notation POINT = new Notation(".", null);
     private static final int MAX_DIGITS = 18;
+    private static final int DATE_LENGTH = "2026-03-08".length();
+    private static final int MAX_TIMESTAMP_LENGTH = "2026-03-08 02:30:00.123456".length();
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("-?\\d+");
 
     private final Notation notation;
     private final boolean json;
@@ -85,11 +88,9 @@ public final class TypeInference {
     private Kind kind(Cell cell) {
         // A JSON string is text, whatever digits it has.
         boolean bare = cell.storage() == Storage.STATIC;
-        if (bare
-                && notation.dateFormat() == null
-                && cell.length() <= MAX_DIGITS
-                && Notation.isPlainNumber(cell, false)) {
-            return Kind.INTEGER;
+        Kind plain = notation.dateFormat() == null ? plainKind(cell, bare) : null;
+        if (plain != null) {
+            return plain;
         }
         if (bare && json && JsonText.isNonFinite(cell)) {
             return Kind.DOUBLE;
@@ -107,7 +108,7 @@ public final class TypeInference {
             BigDecimal value = new BigDecimal(number);
             scale = Math.max(scale, value.scale());
             if (value.precision() - value.scale() <= MAX_DIGITS && scale <= MAX_DIGITS) {
-                return number.matches("-?\\d+") ? Kind.INTEGER : Kind.DECIMAL;
+                return WHOLE_NUMBER.matcher(number).matches() ? Kind.INTEGER : Kind.DECIMAL;
             }
         } else if (bare && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))) {
             return Kind.BOOLEAN;
@@ -122,6 +123,23 @@ public final class TypeInference {
         }
         words = true;
         return Kind.TEXT;
+    }
+
+    /** Recognizes the commonest numbers and dates from their bytes, which is many times as quick. Null for any other value. */
+    private @Nullable Kind plainKind(Cell cell, boolean bare) {
+        int length = cell.length();
+        if (bare && length <= MAX_DIGITS && Notation.isPlainNumber(cell, !",".equals(notation.decimalSeparator()))) {
+            int point = length - 1;
+            while (point >= 0 && cell.at(point) != '.') {
+                point--;
+            }
+            scale = point < 0 ? scale : Math.max(scale, length - point - 1);
+            return point < 0 ? Kind.INTEGER : Kind.DECIMAL;
+        }
+        if (length <= MAX_TIMESTAMP_LENGTH && Notation.isPlainDate(cell, length)) {
+            return length == DATE_LENGTH ? Kind.DATE : Kind.TIMESTAMP;
+        }
+        return null;
     }
 
     /** Whether the text seems to stand for a number, a date or no value. */
