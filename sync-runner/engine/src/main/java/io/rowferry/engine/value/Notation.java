@@ -10,6 +10,7 @@ import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -17,7 +18,6 @@ import java.time.Month;
 import java.time.Year;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
@@ -259,15 +259,21 @@ public record Notation(
         if (dateFormat == null) {
             return UnaryOperator.identity();
         }
-        DateTimeFormatter formatter = new DateTimeFormatterBuilder()
+        var formatter = new DateTimeFormatterBuilder()
                 .parseCaseInsensitive()
                 .appendPattern(dateFormat)
                 .parseDefaulting(ChronoField.ERA, 1)
                 .toFormatter(Locale.US)
-                .withResolverStyle(ResolverStyle.STRICT);
+                .withResolverStyle(ResolverStyle.STRICT)
+                .toFormat();
         return text -> {
+            // Unlike parse, this throws nothing for a text that is no date, which would be slow in a column of numbers.
+            ParsePosition end = new ParsePosition(0);
+            if (!(formatter.parseObject(text, end) instanceof TemporalAccessor parsed)
+                    || end.getIndex() < text.length()) {
+                return text;
+            }
             try {
-                TemporalAccessor parsed = formatter.parse(text);
                 LocalDate date = LocalDate.from(parsed);
                 LocalTime time = parsed.query(TemporalQueries.localTime());
                 ZoneOffset offset = parsed.query(TemporalQueries.zone()) == null || time == null
