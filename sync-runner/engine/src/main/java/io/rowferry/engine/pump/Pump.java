@@ -169,10 +169,7 @@ public final class Pump implements AutoCloseable {
 
     private WriterLoop write(RowWriter rows, Consumer<List<DirtyRow>> rejects, Runnable keepAlive) {
         WritePlan plan = context.transfer().write();
-        // Without a key of its own, a source that has several readers is usually many files, which one would read
-        // slowly.
-        Optional<OldRows> old = plan.isComparable()
-                        && (plan.has(WritePlan.Option.UNIQUE_KEYS) || (!sendsAll && scan.readers() == 1))
+        Optional<OldRows> old = mayCompare(plan)
                 ? rows.oldRows().filter(present -> ChangeFilter.isWorthTrying(plan, present, scan.estimatedRows()))
                 : Optional.empty();
         WriterLoop writer = new WriterLoop(context, rows, rejects, keepAlive);
@@ -187,6 +184,14 @@ public final class Pump implements AutoCloseable {
             readers.stop();
         }
         return writer;
+    }
+
+    /**
+     * A comparison has one reader. A source that has no key of its own, and that several readers could read, is usually a
+     * folder of many files. One reader would lose more time there than the comparison saves.
+     */
+    private boolean mayCompare(WritePlan plan) {
+        return plan.isComparable() && (plan.has(WritePlan.Option.UNIQUE_KEYS) || (!sendsAll && scan.readers() == 1));
     }
 
     /**
