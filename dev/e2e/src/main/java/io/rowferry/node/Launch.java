@@ -81,7 +81,11 @@ final class Launch {
     }
 
     static OptionalLong memoryLimit(Container container) {
-        Quantity limit = container.getResources().getLimits().get("memory");
+        return limit(container, "memory");
+    }
+
+    private static OptionalLong limit(Container container, String resource) {
+        Quantity limit = container.getResources().getLimits().get(resource);
         return limit == null
                 ? OptionalLong.empty()
                 : OptionalLong.of(limit.getNumericalAmount().longValue());
@@ -155,16 +159,8 @@ final class Launch {
         ResourceFieldSelector resource = variable.getValueFrom().getResourceFieldRef();
         if (resource != null && resource.getResource().equals("limits.ephemeral-storage")) {
             // As a kubelet does, it gives the node's own room to a container without a limit.
-            Quantity limit = pod.getSpec()
-                    .getContainers()
-                    .get(0)
-                    .getResources()
-                    .getLimits()
-                    .get("ephemeral-storage");
-            return String.valueOf(
-                    limit == null
-                            ? new File("/").getTotalSpace()
-                            : limit.getNumericalAmount().longValue());
+            return String.valueOf(limit(pod.getSpec().getContainers().get(0), "ephemeral-storage")
+                    .orElseGet(new File("/")::getTotalSpace));
         }
         if (variable.getValueFrom().getFieldRef() == null) {
             throw CannotStart.config("the local node does not know the source of the variable " + variable.getName());

@@ -44,11 +44,9 @@ final class WriteOptions {
         set(options, Option.INCREMENT, task.spec().readsIncrements());
         set(options, Option.EXACT_KEY, proven && key.stream().allMatch(WriteOptions::isExact));
         set(options, Option.STRICT_KEY, key.stream().anyMatch(WriteOptions::collationMayMerge));
-        set(options, Option.ENFORCED_KEY, isEnforced(target, key));
-        set(
-                options,
-                Option.UNIQUE_KEYS,
-                proven && isEnforced(target, key) && key.stream().allMatch(WriteOptions::staysDistinct));
+        boolean enforced = isEnforced(target, key);
+        set(options, Option.ENFORCED_KEY, enforced);
+        set(options, Option.UNIQUE_KEYS, proven && enforced && key.stream().allMatch(WriteOptions::staysDistinct));
         return options;
     }
 

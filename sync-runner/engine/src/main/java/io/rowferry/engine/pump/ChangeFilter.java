@@ -42,6 +42,8 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
 
     private long maxDiskBytes;
     private long unchanged;
+
+    /** How many of the target's rows were read and have no equal in the source. */
     private long otherOldRows;
 
     /** Whether the comparison has stopped because too many rows had to wait for their partners. */
@@ -80,6 +82,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
             }
             byKey = trial.byKey;
         }
+        // The keys are taken to be unique. Where that is not known, requireNoRepeat checks it after the publish.
         try (RowMatcher rows = new RowMatcher(RowForm.asStored(plan), true, this::takeSourceRows, this)) {
             matcher = rows;
             old.read(byKey, 0, rows);

@@ -124,16 +124,17 @@ public final class RowForm {
 
     /** Returns bytes that are equal for equal keys. */
     byte[] normalKey(Cell[] row) {
-        for (int index : keyIndexes) {
-            normalize(row, index, normal[index]);
-        }
-        return frame(Cell.pick(normal, keyIndexes));
+        return frame(Cell.pick(normalCells(row, keyIndexes), keyIndexes));
     }
 
     /** Returns cells that are the same for equal rows. They are valid until the next call. */
     Cell[] normalCells(Cell[] row) {
-        for (int i = 0; i < normal.length; i++) {
-            normalize(row, i, normal[i]);
+        return normalCells(row, allIndexes);
+    }
+
+    private Cell[] normalCells(Cell[] row, int[] indexes) {
+        for (int index : indexes) {
+            normalize(row, index, normal[index]);
         }
         return normal;
     }

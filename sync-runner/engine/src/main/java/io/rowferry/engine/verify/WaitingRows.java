@@ -52,11 +52,9 @@ final class WaitingRows implements AutoCloseable {
             return true;
         }
         count(source, 1);
-        stored[0].set(StoredRow.of(form, listener, source, row, digest, StoredRow.NO_COLUMN)
-                .bytes());
-        recent.add(stored);
+        recent.add(asCell(StoredRow.of(form, listener, source, row, digest, StoredRow.NO_COLUMN)));
         if (recent.size() >= RECENT_BYTES) {
-            forEachWaiting(recent.all(), waiting -> older.add(stored));
+            forEachWaiting(recent.all(), waiting -> older.add(asCell(waiting)));
             recent.clear();
         }
         return false;
@@ -73,6 +71,12 @@ final class WaitingRows implements AutoCloseable {
             forEachWaiting(ranges.next(), take);
         }
         older.close();
+    }
+
+    /** Batches and spools take rows of cells, so a stored row travels as a single cell. */
+    private Cell[] asCell(StoredRow row) {
+        stored[0].set(row.bytes());
+        return stored;
     }
 
     private void forEachWaiting(RowRange rows, Consumer<StoredRow> action) {

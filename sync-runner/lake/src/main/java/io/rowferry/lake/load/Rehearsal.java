@@ -1,5 +1,6 @@
 package io.rowferry.lake.load;
 
+import io.rowferry.engine.failure.Background;
 import io.rowferry.engine.row.Cell;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,7 +15,6 @@ import org.apache.iceberg.inmemory.InMemoryCatalog;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.types.Types;
-import org.slf4j.LoggerFactory;
 
 /**
  * Writes and commits a tiny table in memory, while the run logs in and plans. The libraries of Parquet, Avro and Iceberg
@@ -28,12 +28,8 @@ public final class Rehearsal {
     /** Starts it once in a process, and only if it can have a processor to itself. */
     public static void start() {
         if (Runtime.getRuntime().availableProcessors() > 1 && !STARTED.getAndSet(true)) {
-            Thread thread = new Thread(Rehearsal::run, "rehearsal");
-            // If the libraries cannot be loaded, the run itself fails in the same way, and reports it.
-            thread.setUncaughtExceptionHandler(
-                    (failed, cause) -> LoggerFactory.getLogger(Rehearsal.class).debug("The rehearsal failed", cause));
-            thread.setDaemon(true);
-            thread.start();
+            // Nobody waits for it. If the libraries cannot be loaded, the run fails in the same way, and reports that.
+            var unused = new Background<>("rehearsal", Rehearsal::run);
         }
     }
 
