@@ -67,7 +67,8 @@ record LoadRoute(boolean staged, boolean compares, String why) {
             return new LoadRoute(
                     true,
                     true,
-                    "into staging. It reads the target meanwhile, and sends only the rows that differ, unless most of the first rows do");
+                    "into staging. It reads the target meanwhile, and sends only the rows that differ, unless most of the first rows do"
+                            + (plan.has(Option.UNIQUE_KEYS) ? "" : ", or several readers read the source"));
         }
         String because = whyStaged(session.dialect(), plan, hooks, empty);
         if (because == null && linked) {
