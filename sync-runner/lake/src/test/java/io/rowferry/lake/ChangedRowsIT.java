@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a run writes when few of its rows have changed, and how it marks deleted ones. */
@@ -48,6 +50,66 @@ class ChangedRowsIT extends WithLake {
         assertThat(rows().get(0)).contains("|-0.0|");
         sql("UPDATE t SET v = NULL WHERE id = 2");
         task.copies();
+    }
+
+    /** The two values are the keys of two rows. Then one of them takes the other's place in a second column. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            boolean       | true                                 | false
+            int           | -1                                   | 2147483647
+            bigint        | 4294967296                           | 1
+            real          | NaN                                  | 0.1
+            float8        | 0.1                                  | 0.10000000000000002
+            numeric(9,2)  | -0.01                                | 0.01
+            numeric(30,3) | 123456789012345678901234567.001      | -0.001
+            date          | 0001-01-01                           | 9999-12-31
+            time          | 00:00:00                             | 00:00:00.000001
+            timestamptz   | 1969-12-31 23:59:59.999999+00        | 1970-01-01 00:00:00+00
+            uuid          | a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 | a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a12
+            bytea         | \\x                                  | \\x00
+            text          | sixteen bytes ok                     | sixteen bytes ok!
+            int[]         | {1,NULL}                             | {1}
+            """)
+    void valuesThatDifferLeastAreToldApartAsKeysAndInRows(String type, String one, String other) {
+        sql("CREATE TABLE t (k %1$s PRIMARY KEY, v %1$s); INSERT INTO t VALUES ('%2$s', '%2$s'), ('%3$s', NULL)"
+                .formatted(type, one, other));
+        Sync task = load("mode: Upsert, key: [k]");
+        task.succeeds();
+        assertThat(task.succeeds().changes()).isEqualTo(new RowChanges(0, 0, 2));
+
+        sql("UPDATE t SET v = '" + other + "' WHERE v IS NOT NULL");
+        assertThat(task.succeeds().changes()).isEqualTo(new RowChanges(0, 1, 1));
+        assertThat(rows()).hasSize(2);
+    }
+
+    @Test
+    void rowsAreRecognisedInFilesFromBeforeTheirColumnsWereWidenedOrAdded() {
+        sql("""
+                CREATE TABLE t (id int PRIMARY KEY, f real, n numeric(9,2));
+                INSERT INTO t VALUES (1, 0.5, 1.5), (2, 0.5, 1.5), (3, NULL, NULL)""");
+        Sync task = load("mode: Upsert");
+        task.succeeds();
+        table().updateSchema()
+                .updateColumn("id", Types.LongType.get())
+                .updateColumn("f", Types.DoubleType.get())
+                .updateColumn("n", Types.DecimalType.of(30, 2))
+                .addColumn("v", Types.StringType.get())
+                .commit();
+        sql("ALTER TABLE t ALTER id TYPE bigint, ALTER f TYPE float8, ADD v text; UPDATE t SET v = 'b' WHERE id = 2");
+
+        assertThat(task.succeeds().changes()).isEqualTo(new RowChanges(0, 1, 2));
+        assertThat(task.succeeds().changes()).isEqualTo(new RowChanges(0, 0, 3));
+        assertThat(rows()).containsExactly("1|0.5|1.50|null", "2|0.5|1.50|b", "3|null|null|null");
+    }
+
+    @Test
+    void aKeyOfZeroReplacesOneOfNegativeZero() {
+        sql("CREATE TABLE t (k float8 PRIMARY KEY); INSERT INTO t VALUES ('-0')");
+        Sync task = load("mode: Upsert, key: [k]");
+        task.succeeds();
+        sql("UPDATE t SET k = 0");
+        task.succeeds();
+        assertThat(rows()).containsExactly("0.0");
     }
 
     /** A run that brings most of the table's rows compares them in one reading, and a smaller one in two. */

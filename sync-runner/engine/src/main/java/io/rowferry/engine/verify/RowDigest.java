@@ -4,8 +4,11 @@ import io.rowferry.engine.plan.ColumnMask;
 import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.Column;
+import io.rowferry.engine.table.ColumnType;
+import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.value.NormalForms;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 
 /** Hashes rows so that equal values give equal hashes, whichever engine wrote them out. For one thread. */
@@ -18,6 +21,11 @@ public final class RowDigest {
 
     private RowDigest(RowForm form) {
         this.form = form;
+    }
+
+    /** For rows that are equal only if their cells have the same bytes. */
+    public static RowDigest ofBytes(int width) {
+        return new RowDigest(Collections.nCopies(width, Column.of("", ColumnType.of(Kind.BYTES), true)));
     }
 
     /** For columns of the source, where the hashes are stored. They say no more of a masked value than the target does. */

@@ -1,6 +1,7 @@
 package io.rowferry.lake.load;
 
 import io.rowferry.engine.row.Cell;
+import io.rowferry.lake.value.StoredValue;
 import io.rowferry.storage.parquet.ParquetRowWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.FieldMetrics;
@@ -60,23 +60,7 @@ final class CellAppender implements FileAppender<Cell[]> {
     }
 
     private static boolean suits(NestedField column) {
-        return column.writeDefault() == null
-                && switch (column.type().typeId()) {
-                    case BOOLEAN,
-                            INTEGER,
-                            LONG,
-                            FLOAT,
-                            DOUBLE,
-                            DECIMAL,
-                            DATE,
-                            TIME,
-                            TIMESTAMP,
-                            STRING,
-                            UUID,
-                            FIXED,
-                            BINARY -> true;
-                    default -> false;
-                };
+        return column.writeDefault() == null && StoredValue.typeOf(column).isPresent();
     }
 
     private static String codec(BaseTable table) {

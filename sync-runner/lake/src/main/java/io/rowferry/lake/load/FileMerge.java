@@ -43,7 +43,6 @@ final class FileMerge implements AutoCloseable {
     private final @Nullable DeletionMarks marks;
     private final boolean upsert;
     private final RowHasher hasher;
-    private final Function<Record, RowDigest.@Nullable Hash> keyHashes;
     private final UnwrittenValues unwritten;
     private final ReplacedRows replacedRows;
     private final List<OldFile> oldFiles = new ArrayList<>();
@@ -62,7 +61,6 @@ final class FileMerge implements AutoCloseable {
         mode = plan.mode();
         scope = load.scope();
         keys = load.keys();
-        keyHashes = keys.hasher();
         newRows = load.rows();
         marks = load.marks();
         upsert = load.upsert();
@@ -94,7 +92,7 @@ final class FileMerge implements AutoCloseable {
         Expression filter;
         List<FileScanTask> files;
         if (whole) {
-            keys.dropQuickHashes();
+            keys.dropHints();
             filter = Expressions.alwaysTrue();
             files = Background.beside("new-rows", readNewKeys, () -> scanOldFiles(filter, true));
         } else {
@@ -170,22 +168,22 @@ final class FileMerge implements AutoCloseable {
             deleted += task.file().recordCount();
             return;
         }
-        List<NestedField> fields = Scans.union(
-                matches ? keys.fields() : List.of(),
-                scope.fields(),
-                marks == null ? List.of() : List.of(marks.column()),
-                hashesOldRows ? hasher.fields() : List.of());
+        List<NestedField> compared =
+                Scans.union(matches ? keys.fields() : List.of(), hashesOldRows ? hasher.fields() : List.of());
+        List<NestedField> tested = Scans.union(scope.fields(), marks == null ? List.of() : List.of(marks.column()));
+        List<NestedField> fields = Scans.union(compared, tested);
         Function<Record, RowDigest.Hash> hashes = hasher.ofOldRows(fields);
-        Scans.read(table, task, fields, false, (row, position) -> {
+        Function<Record, byte @Nullable []> sortKeys = keys.sortKeysOfOldRows(fields);
+        Scans.readToCompare(table, task, compared, tested, (row, position) -> {
             file.live().add(position);
             OldRow oldRow = new OldRow(
                     new RowPosition(number, position),
                     scope.surelyHolds(row),
                     marks != null && marks.isMarked(row),
                     hashesOldRows ? hashes.apply(row) : null);
-            RowDigest.Hash key = matches && keys.mayHave(row) ? keyHashes.apply(row) : null;
+            byte[] key = matches ? sortKeys.apply(row) : null;
             if (key != null) {
-                oldKeys.add(key.bytes(), oldRow.bytes());
+                oldKeys.add(key, oldRow.bytes());
             } else {
                 resolveUnreplaced(oldRow, false);
             }

@@ -212,7 +212,9 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
             try (FileMerge merge = new FileMerge(table, prepared())) {
                 change = merge.run(output);
             }
-            prepared().keys().endMerge();
+            // The merge is repeated only if another writer commits first, and can do without the hints.
+            prepared().keys().dropHints();
+            prepared().keys().freeMemory();
         }
         basis = table.currentSnapshot();
         return change;

@@ -38,7 +38,7 @@ record OverwriteComparison(BaseTable table, List<Column> columns, UnwrittenValue
         RowHasher hasher = hasher();
         List<NestedField> fields = Scans.union(hasher.fields(), unwritten.fields());
         Function<Record, RowDigest.Hash> hashes = hasher.ofOldRows(fields);
-        return Scans.read(table, file.task(), fields, false, (row, position) -> {
+        return Scans.readToCompare(table, file.task(), hasher.fields(), unwritten.fields(), (row, position) -> {
             if (!file.removed().contains(position)) {
                 return true;
             }

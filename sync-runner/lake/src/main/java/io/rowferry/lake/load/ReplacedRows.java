@@ -107,7 +107,7 @@ final class ReplacedRows implements AutoCloseable {
         long[] found = {0};
         List<NestedField> fields = Scans.union(hasher.fields(), unwritten.fields());
         Function<Record, RowDigest.Hash> hashes = hasher.ofOldRows(fields);
-        Scans.read(table, file, fields, false, (row, position) -> {
+        Scans.readToCompare(table, file, hasher.fields(), unwritten.fields(), (row, position) -> {
             if (positions.contains(position)) {
                 ByteBuffer pair = ByteBuffer.wrap(sorted.next());
                 RowPosition newRow = RowPosition.read(pair);

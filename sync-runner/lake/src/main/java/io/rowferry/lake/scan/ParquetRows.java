@@ -2,16 +2,17 @@ package io.rowferry.lake.scan;
 
 import io.rowferry.api.failure.Reason;
 import io.rowferry.engine.failure.Failure;
+import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.parquet.GenericParquetReaders;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -26,6 +27,7 @@ final class ParquetRows {
             BaseTable table,
             FileScanTask task,
             Schema wanted,
+            List<NestedField> compared,
             Map<Integer, ?> constants,
             Expression filter,
             @Nullable NameMapping mapping) {
@@ -37,7 +39,7 @@ final class ParquetRows {
                 .withNameMapping(mapping)
                 .createReaderFunc(stored -> {
                     requireIcebergTypes(table, task, wanted, stored);
-                    return GenericParquetReaders.buildReader(wanted, stored, constants);
+                    return StoredValueReader.of(wanted, stored, constants, compared);
                 })
                 .build();
     }

@@ -6,6 +6,7 @@ import io.rowferry.api.failure.Reason;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.lake.value.IcebergValues;
+import io.rowferry.lake.value.StoredValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
@@ -104,15 +106,39 @@ public final class Scans {
      */
     public static boolean read(
             BaseTable table, FileScanTask task, List<NestedField> fields, boolean filtered, Visitor visitor) {
+        // The residual leaves out what the partition settles: an imported file may lack that column.
+        return read(table, task, fields, List.of(), filtered ? task.residual() : Expressions.alwaysTrue(), visitor);
+    }
+
+    /**
+     * Reads records that start with the {@link #union} of both lists. It is quicker than {@link #read}, because a field
+     * that is only compared may come as a {@link StoredValue}.
+     */
+    public static boolean readToCompare(
+            BaseTable table, FileScanTask task, List<NestedField> compared, List<NestedField> others, Visitor visitor) {
+        List<NestedField> asStored = new ArrayList<>(compared);
+        asStored.removeAll(others);
+        if (task.deletes().stream().anyMatch(deletes -> deletes.content() == FileContent.EQUALITY_DELETES)) {
+            asStored.clear();
+        }
+        return read(table, task, union(compared, others), asStored, Expressions.alwaysTrue(), visitor);
+    }
+
+    private static boolean read(
+            BaseTable table,
+            FileScanTask task,
+            List<NestedField> fields,
+            List<NestedField> asStored,
+            Expression filter,
+            Visitor visitor) {
         Schema wanted = new Schema(Stream.concat(fields.stream(), Stream.of(MetadataColumns.ROW_POSITION))
                 .toList());
         boolean visiting = false;
         try {
             GenericDeleteFilter deletes = new GenericDeleteFilter(table.io(), task, table.schema(), wanted);
-            // The residual leaves out what the partition settles: an imported file may lack that column.
-            Expression filter = filtered ? task.residual() : Expressions.alwaysTrue();
             Utf8Check strings = new Utf8Check(table, task, fields, nameMapping(table));
-            try (CloseableIterable<Record> rows = deletes.filter(rows(table, task, deletes.requiredSchema(), filter))) {
+            try (CloseableIterable<Record> rows =
+                    deletes.filter(rows(table, task, deletes.requiredSchema(), asStored, filter))) {
                 for (Record row : rows) {
                     strings.see(row);
                     visiting = true;
@@ -132,11 +158,11 @@ public final class Scans {
     }
 
     private static CloseableIterable<Record> rows(
-            BaseTable table, FileScanTask task, Schema wanted, Expression filter) {
+            BaseTable table, FileScanTask task, Schema wanted, List<NestedField> asStored, Expression filter) {
         Map<Integer, ?> constants = PartitionUtil.constantsMap(task, IdentityPartitionConverters::convertConstant);
         NameMapping mapping = nameMapping(table);
         if (task.file().format() == FileFormat.PARQUET) {
-            return ParquetRows.of(table, task, wanted, constants, filter, mapping);
+            return ParquetRows.of(table, task, wanted, asStored, constants, filter, mapping);
         }
         ReadBuilder<Record, Object> reader = FormatModelRegistry.readBuilder(
                 task.file().format(), Record.class, table.io().newInputFile(task.file()));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowferry.api.failure.Reason;
 import io.rowferry.engine.failure.Failure;
+import io.rowferry.lake.value.StoredValue;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -69,6 +70,7 @@ final class Utf8Check {
     /** The record must start with the fields. */
     void see(Record row) throws IOException {
         for (int i = 0; i < unchecked.length; i++) {
+            unchecked[i] &= !(row.get(i) instanceof StoredValue);
             if (unchecked[i] && anyString(row.get(i), text -> text.toString().indexOf('\uFFFD') >= 0)) {
                 unchecked[i] = false;
                 if (hasInvalidBytes(new Schema(fields.get(i).asOptional()))) {
