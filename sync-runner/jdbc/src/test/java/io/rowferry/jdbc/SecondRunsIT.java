@@ -2,20 +2,27 @@ package io.rowferry.jdbc;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.rowferry.api.run.RowChanges;
 import io.rowferry.api.run.RunReport;
 import io.rowferry.testkit.Database;
 import io.rowferry.testkit.Engine;
 import io.rowferry.testkit.OnEachServer;
+import io.rowferry.testkit.Sql;
 import io.rowferry.testkit.Sync;
 import io.rowferry.testkit.WithDatabases;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run into a table that has most of the rows already, which sends only those that differ. */
 class SecondRunsIT extends WithDatabases {
@@ -79,6 +86,89 @@ class SecondRunsIT extends WithDatabases {
         from.run("DELETE FROM t WHERE n = 7", "UPDATE t SET n = 0 WHERE n = 8");
         assertThat(sync.copies().changes()).isEqualTo(new RowChanges(0, 1, 498));
         assertThat(to.one("SELECT count(*), sum(n) FROM t")).isEqualTo("499|" + (500 * 501 / 2 - 15));
+    }
+
+    /** The text of {@code n} tells 1.0 from 1.00, and {@code j} has no equality. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "columns: {}",
+                "source: {where: 'copy < 9'}, target: {overwriteWhere: 'copy < 9'}",
+                "channel: {dirtyRows: {max: 1}}"
+            })
+    void aTableWithoutAKeyLosesAndGainsOnlyTheCopiesThatDiffer(String fields) {
+        String table = "CREATE TABLE t (copy int, image text, n numeric, j json)";
+        Database from = database(Engine.POSTGRESQL, table);
+        Database to = database(
+                Engine.POSTGRESQL,
+                table + " PARTITION BY LIST (copy)",
+                "CREATE TABLE t0 PARTITION OF t FOR VALUES IN (0)",
+                "CREATE TABLE t1 PARTITION OF t DEFAULT");
+        Sync sync = Sync.of(from, to, "Overwrite").with(fields);
+        String all = "SELECT t::text FROM t ORDER BY 1";
+        Random random = new Random(5);
+        for (int round = 0; round < 8; round++) {
+            List<String> before = to.rows(all);
+            from.run(
+                    "SELECT setseed(" + random.nextDouble() + ")",
+                    "DELETE FROM t WHERE random() < 0.2",
+                    "UPDATE t SET n = n * 1.0 WHERE random() < 0.1",
+                    "INSERT INTO t SELECT random()::int, (ARRAY['', NULL, 'a', 'A'])[1 + i % 4], 1.0, '{}' FROM generate_series(1, 20) i");
+            List<String> wanted = from.rows(all);
+            List<String> gone = new ArrayList<>(before);
+            wanted.forEach(gone::remove);
+            int kept = before.size() - gone.size();
+
+            RunReport report = sync.copies();
+
+            assertThat(to.rows(all)).isEqualTo(wanted);
+            assertThat(report.rowsDeleted()).isEqualTo(gone.size());
+            assertThat(report.changes()).isEqualTo(new RowChanges(wanted.size() - kept, 0, kept));
+        }
+        assertThat(sendsRows(sync)).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "POSTGRESQL, i % 100 = 0, 200",
+        "MYSQL, i % 100 = 0, 200",
+        "POSTGRESQL, i % 5 = 0, 20000",
+        "POSTGRESQL, i > 15000, 5000"
+    })
+    void aLargeTableWithoutAKeyIsLoadedAgainIfManyOfItsFirstRowsHaveChanged(
+            Engine source, String changed, int deleted) {
+        Database from = database(source, "CREATE TABLE t (i int, d double precision, v varchar(200))");
+        from.run("INSERT INTO t SELECT i, i / 8.0, repeat('x', 200) FROM " + from.numbers(20_000));
+        Database to = database(Engine.POSTGRESQL);
+        Sync sync = Sync.of(from, to, "Overwrite");
+        sync.copies();
+        from.run("UPDATE t SET v = upper(v) WHERE " + changed);
+        assertThat(sync.counts()).isEqualTo("+20000 -" + deleted);
+        assertThat(sync.differences()).isEmpty();
+    }
+
+    @Test
+    void aTableWithoutAKeyIsLoadedAgainIfTheRunLeavesOutAColumnOrARowToDeleteIsGoneFromItsPlace() {
+        Database from = database(Engine.POSTGRESQL, "CREATE TABLE t AS SELECT generate_series(1, 3) AS n");
+        Database to = database(
+                Engine.POSTGRESQL,
+                "CREATE TABLE t (n int, other int DEFAULT 7)",
+                "INSERT INTO t VALUES (1, 0), (2, 0), (9, 0)");
+        Sync sync = Sync.of(from, to, "Overwrite");
+        assertThat(sync.counts()).isEqualTo("+3 -3");
+        assertThat(to.rows("SELECT * FROM t ORDER BY 1")).containsExactly("1|7", "2|7", "3|7");
+
+        to.run("ALTER TABLE t DROP other", "INSERT INTO t VALUES (9)");
+        Sql editor = to.session();
+        editor.run("BEGIN", "UPDATE t SET n = 10 WHERE n = 9");
+        CompletableFuture<RunReport> run = CompletableFuture.supplyAsync(sync::run);
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> to.count("pg_stat_activity WHERE wait_event_type = 'Lock' AND query LIKE 'DELETE%"
+                                + to.schema + "%'")
+                        == 1);
+        editor.run("COMMIT");
+        Sync.succeeded(run.join());
+        assertThat(to.rows("SELECT * FROM t ORDER BY 1")).containsExactly("1", "2", "3");
     }
 
     @Test

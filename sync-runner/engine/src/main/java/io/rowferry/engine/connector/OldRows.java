@@ -13,7 +13,8 @@ public interface OldRows {
     long estimatedCount();
 
     /**
-     * Reads the task's current rows as they are at one moment, in the plan's columns and format.
+     * Reads the task's current rows as they are at one moment, in the plan's columns and format. If the plan has no key,
+     * each row ends with one more value: its address, which is any text that tells it from the table's other rows.
      *
      * @param byKey true if they should come in the order of the key, and otherwise in that in which they are stored
      * @param limit the most rows to read; 0 for all
@@ -28,7 +29,7 @@ public interface OldRows {
 
     /**
      * Says that unchanged rows will not be written. Of the old rows that the plan's mode would delete, the publish
-     * must now delete only those with these keys.
+     * must now delete only those with these keys. If the plan has no key, they are the rows' addresses.
      */
     void limitDeletesTo(Iterator<RowRange> keys);
 }

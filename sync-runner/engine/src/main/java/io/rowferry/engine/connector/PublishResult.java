@@ -22,6 +22,11 @@ public record PublishResult(
         this(refused, skipped, deleted, netLoss, null);
     }
 
+    /** Adds rows that were deleted apart from the publish. */
+    public PublishResult andDeleted(long more) {
+        return new PublishResult(refused, skipped, deleted + more, netLoss + more, updated);
+    }
+
     /** Divides the rows that have arrived by what they were to the table; null if that is not known. */
     public @Nullable RowChanges changes(long arrived) {
         long inserted = deleted - netLoss;

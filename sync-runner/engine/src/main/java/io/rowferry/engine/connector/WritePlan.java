@@ -82,7 +82,7 @@ public record WritePlan(
      * change the table after they were compared.
      */
     public boolean isComparable() {
-        return (has(Option.UNIQUE_KEYS) || countsEachKey())
+        return (has(Option.UNIQUE_KEYS) || countsEachKey() || replacesWholeRows())
                 && (mode.overwrites() || (mode.lists(WriteMode.Keys.NONE) && !has(Option.INCREMENT)))
                 && !has(Option.CHECKSUM)
                 && preSql.isEmpty();
@@ -91,6 +91,15 @@ public record WritePlan(
     /** Whether the table ends up with exactly one row for each key that is read, so that its size reveals a repeated one. */
     private boolean countsEachKey() {
         return has(Option.ENFORCED_KEY) && mode.overwrites() && retention == null && !has(Option.TOLERANT);
+    }
+
+    /** Whether the load deletes rows that have no key, and inserts others of which it gives every value. */
+    private boolean replacesWholeRows() {
+        return key.isEmpty()
+                && mode.overwrites()
+                && retention == null
+                && table.columns().stream()
+                        .allMatch(column -> columns.contains(column) || column.filling() == Column.Filling.GENERATED);
     }
 
     /** Whether the table keeps each version of a row. */

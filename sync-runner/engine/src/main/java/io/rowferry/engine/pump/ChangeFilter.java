@@ -41,6 +41,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
     private @Nullable WriteBatch current;
 
     private long maxDiskBytes;
+    private boolean hasCompared;
     private long unchanged;
 
     /** How many of the target's rows were read and have no equal in the source. */
@@ -54,7 +55,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
         this.queue = queue;
         this.aside = aside;
         plan = transfer.write();
-        keyIndexes = transfer.keyIndexes();
+        keyIndexes = plan.key().isEmpty() ? new int[] {0} : transfer.keyIndexes();
         sample = new SourceSample(plan);
     }
 
@@ -82,7 +83,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
             }
             byKey = trial.byKey;
         }
-        // The keys are taken to be unique. Where that is not known, requireNoRepeat checks it after the publish.
+        // The keys are taken to be unique. Where that is not known, that is checked after the publish.
         try (RowMatcher rows = new RowMatcher(RowForm.asStored(plan), true, this::takeSourceRows, this)) {
             matcher = rows;
             old.read(byKey, 0, rows);
@@ -92,6 +93,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
             old.expectUnchangedRows();
         }
         old.limitDeletesTo(unreadKeys.ranges());
+        hasCompared = true;
     }
 
     private @Nullable RowRange takeSourceRows() {
@@ -144,12 +146,17 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
     }
 
     /**
-     * If the source's keys are not known to be unique, a written row may have the key of one that was left out. It then
-     * adds no row to the table.
+     * Without a key, exactly the old rows that have no equal must be gone. With a key that is not known to be unique, a
+     * written row may have the key of one that was left out. It then adds no row to the table.
      */
-    void requireNoRepeat(long written, PublishResult published) {
-        if (unchanged > 0 && !plan.has(WritePlan.Option.UNIQUE_KEYS) && otherOldRows - published.netLoss() < written) {
-            throw new RepeatSuspected();
+    void check(long written, PublishResult published) {
+        boolean isWrong = plan.key().isEmpty()
+                ? hasCompared && published.deleted() != otherOldRows
+                : unchanged > 0
+                        && !plan.has(WritePlan.Option.UNIQUE_KEYS)
+                        && otherOldRows - published.netLoss() < written;
+        if (isWrong) {
+            throw new ComparisonFailed();
         }
     }
 

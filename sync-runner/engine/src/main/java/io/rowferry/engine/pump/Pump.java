@@ -23,6 +23,7 @@ import io.rowferry.engine.plan.TransferPlan;
 import io.rowferry.engine.reject.Tolerance;
 import io.rowferry.engine.row.DirtyRow;
 import io.rowferry.engine.table.Kind;
+import io.rowferry.engine.table.Table;
 import io.rowferry.engine.verify.Checksum;
 import io.rowferry.engine.verify.RowDigest;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class Pump implements AutoCloseable {
     private final boolean asksForReaders;
 
     private @Nullable WriterLoop writerLoop;
-    private boolean sendsAll;
+    private boolean sendsEveryRow;
     private long written;
 
     /** For {@code maxPercent} this counts the scan's rows, which may take long. Closing the pump closes the scan. */
@@ -90,9 +91,9 @@ public final class Pump implements AutoCloseable {
         readers = new ReaderThreads(context, session, scan);
     }
 
-    /** Has every row written unless the source's keys are known to be unique. See {@link RepeatSuspected}. */
-    public void expectRepeats() {
-        sendsAll = true;
+    /** Has every row written unless the source's keys are known to be unique. See {@link ComparisonFailed}. */
+    public void sendEveryRow() {
+        sendsEveryRow = true;
     }
 
     /** Makes {@link #drain} fail soon, from any thread. */
@@ -187,25 +188,32 @@ public final class Pump implements AutoCloseable {
     }
 
     /**
-     * A comparison has one reader. A source that has no key of its own, and that several readers could read, is usually a
-     * folder of many files. One reader would lose more time there than the comparison saves.
+     * A comparison has one reader. A source that several readers could read, and that is no table, is usually a folder of
+     * many files. One reader would lose more time there than the comparison saves.
      */
     private boolean mayCompare(WritePlan plan) {
-        return plan.isComparable() && (plan.has(WritePlan.Option.UNIQUE_KEYS) || (!sendsAll && scan.readers() == 1));
+        return plan.isComparable()
+                && (plan.has(WritePlan.Option.UNIQUE_KEYS)
+                        || (!sendsEveryRow && (scan.readers() == 1 || isTableWithoutKey(plan))));
+    }
+
+    private boolean isTableWithoutKey(WritePlan plan) {
+        return plan.key().isEmpty() && context.transfer().read().shape().form() == Table.Form.TABLE;
     }
 
     /**
-     * Numbers and times usually ascend in the source, so a later run can read the target along its index. Other keys are
-     * in no order, so each later run is quick only if the target has stored the rows as the source has.
+     * Numbers and times usually ascend in the source, so a later run can read the target along its index. With another
+     * key or none, each later run is quick only if the target has stored the rows as the source has.
      */
     private boolean laterRunsNeedOrder(WritePlan plan, RowWriter rows) {
-        return !asksForReaders
-                && plan.isComparable()
-                && plan.has(WritePlan.Option.UNIQUE_KEYS)
-                && rows.keepsOrder()
+        boolean hasUnorderedKey = plan.has(WritePlan.Option.UNIQUE_KEYS)
                 && plan.key().stream()
                         .map(column -> column.type().kind())
                         .anyMatch(kind -> kind.isText() || kind == Kind.UUID || kind == Kind.BYTES);
+        return !asksForReaders
+                && plan.isComparable()
+                && rows.keepsOrder()
+                && (hasUnorderedKey || isTableWithoutKey(plan));
     }
 
     /**
@@ -226,7 +234,7 @@ public final class Pump implements AutoCloseable {
     /** Stores the last rejects after the publish, and returns the totals. */
     public Totals finish(PublishResult published) {
         WriterLoop writer = requireNonNull(writerLoop);
-        writer.requireNoRepeat(published);
+        writer.checkComparison(published);
         writer.writeAside();
         WritePlan plan = context.transfer().write();
         if (published.refused() > 0 && plan.has(WritePlan.Option.CLEAR_WITHHELD)) {

@@ -63,7 +63,7 @@ final class SourceSample {
 
     private Trial tryOn(OldRows old, boolean byKey) {
         Trial near = tryOn(old, byKey, rows);
-        return 2 * (near.same + near.changed) >= rows ? near : tryOn(old, byKey, REACH * rows);
+        return plan.key().isEmpty() || 2 * (near.same + near.changed) >= rows ? near : tryOn(old, byKey, REACH * rows);
     }
 
     private Trial tryOn(OldRows old, boolean byKey, long targetRows) {
@@ -102,9 +102,12 @@ final class SourceSample {
             return false;
         }
 
-        /** Whether most of the rows that were found are unchanged. */
+        /**
+         * Whether most of the rows that were found are unchanged. Without a key, nearly all must be found, because deleting
+         * many rows one by one takes longer than loading the table again.
+         */
         boolean isMostlyUnchanged() {
-            return same > changed;
+            return plan.key().isEmpty() ? 10 * same >= 9 * rows : same > changed;
         }
 
         /** Whether a table of this many rows can be compared quickly and in this much disk space, if it is like the sample. */

@@ -72,8 +72,8 @@ final class WriterLoop {
         return filter.unchanged();
     }
 
-    void requireNoRepeat(PublishResult published) {
-        filter.requireNoRepeat(written, published);
+    void checkComparison(PublishResult published) {
+        filter.check(written, published);
     }
 
     private @Nullable WriteBatch receive(long millis) {

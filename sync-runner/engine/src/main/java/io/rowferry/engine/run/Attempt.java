@@ -12,8 +12,8 @@ import io.rowferry.engine.connector.StateStore;
 import io.rowferry.engine.connector.TableSource;
 import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.pods.Pod;
+import io.rowferry.engine.pump.ComparisonFailed;
 import io.rowferry.engine.pump.Progress;
-import io.rowferry.engine.pump.RepeatSuspected;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -49,9 +49,6 @@ public final class Attempt {
 
     /** The table that is being worked on; null during a step for all the tables. */
     private volatile @Nullable TableAttempt current;
-
-    /** See {@link RepeatSuspected}. */
-    private boolean expectsRepeats;
 
     public Attempt(Connector connector, RunRequest request) {
         this(connector, null, List.of(request));
@@ -106,9 +103,10 @@ public final class Attempt {
             each(tables, TableAttempt::checkRequest);
             try {
                 return connectAndAttempt();
-            } catch (RepeatSuspected suspicion) {
-                LOG.info("A key seems to be repeated in the source, so the run starts again and sends every row.");
-                expectsRepeats = true;
+            } catch (ComparisonFailed failed) {
+                LOG.info(
+                        "Sending only the differences did not give the source's rows, so the run starts again and sends every row.");
+                tables.forEach(TableAttempt::sendEveryRow);
                 progress.reset();
                 return connectAndAttempt();
             }
@@ -161,8 +159,8 @@ public final class Attempt {
                 }
             }
             return group == null ? tableReports().get(0) : Reporter.sum(group, first, tableReports(), started);
-        } catch (RepeatSuspected suspicion) {
-            throw suspicion;
+        } catch (ComparisonFailed failed) {
+            throw failed;
         } catch (RuntimeException | Error e) {
             return failed(Failure.of(e));
         }
@@ -203,7 +201,7 @@ public final class Attempt {
                             .toList());
             each(open, TableAttempt::describeTarget);
             prefetch(open, TableAttempt::checkpointQueries);
-            each(open, table -> table.plan(ends.source(), expectsRepeats).ifPresent(run -> runs.put(run, table)));
+            each(open, table -> table.plan(ends.source()).ifPresent(run -> runs.put(run, table)));
         } finally {
             ends.source().expect(List.of());
             ends.target().expect(List.of());

@@ -15,6 +15,7 @@ import io.rowferry.engine.failure.Failure;
 import io.rowferry.engine.increment.PreviousRunState;
 import io.rowferry.engine.plan.ResolvedTask;
 import io.rowferry.engine.pods.Pod;
+import io.rowferry.engine.pump.ComparisonFailed;
 import io.rowferry.engine.table.Table;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,7 @@ final class TableAttempt {
     private @Nullable Table targetTable;
     private @Nullable RunReport report;
     private boolean withholds;
+    private boolean sendsEveryRow;
 
     TableAttempt(Reporter reporter) {
         this.reporter = reporter;
@@ -64,6 +66,11 @@ final class TableAttempt {
      */
     boolean withholds() {
         return withholds;
+    }
+
+    /** See {@link ComparisonFailed}. */
+    void sendEveryRow() {
+        sendsEveryRow = true;
     }
 
     void checkRequest() {
@@ -112,7 +119,7 @@ final class TableAttempt {
     }
 
     /** Plans the table's run. Empty if there is nothing to do, and then the table has its report. */
-    Optional<TableRun> plan(TableSource source, boolean expectsRepeats) {
+    Optional<TableRun> plan(TableSource source) {
         ResolvedTask resolved = requireNonNull(task);
         TableSink store = requireNonNull(target);
         TablePlan.Start start =
@@ -132,7 +139,7 @@ final class TableAttempt {
             return Optional.empty();
         }
         withholds = plan.analysis().layout().history().withheld();
-        return Optional.of(new TableRun(plan, reporter, expectsRepeats));
+        return Optional.of(new TableRun(plan, reporter, sendsEveryRow));
     }
 
     RunReport runAsWorker(Pod pod, SourceAndSink ends, Cancellation cancellation) {

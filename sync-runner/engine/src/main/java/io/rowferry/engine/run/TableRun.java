@@ -52,7 +52,7 @@ final class TableRun implements AutoCloseable {
     private final StateStore stateStore;
     private final FencingToken token;
     private final TargetMigrator migrator;
-    private final boolean expectsRepeats;
+    private final boolean sendsEveryRow;
     private SchemaAnalysis analysis;
     private @Nullable CreateTablePlan creation;
     private @Nullable Increment increment;
@@ -65,8 +65,8 @@ final class TableRun implements AutoCloseable {
     private Pump.Totals totals = Pump.Totals.NONE;
 
     /** Plans the run. It fails now if the spec or the stored state is already known to make the run fail. */
-    TableRun(TablePlan plan, Reporter reporter, boolean expectsRepeats) {
-        this.expectsRepeats = expectsRepeats;
+    TableRun(TablePlan plan, Reporter reporter, boolean sendsEveryRow) {
+        this.sendsEveryRow = sendsEveryRow;
         this.plan = plan;
         this.reporter = reporter;
         task = plan.task();
@@ -247,8 +247,8 @@ final class TableRun implements AutoCloseable {
                         requireNonNull(increment),
                         reporter.progress()))) {
             pump = opened;
-            if (expectsRepeats) {
-                opened.expectRepeats();
+            if (sendsEveryRow) {
+                opened.sendEveryRow();
             }
             cancellation.onCancel(opened::cancel);
             return opened.drain(into, plan.state().identity(), transaction::keepAlive, coordinator);

@@ -1,5 +1,6 @@
 package io.rowferry.engine.verify;
 
+import io.rowferry.engine.connector.OldRows;
 import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.RowBatch;
@@ -25,6 +26,7 @@ public final class RowForm {
     private final int[] keyIndexes;
     private final int[] allIndexes;
     private final boolean dynamic;
+    private boolean hasAddresses;
     private final Cell one = new Cell();
     private final Cell other = new Cell();
     private final Cell[] normal;
@@ -46,10 +48,12 @@ public final class RowForm {
 
     /** Rows are equal only if writing one of them in place of the other would leave the target exactly as it is. */
     public static RowForm asStored(WritePlan plan) {
-        return new RowForm(
+        RowForm form = new RowForm(
                 plan.columns(),
                 plan.key(),
                 column -> plan.has(WritePlan.Option.BINARY) ? Conversion.NONE : storedForm(column.type()));
+        form.hasAddresses = !form.hasKey();
+        return form;
     }
 
     private static Conversion storedForm(ColumnType type) {
@@ -86,6 +90,11 @@ public final class RowForm {
 
     int width() {
         return forms.length;
+    }
+
+    /** Whether each of the target's rows ends with its address. See {@link OldRows#read}. */
+    boolean hasAddresses() {
+        return hasAddresses;
     }
 
     boolean hasKey() {
@@ -148,11 +157,15 @@ public final class RowForm {
         return new RowDigest.Hash(hash.getLong(), hash.getLong());
     }
 
-    /** Returns the row with NULL in every column outside the key. Without a key, it returns the whole row. */
+    /** Returns the row with NULL in every column outside the key. Without a key, that is the whole row, or its address. */
     Cell[] keyOnly(Cell[] row) {
-        Cell[] cells = new Cell[row.length];
+        Cell[] cells = new Cell[width()];
         one.setNull();
         Arrays.fill(cells, one);
+        if (row.length > width()) {
+            cells[0] = row[width()];
+            return cells;
+        }
         for (int index : hasKey() ? keyIndexes : allIndexes) {
             cells[index] = row[index];
         }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The two sides usually come in nearly the same order, so most rows are matched by comparing their bytes with the
  * next row of the other side. A row that is out of step waits for an equal one in {@link WaitingRows}. What is left there
  * at the end, or finds no room there, goes to {@link UnmatchedRows}. So the order decides only how long the matching
- * takes, and never its result.
+ * takes, and never its result. The exception is a table
+ * without a key that a run is about to replace, whose rows are not sorted.
  */
 public final class RowMatcher implements RowSink, AutoCloseable {
     /** Enough for the digests of 1,500,000 waiting rows, unless the heap is small. */
@@ -60,26 +61,32 @@ public final class RowMatcher implements RowSink, AutoCloseable {
         this.source = source;
         this.listener = listener;
         unmatched = new UnmatchedRows(form, listener);
-        waiting = new WaitingRows(form, listener, memoryBytes, unmatched::add);
+        waiting = new WaitingRows(form, listener, memoryBytes, this::giveUpOn);
         sourceCells = Cell.row(form.width());
-        targetCells = Cell.row(form.width());
+        targetCells = Cell.row(form.width() + (form.hasAddresses() ? 1 : 0));
     }
 
     @Override
     public void acceptFramed(byte[] row, int from, int to) {
-        if (hasSourceRow()
-                && Arrays.equals(
-                        row,
-                        from,
-                        to,
-                        range.batch().data(),
-                        range.batch().start(next),
-                        range.batch().start(next + 1))) {
+        if (hasSourceRow() && startsWithSourceRow(row, from, to)) {
             next++;
             listener.same();
         } else {
             accept(form.read(row, from, targetCells));
         }
+    }
+
+    /** Leaves out the count of values with which a framed row begins, because the target's may have an address at its end. */
+    private boolean startsWithSourceRow(byte[] row, int from, int to) {
+        int start = range.batch().start(next);
+        int end = range.batch().start(next + 1);
+        return Arrays.equals(
+                row,
+                from + Short.BYTES,
+                Math.min(to, from + end - start),
+                range.batch().data(),
+                start + Short.BYTES,
+                end);
     }
 
     @Override
@@ -92,7 +99,7 @@ public final class RowMatcher implements RowSink, AutoCloseable {
             next++;
             listener.different(Difference.How.CHANGED, row, column -> !form.equal(row, target, column));
         } else if (row == null && !mayHavePartner(false)) {
-            listener.different(Difference.How.EXTRA, target, column -> false);
+            listener.different(Difference.How.EXTRA, form.keyOnly(target), column -> false);
         } else if (!offer(false, target)) {
             // A side whose row finds its partner among the waiting ones is behind. It alone moves on, and so catches
             // up.
@@ -154,11 +161,16 @@ public final class RowMatcher implements RowSink, AutoCloseable {
             }
             next++;
         }
-        waiting.takeAll(stopped ? this::reportUnpaired : unmatched::add);
+        waiting.takeAll(this::giveUpOn);
         unmatched.match();
     }
 
-    private void reportUnpaired(StoredRow row) {
+    /** Sorting would merge equal rows, and so lose their addresses. */
+    private void giveUpOn(StoredRow row) {
+        if (!stopped && !form.hasAddresses()) {
+            unmatched.add(row);
+            return;
+        }
         listener.different(
                 row.isSource() ? Difference.How.MISSING : Difference.How.EXTRA,
                 row.read(form, sourceCells),

@@ -3,6 +3,7 @@ package io.rowferry.jdbc.dialect;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.table.Column;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -37,6 +38,11 @@ public interface PublishDialect extends WriteDialect {
      */
     default <T> T joiningStaging(Session session, String staging, long rows, boolean updates, Supplier<T> statements) {
         return statements.get();
+    }
+
+    /** Empty if the database cannot tell a row from its equal copies. */
+    default Optional<RowAddresses> rowAddresses() {
+        return Optional.empty();
     }
 
     /** Whether {@link #createTemporary} can keep this key unique. */

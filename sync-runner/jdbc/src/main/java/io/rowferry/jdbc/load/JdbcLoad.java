@@ -3,6 +3,7 @@ package io.rowferry.jdbc.load;
 import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.OldRows;
 import io.rowferry.engine.connector.RowWriter;
 import io.rowferry.engine.connector.RunLogEntry;
 import io.rowferry.engine.connector.SinkTransaction;
@@ -57,7 +58,10 @@ final class JdbcLoad implements TableLoad {
     private boolean compares;
 
     private boolean routed;
-    private long cleared;
+
+    /** Null unless the rows of a table without a key are deleted before the publish. */
+    private @Nullable KeylessRows keylessRows;
+
     private long written;
 
     /** {@code number} tells this load's temporary tables from those of the transaction's other loads. */
@@ -215,16 +219,11 @@ final class JdbcLoad implements TableLoad {
             Statements renamed = new Statements(session, plan().renamed(hidden), number);
             return new JdbcRowWriter(pool, session, renamed, null, true, writers, null);
         }
+        OldRows old = keylessRows == null && staging instanceof TemporaryStaging temporary
+                ? temporary.oldRows()
+                : keylessRows;
         return new JdbcRowWriter(
-                pool,
-                session,
-                sql(),
-                staged(),
-                empty,
-                portable == null ? 1 : writers,
-                compares && staging instanceof TemporaryStaging temporary
-                        ? new TableRows(session, sql(), temporary)
-                        : null);
+                pool, session, sql(), staged(), empty, portable == null ? 1 : writers, compares ? old : null);
     }
 
     /** Chooses the route, and gets the tables ready for the first row. */
@@ -256,9 +255,21 @@ final class JdbcLoad implements TableLoad {
             }
             transaction.beginWriting();
         }
-        if (direct && !empty && plan.mode().overwrites()) {
-            cleared = session.execute("DELETE FROM " + sql().table() + " WHERE " + StagedRows.ALL);
+        if ((direct || compares)
+                && !empty
+                && plan.mode().overwrites()
+                && plan.key().isEmpty()) {
+            keylessRows = new KeylessRows(session, sql());
+            if (!compares) {
+                keylessRows.clear();
+            } else if (staging instanceof TemporaryStaging temporary) {
+                temporary.keepOldRows();
+            }
         }
+    }
+
+    private long cleared() {
+        return keylessRows == null ? 0 : keylessRows.deleted();
     }
 
     /** Most of the staged rows differ after a comparison, and in an increment. No other table may depend on their order. */
@@ -273,7 +284,7 @@ final class JdbcLoad implements TableLoad {
 
     @Override
     public long countOldRows() {
-        return empty ? 0 : cleared + sql().countCurrentRows();
+        return empty ? 0 : cleared() + sql().countCurrentRows();
     }
 
     @Override
@@ -312,7 +323,7 @@ final class JdbcLoad implements TableLoad {
     TablePublish publish(SinkTransaction.Written rows) {
         written = rows.rows();
         return new TablePublish(
-                session, sql(), links, new TablePublish.Loaded(staged(), triggers, cleared, changesOnce()), rows);
+                session, sql(), links, new TablePublish.Loaded(staged(), triggers, cleared(), changesOnce()), rows);
     }
 
     /** Runs after the publish. */

@@ -65,12 +65,24 @@ class JdbcRowWriter implements RowWriter {
     /** Gets the table ready that takes the rows, and returns the way into it. */
     private WriteDialect.Bulk open() {
         if (bulk == null) {
+            clearKeylessRows();
             if (staging != null) {
                 staging.create();
             }
             bulk = bulk(session);
         }
         return bulk;
+    }
+
+    @Override
+    public void end() {
+        clearKeylessRows();
+    }
+
+    private void clearKeylessRows() {
+        if (oldRows instanceof KeylessRows rows) {
+            rows.clear();
+        }
     }
 
     private WriteDialect.Bulk bulk(Session on) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Says whether rows go straight into the target table, or into staging first.
  *
- * @param compares whether the table's rows may be read, so that only those that differ are staged
+ * @param compares whether the table's rows may be read, so that only those that differ are written
  * @param why the end of a sentence for {@code plan} that starts "writes by ..."
  */
 record LoadRoute(boolean staged, boolean compares, String why) {
@@ -58,24 +58,28 @@ record LoadRoute(boolean staged, boolean compares, String why) {
             return new LoadRoute(true, "into staging, in up to " + writers + " streams");
         }
         // Triggers may change any row, and postSql may read the staging table, so both need all the rows staged.
-        if (plan.isComparable()
+        boolean compares = plan.isComparable()
                 && !empty
                 && portable == null
                 && !session.dialect().transactions().locksDatabase()
                 && !triggers.checked()
-                && !hooks.needStaging()) {
-            return new LoadRoute(
-                    true,
-                    true,
-                    "into staging. It reads the target meanwhile, and sends only the rows that differ, unless most of the first rows do"
-                            + (plan.has(Option.UNIQUE_KEYS) ? "" : ", or several readers read the source"));
-        }
+                && !hooks.needStaging()
+                && (!clears || session.dialect().publishing().rowAddresses().isPresent());
         String because = whyStaged(session.dialect(), plan, hooks, empty);
         if (because == null && linked) {
             because = "to be published in the order of the foreign keys";
         }
         if (because == null && triggers.checked()) {
             because = "to be compared with what the triggers leave";
+        }
+        if (compares) {
+            boolean staged = !clears || because != null;
+            return new LoadRoute(
+                    staged,
+                    true,
+                    (staged ? "into staging" : "straight into the table")
+                            + ". It reads the target meanwhile, and sends only the rows that differ, unless most of the first rows do"
+                            + (plan.has(Option.UNIQUE_KEYS) ? "" : ", or the source is many files"));
         }
         if (because != null) {
             return new LoadRoute(true, "into staging, " + because);

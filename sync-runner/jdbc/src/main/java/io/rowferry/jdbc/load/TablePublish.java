@@ -106,9 +106,10 @@ final class TablePublish {
         if (loaded.changesOnce()) {
             return oneChange().foresee();
         }
-        PublishResult published = publisher == null
-                ? new PublishResult(0, 0, loaded.cleared(), loaded.cleared() - written.rows(), 0L)
-                : publisher.finish();
+        PublishResult published = (publisher == null
+                        ? new PublishResult(0, 0, 0, -written.rows(), 0L)
+                        : publisher.finish())
+                .andDeleted(loaded.cleared());
         sql.ended().ifPresent(ended -> ended.clearWithheld(sql.table(), sql.userScope()));
         if (readBack != null && (publisher().changedTarget() || links.isLinked(name()))) {
             readBack.check(written.rows(), published);

@@ -4,28 +4,26 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowferry.engine.connector.OldRows;
 import io.rowferry.engine.connector.WritePlan;
-import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.row.RowSink;
+import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.dialect.DatabaseCatalog;
 import io.rowferry.jdbc.dialect.ReadDialect;
 import io.rowferry.jdbc.dialect.Session;
-import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The task's rows in its table, which are read on the load's own connection and in its transaction. */
-final class TableRows implements OldRows {
+abstract class TableRows implements OldRows {
     /** For a table that has no statistics yet. */
     private static final int PRESUMED_ROW_BYTES = 200;
 
     private final Session session;
     private final Statements sql;
     private final WritePlan plan;
-    private final TemporaryStaging staging;
 
-    TableRows(Session session, Statements sql, TemporaryStaging staging) {
+    TableRows(Session session, Statements sql) {
         this.session = session;
         this.sql = sql;
-        this.staging = staging;
         plan = sql.plan();
     }
 
@@ -37,10 +35,15 @@ final class TableRows implements OldRows {
 
     @Override
     public void read(boolean byKey, long limit, RowSink rows) {
+        read(plan.columns(), sql.values("", plan.columns()), byKey, limit, rows);
+    }
+
+    /** Reads an expression for each of the columns. */
+    final void read(List<Column> columns, List<String> values, boolean byKey, long limit, RowSink rows) {
         ReadDialect reading = session.dialect().reading();
         boolean binary = plan.has(WritePlan.Option.BINARY);
-        String items = plan.columns().stream()
-                .map(column -> reading.select(session.syntax().name(column.name()), column.type(), binary))
+        String items = IntStream.range(0, columns.size())
+                .mapToObj(i -> reading.select(values.get(i), columns.get(i).type(), binary))
                 .collect(joining(", "));
         String query = "SELECT " + items + " FROM " + sql.table() + " WHERE " + sql.current();
         try {
@@ -50,7 +53,7 @@ final class TableRows implements OldRows {
                     order -> reading.read(
                             session,
                             query + order + (limit == 0 ? "" : " LIMIT " + limit),
-                            plan.columns(),
+                            columns,
                             binary,
                             session.watched(rows)));
         } catch (RuntimeException | Error e) {
@@ -58,15 +61,5 @@ final class TableRows implements OldRows {
             session.abort();
             throw e;
         }
-    }
-
-    @Override
-    public void expectUnchangedRows() {
-        staging.forgoDirectUpdate();
-    }
-
-    @Override
-    public void limitDeletesTo(Iterator<RowRange> keys) {
-        staging.limitDeletesTo(keys);
     }
 }

@@ -3,6 +3,7 @@ package io.rowferry.jdbc.load;
 import static java.util.Objects.requireNonNull;
 
 import io.rowferry.api.spec.TableName;
+import io.rowferry.engine.connector.OldRows;
 import io.rowferry.engine.connector.SinkTransaction;
 import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.connector.WritePlan.Option;
@@ -60,8 +61,27 @@ final class TemporaryStaging extends Staging {
         return sql.blank(name, sql.renaming("", plan.key()), keyColumns(), PublishDialect.Uniqueness.NONE);
     }
 
-    /** See {@link OldRows#limitDeletesTo}. */
-    void limitDeletesTo(Iterator<RowRange> unread) {
+    /** Returns the rows of a table with a key. The publish deletes those that the comparison lists. */
+    OldRows oldRows() {
+        return new TableRows(session, sql) {
+            @Override
+            public void expectUnchangedRows() {
+                allowsDirectUpdate = false;
+            }
+
+            @Override
+            public void limitDeletesTo(Iterator<RowRange> unread) {
+                deleteOnly(unread);
+            }
+        };
+    }
+
+    /** Leaves the publish nothing to delete. */
+    void keepOldRows() {
+        limitsDeletes = true;
+    }
+
+    private void deleteOnly(Iterator<RowRange> unread) {
         limitsDeletes = true;
         if (unread.hasNext()) {
             deletable = createForKeys("rowferry_unread");
@@ -81,10 +101,6 @@ final class TemporaryStaging extends Staging {
     /** Whether the publish may try a {@link DirectUpdate}. */
     boolean allowsDirectUpdate() {
         return allowsDirectUpdate;
-    }
-
-    void forgoDirectUpdate() {
-        allowsDirectUpdate = false;
     }
 
     Optional<TableName> deletable() {

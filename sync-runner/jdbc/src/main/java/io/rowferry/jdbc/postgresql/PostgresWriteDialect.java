@@ -7,9 +7,11 @@ import io.rowferry.engine.failure.RowsRefused;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.jdbc.dialect.PublishDialect;
+import io.rowferry.jdbc.dialect.RowAddresses;
 import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.Syntax;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -51,6 +53,23 @@ final class PostgresWriteDialect implements PublishDialect {
     @Override
     public String delete(String table, List<String> key, String rows, List<String> rowsKey, String condition) {
         return "DELETE FROM " + table + " AS t USING " + rows + " AS s WHERE " + condition;
+    }
+
+    /** A row's place is unique only within its partition. */
+    @Override
+    public Optional<RowAddresses> rowAddresses() {
+        return Optional.of(new RowAddresses() {
+            @Override
+            public String select() {
+                return "concat(tableoid, ' ', ctid)";
+            }
+
+            @Override
+            public String match(String address) {
+                return "t.tableoid = split_part(%1$s, ' ', 1)::oid AND t.ctid = split_part(%1$s, ' ', 2)::tid"
+                        .formatted(address);
+            }
+        });
     }
 
     @Override

@@ -1,0 +1,10 @@
+package io.rowferry.jdbc.dialect;
+
+/** Tells apart the equal rows of a table without a key. An address holds until its row is changed. */
+public interface RowAddresses {
+    /** Returns the expression that gives a row's address as text. */
+    String select();
+
+    /** Returns the condition that the row {@code t} has the address that this expression gives. */
+    String match(String address);
+}
