@@ -138,7 +138,7 @@ class SecondRunsIT extends WithDatabases {
     void aLargeTableWithoutAKeyIsLoadedAgainIfManyOfItsFirstRowsHaveChanged(
             Engine source, String changed, int deleted) {
         Database from = database(source, "CREATE TABLE t (i int, d double precision, v varchar(200))");
-        from.run("INSERT INTO t SELECT i, i / 8.0, repeat('x', 200) FROM " + from.numbers(20_000));
+        from.run("INSERT INTO t SELECT i, i / 8.0, repeat('x', 200) FROM " + from.numbers(20_000) + " ORDER BY i");
         Database to = database(Engine.POSTGRESQL);
         Sync sync = Sync.of(from, to, "Overwrite");
         sync.copies();

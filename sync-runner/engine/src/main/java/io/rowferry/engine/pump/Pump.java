@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class Pump implements AutoCloseable {
     private static final int QUEUED_BYTES = 8 << 20;
 
+    /** Reading this many rows takes longer than opening their split, even in a distant bucket. */
+    private static final long LARGE_SPLIT_ROWS = 50_000;
+
     /**
      * What a run did to its target.
      *
@@ -187,18 +190,15 @@ public final class Pump implements AutoCloseable {
         return writer;
     }
 
-    /**
-     * A comparison has one reader. A source that several readers could read, and that is no table, is usually a folder of
-     * many files. One reader would lose more time there than the comparison saves.
-     */
     private boolean mayCompare(WritePlan plan) {
-        return plan.isComparable()
-                && (plan.has(WritePlan.Option.UNIQUE_KEYS)
-                        || (!sendsEveryRow && (scan.readers() == 1 || isTableWithoutKey(plan))));
+        return plan.isComparable() && (plan.has(WritePlan.Option.UNIQUE_KEYS) || (!sendsEveryRow && suitsOneReader()));
     }
 
-    private boolean isTableWithoutKey(WritePlan plan) {
-        return plan.key().isEmpty() && context.transfer().read().shape().form() == Table.Form.TABLE;
+    /** A comparison has one reader. In a folder of many files, that could lose more time than the comparison saves. */
+    private boolean suitsOneReader() {
+        return scan.readers() == 1
+                || context.transfer().read().shape().form() == Table.Form.TABLE
+                || scan.estimatedRows() >= LARGE_SPLIT_ROWS * scan.splits().size();
     }
 
     /**
@@ -206,14 +206,13 @@ public final class Pump implements AutoCloseable {
      * key or none, each later run is quick only if the target has stored the rows as the source has.
      */
     private boolean laterRunsNeedOrder(WritePlan plan, RowWriter rows) {
-        boolean hasUnorderedKey = plan.has(WritePlan.Option.UNIQUE_KEYS)
-                && plan.key().stream()
-                        .map(column -> column.type().kind())
-                        .anyMatch(kind -> kind.isText() || kind == Kind.UUID || kind == Kind.BYTES);
         return !asksForReaders
-                && plan.isComparable()
+                && mayCompare(plan)
                 && rows.keepsOrder()
-                && (hasUnorderedKey || isTableWithoutKey(plan));
+                && (plan.key().isEmpty()
+                        || plan.key().stream()
+                                .map(column -> column.type().kind())
+                                .anyMatch(kind -> kind.isText() || kind == Kind.UUID || kind == Kind.BYTES));
     }
 
     /**
