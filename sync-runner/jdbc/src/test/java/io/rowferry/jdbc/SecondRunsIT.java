@@ -214,6 +214,20 @@ class SecondRunsIT extends WithDatabases {
     }
 
     @Test
+    void arraysFromJsonAreRecognisedThoughTheServerWritesThemOtherwise() {
+        Database from = database(
+                Engine.MYSQL,
+                "CREATE TABLE t (id int PRIMARY KEY, n json, v json)",
+                "INSERT INTO t VALUES (1, '[1, null]', '[\"a\", null]')");
+        Database to = database(Engine.POSTGRESQL, "CREATE TABLE t (id int PRIMARY KEY, n int[], v text[])");
+        Sync sync = Sync.of(from, to, "Overwrite");
+        assertThat(sendsRows(sync)).isTrue();
+        assertThat(sendsRows(sync)).isFalse();
+        to.run("UPDATE t SET v = '{a,\"NULL\"}'");
+        assertThat(sync.copies().changes()).isEqualTo(new RowChanges(0, 1, 0));
+    }
+
+    @Test
     void valuesThatOnlyMeanTheSameAreStillWritten() {
         for (String columns : List.of("columns: {}", "columns: {map: [{value: x, to: constant}]}")) {
             Database from = database(

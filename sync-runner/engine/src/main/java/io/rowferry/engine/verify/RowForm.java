@@ -6,6 +6,7 @@ import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.RowBatch;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.ColumnType;
+import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
 import io.rowferry.engine.value.Conversion;
 import io.rowferry.engine.value.DirtyValue;
@@ -68,8 +69,15 @@ public final class RowForm {
             }
             case FLOAT -> cell -> cell.set(Integer.toHexString(Float.floatToIntBits(Float.parseFloat(cell.text()))));
             case DOUBLE -> cell -> cell.set(Long.toHexString(Double.doubleToLongBits(Double.parseDouble(cell.text()))));
+            // An array's elements may come with or without quotes. The normal form of a fraction would lose its zeros.
+            case OTHER ->
+                type.element() != null && isExact(type.element().kind()) ? NormalForms.of(type) : Conversion.NONE;
             default -> Conversion.NONE;
         };
+    }
+
+    private static boolean isExact(Kind kind) {
+        return kind == Kind.INTEGER || kind == Kind.TEXT || kind == Kind.BOOLEAN || kind == Kind.UUID;
     }
 
     /**
