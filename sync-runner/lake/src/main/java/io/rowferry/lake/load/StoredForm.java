@@ -55,7 +55,7 @@ final class StoredForm {
 
         FieldForm(NestedField field) {
             type = field.type();
-            toStored = StoredValue.typeOf(field).map(CellParser::new).orElse(null);
+            toStored = StoredValue.typeOf(field).map(CellParser::of).orElse(null);
             toObject = IcebergValues.parser(type);
         }
 

@@ -82,12 +82,19 @@ final class StoredValueReader extends ParquetValueReaders.StructReader<Record, O
 
     private static final class ColumnReader extends ParquetValueReaders.PrimitiveReader<StoredValue> {
         final StoredValue value = new StoredValue();
-        private final PrimitiveType.PrimitiveTypeName type;
+        private final Runnable readValue;
         private final int levelOfValues;
 
         ColumnReader(ColumnDescriptor descriptor) {
             super(descriptor);
-            type = descriptor.getPrimitiveType().getPrimitiveTypeName();
+            readValue = switch (descriptor.getPrimitiveType().getPrimitiveTypeName()) {
+                case BOOLEAN -> () -> value.addBoolean(column.nextBoolean());
+                case INT32 -> () -> value.addInteger(column.nextInteger());
+                case INT64 -> () -> value.addInteger(column.nextLong());
+                case FLOAT -> () -> value.addFloat(column.nextFloat());
+                case DOUBLE -> () -> value.addDouble(column.nextDouble());
+                default -> () -> value.cell().set(column.nextBinary().getBytesUnsafe());
+            };
             levelOfValues = descriptor.getMaxDefinitionLevel();
         }
 
@@ -96,15 +103,8 @@ final class StoredValueReader extends ParquetValueReaders.StructReader<Record, O
             if (column.currentDefinitionLevel() < levelOfValues) {
                 column.nextNull();
                 value.cell().setNull();
-                return value;
-            }
-            switch (type) {
-                case BOOLEAN -> value.addBoolean(column.nextBoolean());
-                case INT32 -> value.addInteger(column.nextInteger());
-                case INT64 -> value.addInteger(column.nextLong());
-                case FLOAT -> value.addFloat(column.nextFloat());
-                case DOUBLE -> value.addDouble(column.nextDouble());
-                default -> value.cell().set(column.nextBinary().getBytesUnsafe());
+            } else {
+                readValue.run();
             }
             return value;
         }

@@ -6,14 +6,17 @@ import io.rowferry.engine.value.EpochTimes;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.UUID;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 
-/** Turns the engine's cells into the values that one column of a Parquet file stores. */
-public final class CellParser {
+/**
+ * Turns the engine's cells into the values that one column of a Parquet file stores. Each type has a parser of its own,
+ * because the JVM takes several times as long to compile one method for all of them.
+ */
+@FunctionalInterface
+public interface CellParser {
     /** Takes values as Parquet stores them. */
-    public interface Values {
+    interface Values {
         void addBoolean(boolean value);
 
         void addInteger(long value);
@@ -25,69 +28,43 @@ public final class CellParser {
         void addBytes(byte[] value, int from, int length);
     }
 
-    private enum Form {
-        BOOLEAN,
-        NUMBER,
-        FLOAT,
-        DOUBLE,
-        DATE,
-        TIME,
-        TIMESTAMP,
-        WIDE_DECIMAL,
-        UUID,
-        BYTES
-    }
-
-    private final PrimitiveType type;
-    private final Form form;
-    private final int scale;
+    /** The cell is not NULL, and the engine has converted it for the column's type. */
+    void parse(Cell cell, Values values);
 
     /** Times and timestamps must count microseconds. */
-    public CellParser(PrimitiveType type) {
-        this.type = type;
-        form = form(type);
-        scale = type.getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal
-                ? decimal.getScale()
-                : 0;
-    }
-
-    private static Form form(PrimitiveType type) {
+    static CellParser of(PrimitiveType type) {
         LogicalTypeAnnotation meaning = type.getLogicalTypeAnnotation();
+        int length = type.getTypeLength();
+        if (meaning instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation) {
+            return (cell, values) -> values.addInteger(EpochTimes.epochDay(cell));
+        }
+        if (meaning instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation) {
+            return (cell, values) -> values.addInteger(EpochTimes.microsOfDay(cell, 0));
+        }
+        if (meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation) {
+            return (cell, values) -> values.addInteger(EpochTimes.epochMicros(cell));
+        }
+        if (meaning instanceof LogicalTypeAnnotation.UUIDLogicalTypeAnnotation) {
+            return (cell, values) ->
+                    values.addBytes(HexFormat.of().parseHex(cell.text().replace("-", "")), 0, length);
+        }
+        boolean isDecimal = meaning instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+        int scale =
+                meaning instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal ? decimal.getScale() : 0;
         return switch (type.getPrimitiveTypeName()) {
-            case BOOLEAN -> Form.BOOLEAN;
-            case FLOAT -> Form.FLOAT;
-            case DOUBLE -> Form.DOUBLE;
-            case INT32 -> meaning instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation ? Form.DATE : Form.NUMBER;
-            case INT64 ->
-                meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation
-                        ? Form.TIMESTAMP
-                        : meaning instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation ? Form.TIME : Form.NUMBER;
+            case BOOLEAN -> (cell, values) -> values.addBoolean(cell.at(0) == '1');
+            case FLOAT -> (cell, values) -> values.addFloat(NumberInput.parseFloat(cell.text(), true));
+            case DOUBLE -> (cell, values) -> values.addDouble(NumberInput.parseDouble(cell.text(), true));
+            case INT32, INT64 -> (cell, values) -> values.addInteger(unscaled(cell, scale));
             default ->
-                meaning instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation
-                        ? Form.WIDE_DECIMAL
-                        : meaning instanceof LogicalTypeAnnotation.UUIDLogicalTypeAnnotation ? Form.UUID : Form.BYTES;
+                isDecimal
+                        ? (cell, values) -> values.addBytes(wideDecimal(cell, scale, length), 0, length)
+                        : (cell, values) -> values.addBytes(cell.bytes(), cell.from(), cell.length());
         };
     }
 
-    /** The cell is not NULL, and the engine has converted it for the column's type. */
-    public void parse(Cell cell, Values values) {
-        switch (form) {
-            case BOOLEAN -> values.addBoolean(cell.at(0) == '1');
-            case NUMBER -> values.addInteger(unscaled(cell));
-            case DATE -> values.addInteger(EpochTimes.epochDay(cell));
-            case TIME -> values.addInteger(EpochTimes.microsOfDay(cell, 0));
-            case TIMESTAMP -> values.addInteger(EpochTimes.epochMicros(cell));
-            case FLOAT -> values.addFloat(NumberInput.parseFloat(cell.text(), true));
-            case DOUBLE -> values.addDouble(NumberInput.parseDouble(cell.text(), true));
-            case WIDE_DECIMAL -> values.addBytes(wideDecimal(cell), 0, type.getTypeLength());
-            case UUID ->
-                values.addBytes(HexFormat.of().parseHex(cell.text().replace("-", "")), 0, type.getTypeLength());
-            case BYTES -> values.addBytes(cell.bytes(), cell.from(), cell.length());
-        }
-    }
-
     /** Returns the number without its decimal point. Plain digits that have the column's scale take the short way. */
-    private long unscaled(Cell cell) {
+    private static long unscaled(Cell cell, int scale) {
         int length = cell.length();
         int point = scale == 0 ? -1 : length - scale - 1;
         boolean negative = cell.at(0) == '-';
@@ -104,12 +81,12 @@ public final class CellParser {
     }
 
     /** Returns the unscaled number in two's complement, with the most significant byte first. */
-    private byte[] wideDecimal(Cell cell) {
+    private static byte[] wideDecimal(Cell cell, int scale, int length) {
         byte[] digits = new BigDecimal(cell.text())
                 .movePointRight(scale)
                 .toBigIntegerExact()
                 .toByteArray();
-        byte[] padded = new byte[type.getTypeLength()];
+        byte[] padded = new byte[length];
         Arrays.fill(padded, (byte) (digits[0] >> 7));
         System.arraycopy(digits, 0, padded, padded.length - digits.length, digits.length);
         return padded;

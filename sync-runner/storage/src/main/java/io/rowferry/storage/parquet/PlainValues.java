@@ -22,7 +22,7 @@ final class PlainValues implements CellParser.Values {
 
     PlainValues(PrimitiveType type) {
         this.type = type;
-        parser = new CellParser(type);
+        parser = CellParser.of(type);
         statistics = Statistics.createStats(type);
     }
 
