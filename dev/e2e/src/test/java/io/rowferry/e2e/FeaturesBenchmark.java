@@ -43,6 +43,8 @@ class FeaturesBenchmark {
             new Work("text", 1_000_000, "concat(n * 7919::bigint % 100000007, '@example.com') AS id", OVERWRITE),
             new Work("uuid", 1_000_000, "md5(n::text)::uuid AS id", OVERWRITE),
             new Work("indexes", 1_000_000, PLAIN, OVERWRITE.replace("}", ", structure: Full}")),
+            new Work("keyless", 1_000_000, PLAIN, OVERWRITE),
+            new Work("iceberg", 1_000_000, PLAIN, "target: {connection: lake, table: %s, mode: Upsert}"),
             new Work("sqlite", 1_000_000, PLAIN, OVERWRITE.replace("warehouse", "lite")),
             new Work(
                     "triggers",
@@ -57,6 +59,7 @@ class FeaturesBenchmark {
     void features(Tenant tenant, @TempDir(factory = FilesIT.OutsideTmp.class) Path folder) throws IOException {
         tenant.cluster.localNode();
         tenant.connectClaim(folder);
+        tenant.connectLake();
         tenant.create(manifest(
                 CONNECTION,
                 "lite",
@@ -72,10 +75,11 @@ class FeaturesBenchmark {
 
     private static void time(Tenant tenant, Work work, int rows) {
         String name = work.name + rows;
-        tenant.warehouse.execute(
-                "CREATE TABLE %s AS SELECT %s, n AS v FROM generate_series(1, %d) n"
-                        .formatted(name, work.columns, rows),
-                "ALTER TABLE " + name + " ADD PRIMARY KEY (id)");
+        tenant.warehouse.execute("CREATE TABLE %s AS SELECT %s, n AS v FROM generate_series(1, %d) n"
+                .formatted(name, work.columns, rows));
+        if (!work.name.equals("keyless")) {
+            tenant.warehouse.execute("ALTER TABLE " + name + " ADD PRIMARY KEY (id)");
+        }
         if (work.name.equals("indexes")) {
             List.of("code", "amount", "v")
                     .forEach(column -> tenant.warehouse.execute("CREATE INDEX ON " + name + " (" + column + ")"));

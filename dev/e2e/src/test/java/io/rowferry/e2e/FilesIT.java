@@ -1,7 +1,6 @@
 package io.rowferry.e2e;
 
 import static io.rowferry.e2e.Tenant.BATCH;
-import static io.rowferry.e2e.Tenant.CONNECTION;
 import static io.rowferry.e2e.Tenant.TASK;
 import static io.rowferry.e2e.Tenant.eventually;
 import static io.rowferry.e2e.Tenant.manifest;
@@ -96,19 +95,9 @@ class FilesIT {
     void aTableGoesThroughALake(Tenant tenant) {
         tenant.createTable("a", 5);
         tenant.connectClaim(folder);
-        tenant.create(
-                manifest(CONNECTION, "lake", """
-            type: iceberg
-            catalog: {type: Jdbc, uri: "jdbc:postgresql://%s:%s/%s"}
-            storage: drop
-            access: ReadWrite
-            credentials: {secretName: login}
-            tls: {mode: VerifyCA, ca: {configMapName: database-ca}}
-            """.formatted(Cluster.databaseHost(), TenantDatabase.PG_PORT, tenant.name))
-                        + manifest(
-                                TASK,
-                                "in",
-                                "{source: {connection: shop, table: a}, target: {connection: lake, mode: Upsert}}"));
+        tenant.connectLake();
+        tenant.create(manifest(
+                TASK, "in", "{source: {connection: shop, table: a}, target: {connection: lake, mode: Upsert}}"));
         tenant.awaitState("in", "Succeeded");
         tenant.create(manifest(
                 BATCH,

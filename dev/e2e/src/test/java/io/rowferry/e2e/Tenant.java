@@ -123,6 +123,18 @@ final class Tenant implements AutoCloseable {
         awaitCondition("SyncResourceGroup", "default", "Ready", "True");
     }
 
+    /** Creates the connection {@code lake}, on the claim of {@link #connectClaim}. */
+    void connectLake() {
+        create(manifest(CONNECTION, "lake", """
+            type: iceberg
+            catalog: {type: Jdbc, uri: "jdbc:postgresql://%s:%s/%s"}
+            storage: drop
+            access: ReadWrite
+            credentials: {secretName: login}
+            tls: {mode: VerifyCA, ca: {configMapName: database-ca}}
+            """.formatted(Cluster.databaseHost(), TenantDatabase.PG_PORT, name)));
+    }
+
     void createLogin(String secret, String user, String password) {
         create("""
                 apiVersion: v1

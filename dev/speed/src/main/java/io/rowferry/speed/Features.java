@@ -25,6 +25,9 @@ record Features(Race race, Orders orders, Tools tools) {
      */
     private record Shape(String name, String select, int divisor, List<String> indexes) {}
 
+    private static final Shape KEYLESS =
+            new Shape("no key", "n AS id, n AS v, repeat(md5(n::text), 2) AS note", 1, List.of());
+
     private static final List<Shape> SHAPES = List.of(
             new Shape(
                     "200 columns",
@@ -49,7 +52,8 @@ record Features(Race race, Orders orders, Tools tools) {
                     "three secondary indexes",
                     "n AS id, n AS v, md5(n::text) AS code, n % 1000 AS shop, date '2020-01-01' + n % 2000 AS day",
                     2,
-                    List.of("code", "shop", "day")));
+                    List.of("code", "shop", "day")),
+            KEYLESS);
 
     void shapes() {
         for (Shape shape : SHAPES) {
@@ -87,7 +91,7 @@ record Features(Race race, Orders orders, Tools tools) {
                         Stream.of(
                                 "CREATE TABLE " + TABLE + " AS SELECT " + shape.select() + " FROM generate_series(1, "
                                         + rows + ") n",
-                                "ALTER TABLE " + TABLE + " ADD PRIMARY KEY (id)"),
+                                shape.equals(KEYLESS) ? "SELECT" : "ALTER TABLE " + TABLE + " ADD PRIMARY KEY (id)"),
                         shape.indexes().stream().map(column -> "CREATE INDEX ON " + TABLE + " (" + column + ")"))
                 .toArray(String[]::new);
     }

@@ -171,6 +171,30 @@ class SecondRunsIT extends WithDatabases {
         assertThat(to.rows("SELECT * FROM t ORDER BY 1")).containsExactly("1", "2", "3");
     }
 
+    /** The place of a foreign row need not be unique. */
+    @Test
+    void aTableWithoutAKeyIsLoadedAgainIfAPartitionOfItIsForeign() {
+        Database from = database(Engine.POSTGRESQL, "CREATE TABLE t AS SELECT generate_series(0, 1) AS n");
+        Database to = database(Engine.POSTGRESQL);
+        to.run(
+                "CREATE EXTENSION IF NOT EXISTS postgres_fdw SCHEMA public",
+                "CREATE SERVER " + to.schema + " FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host '127.0.0.1', port '"
+                        + Database.variable("PG") + "', dbname '" + to.database + "')",
+                "CREATE USER MAPPING FOR CURRENT_USER SERVER " + to.schema + " OPTIONS (user '" + to.user
+                        + "', password '" + to.password + "')",
+                "CREATE TABLE t (n int) PARTITION BY LIST (n)",
+                "CREATE TABLE near PARTITION OF t FOR VALUES IN (0)",
+                "CREATE TABLE behind (n int)",
+                "CREATE FOREIGN TABLE far PARTITION OF t DEFAULT SERVER " + to.schema
+                        + " OPTIONS (table_name 'behind')",
+                "INSERT INTO t VALUES (0), (1), (2)");
+        try {
+            assertThat(Sync.of(from, to, "Overwrite").counts()).isEqualTo("+2 -3");
+        } finally {
+            to.run("DROP SERVER " + to.schema + " CASCADE");
+        }
+    }
+
     @Test
     void textKeysThatCountUpwardsAreComparedThoughTheIndexSortsThemOtherwise() {
         Database from = database(

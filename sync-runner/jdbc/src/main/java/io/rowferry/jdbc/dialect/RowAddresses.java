@@ -1,7 +1,12 @@
 package io.rowferry.jdbc.dialect;
 
+import io.rowferry.api.spec.TableName;
+
 /** Tells apart the equal rows of a table without a key. An address holds until its row is changed. */
 public interface RowAddresses {
+    /** Whether the rows of this table, which is not empty, have addresses. */
+    boolean existIn(Session session, TableName table);
+
     /** Returns the expression that gives a row's address as text. */
     String select();
 

@@ -64,7 +64,12 @@ record LoadRoute(boolean staged, boolean compares, String why) {
                 && !session.dialect().transactions().locksDatabase()
                 && !triggers.checked()
                 && !hooks.needStaging()
-                && (!clears || session.dialect().publishing().rowAddresses().isPresent());
+                && (!clears
+                        || session.dialect()
+                                .publishing()
+                                .rowAddresses()
+                                .filter(addresses -> addresses.existIn(session, plan.name()))
+                                .isPresent());
         String because = whyStaged(session.dialect(), plan, hooks, empty);
         if (because == null && linked) {
             because = "to be published in the order of the foreign keys";

@@ -55,21 +55,9 @@ final class PostgresWriteDialect implements PublishDialect {
         return "DELETE FROM " + table + " AS t USING " + rows + " AS s WHERE " + condition;
     }
 
-    /** A row's place is unique only within its partition. */
     @Override
     public Optional<RowAddresses> rowAddresses() {
-        return Optional.of(new RowAddresses() {
-            @Override
-            public String select() {
-                return "concat(tableoid, ' ', ctid)";
-            }
-
-            @Override
-            public String match(String address) {
-                return "t.tableoid = split_part(%1$s, ' ', 1)::oid AND t.ctid = split_part(%1$s, ' ', 2)::tid"
-                        .formatted(address);
-            }
-        });
+        return Optional.of(new TupleIds());
     }
 
     @Override
