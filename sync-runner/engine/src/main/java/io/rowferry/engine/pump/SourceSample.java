@@ -49,21 +49,19 @@ final class SourceSample {
         return batches.remove();
     }
 
-    /** Tries the target in the order of its key if the sample's keys ascend, and otherwise as it is stored. */
+    /**
+     * Tries the target in the order of its key if the sample's keys ascend, and then as it is stored. Keys can seem to ascend,
+     * as 'a9' and 'a10' do, although the target's index has them in another order. Only if both fail does it look further.
+     */
     Trial tryOn(OldRows old) {
-        if (RowForm.asStored(plan).ascend(batches.element().rows)) {
-            // Keys can seem to ascend, as 'a9' and 'a10' do, although the target's index has them in another order.
-            Trial byKey = tryOn(old, true);
-            if (2 * byKey.same >= rows) {
-                return byKey;
-            }
-        }
-        return tryOn(old, false);
+        boolean ascend = RowForm.asStored(plan).ascend(batches.element().rows);
+        Trial near = tryBothOrders(old, ascend, rows);
+        return near.foundMost() || plan.key().isEmpty() ? near : tryBothOrders(old, ascend, REACH * rows);
     }
 
-    private Trial tryOn(OldRows old, boolean byKey) {
-        Trial near = tryOn(old, byKey, rows);
-        return plan.key().isEmpty() || 2 * (near.same + near.changed) >= rows ? near : tryOn(old, byKey, REACH * rows);
+    private Trial tryBothOrders(OldRows old, boolean ascend, long targetRows) {
+        Trial first = tryOn(old, ascend, targetRows);
+        return first.foundMost() || !ascend ? first : tryOn(old, false, targetRows);
     }
 
     private Trial tryOn(OldRows old, boolean byKey, long targetRows) {
@@ -100,6 +98,10 @@ final class SourceSample {
         @Override
         public boolean needsColumns() {
             return false;
+        }
+
+        private boolean foundMost() {
+            return 2 * (same + changed) >= rows;
         }
 
         /**
