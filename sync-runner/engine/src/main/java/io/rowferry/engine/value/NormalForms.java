@@ -38,14 +38,45 @@ public final class NormalForms {
         };
     }
 
+    /** Returns a form that two values share only if the column stores exactly the same for them. */
+    public static Conversion asStored(ColumnType type) {
+        return switch (type.kind()) {
+            case INTEGER, TEXT, TIMESTAMP, INSTANT, UUID -> of(type);
+            // Without a declared scale, a column keeps the zeros at the end of each number.
+            case DECIMAL -> type.size() > 0 ? of(type) : Conversion.NONE;
+            case TIME, INTERVAL -> TimeConversions.storedForm(type);
+            case FLOAT -> cell -> cell.set(Integer.toHexString(Float.floatToIntBits(Float.parseFloat(cell.text()))));
+            case DOUBLE -> cell -> cell.set(Long.toHexString(Double.doubleToLongBits(Double.parseDouble(cell.text()))));
+            // An array's elements may come with or without quotes. The normal form of a fraction would lose its zeros.
+            case OTHER -> type.element() != null && isExact(type.element().kind()) ? of(type) : Conversion.NONE;
+            default -> Conversion.NONE;
+        };
+    }
+
+    private static boolean isExact(Kind kind) {
+        return kind == Kind.INTEGER || kind == Kind.TEXT || kind == Kind.BOOLEAN || kind == Kind.UUID;
+    }
+
     private static void number(Cell cell) {
-        boolean plain = cell.at(0) > '0' && cell.at(0) <= '9';
-        for (int i = 1; plain && i < cell.length(); i++) {
-            plain = cell.at(i) >= '0' && cell.at(i) <= '9';
-        }
-        if (!plain && NumberConversions.isFinite(cell)) {
+        int start = cell.length() > 1 && cell.at(0) == '-' ? 1 : 0;
+        int point = digitsEnd(cell, start);
+        int end = point < cell.length() && cell.at(point) == '.' ? digitsEnd(cell, point + 1) : point;
+        if (end == cell.length() && point > start && (cell.at(start) != '0' || point == 1)) {
+            while (end > point && (cell.at(end - 1) == '0' || cell.at(end - 1) == '.')) {
+                end--;
+            }
+            cell.set(cell.bytes(), cell.from(), cell.from() + end);
+        } else if (NumberConversions.isFinite(cell)) {
             cell.set(new BigDecimal(cell.text()).stripTrailingZeros().toPlainString());
         }
+    }
+
+    private static int digitsEnd(Cell cell, int start) {
+        int end = start;
+        while (end < cell.length() && cell.at(end) >= '0' && cell.at(end) <= '9') {
+            end++;
+        }
+        return end;
     }
 
     private static void dropZeros(Cell cell) {

@@ -2,6 +2,7 @@ package io.rowferry.engine.value;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.table.ColumnType;
 import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
@@ -18,6 +19,11 @@ final class TimeConversions {
     private static final Pattern FINER_THAN_MICROS = Pattern.compile("\\.\\d{6}0*+[1-9]");
     private static final Duration DAY = Duration.ofDays(1);
 
+    /** Each character is the greatest that a time of day has in its place, apart from the hours 24 to 29. */
+    private static final String TIME_OF_DAY = "29:59:59.999999999";
+
+    private static final int SECONDS_END = TIME_OF_DAY.indexOf('.');
+
     private TimeConversions() {}
 
     static Conversion to(ColumnType from, ColumnType to) {
@@ -26,6 +32,9 @@ final class TimeConversions {
             return Conversion.NONE;
         }
         return cell -> {
+            if (trimTimeOfDay(cell) && cell.length() <= SECONDS_END + 1 + to.scale()) {
+                return;
+            }
             String text = cell.text();
             Duration length = parse(text);
             if (calendar && (length == null || text.contains("day"))) {
@@ -37,6 +46,38 @@ final class TimeConversions {
                 throw new DirtyValue("it is not a time of day");
             } else {
                 cell.set(write(length, to));
+            }
+        };
+    }
+
+    /**
+     * Most values are plain times of day, which need not be parsed. This returns true for such a value, and drops the zeros
+     * at the end of its fraction.
+     */
+    private static boolean trimTimeOfDay(Cell cell) {
+        int length = cell.length();
+        boolean plain = length == SECONDS_END || (length > SECONDS_END + 1 && length <= TIME_OF_DAY.length());
+        for (int i = 0; plain && i < length; i++) {
+            char greatest = TIME_OF_DAY.charAt(i);
+            char least = Character.isDigit(greatest) ? '0' : greatest;
+            plain = cell.at(i) >= least && cell.at(i) <= greatest;
+        }
+        if (!plain || EpochTimes.digits(cell, 0, 2) > 23) {
+            return false;
+        }
+        while (length > SECONDS_END && (cell.at(length - 1) == '0' || cell.at(length - 1) == '.')) {
+            length--;
+        }
+        cell.set(cell.bytes(), cell.from(), cell.from() + length);
+        return true;
+    }
+
+    /** Gives the values that a column stores alike the same text. PostgreSQL tells a day from 24 hours. */
+    static Conversion storedForm(ColumnType type) {
+        return cell -> {
+            Duration length = trimTimeOfDay(cell) || cell.text().contains("day") ? null : parse(cell.text());
+            if (length != null) {
+                cell.set(write(length, type));
             }
         };
     }

@@ -5,8 +5,6 @@ import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.row.Cell;
 import io.rowferry.engine.row.RowBatch;
 import io.rowferry.engine.table.Column;
-import io.rowferry.engine.table.ColumnType;
-import io.rowferry.engine.table.Kind;
 import io.rowferry.engine.table.Trait;
 import io.rowferry.engine.value.Conversion;
 import io.rowferry.engine.value.DirtyValue;
@@ -52,32 +50,9 @@ public final class RowForm {
         RowForm form = new RowForm(
                 plan.columns(),
                 plan.key(),
-                column -> plan.has(WritePlan.Option.BINARY) ? Conversion.NONE : storedForm(column.type()));
+                column -> plan.has(WritePlan.Option.BINARY) ? Conversion.NONE : NormalForms.asStored(column.type()));
         form.hasAddresses = !form.hasKey();
         return form;
-    }
-
-    private static Conversion storedForm(ColumnType type) {
-        return switch (type.kind()) {
-            case INTEGER, TEXT, TIME, TIMESTAMP, INSTANT, UUID -> NormalForms.of(type);
-            // Without a declared scale, a column keeps the zeros at the end of each number.
-            case DECIMAL -> type.size() > 0 ? NormalForms.of(type) : Conversion.NONE;
-            // PostgreSQL tells a day from 24 hours.
-            case INTERVAL -> {
-                Conversion clock = NormalForms.of(type);
-                yield cell -> (cell.text().contains("day") ? Conversion.NONE : clock).apply(cell);
-            }
-            case FLOAT -> cell -> cell.set(Integer.toHexString(Float.floatToIntBits(Float.parseFloat(cell.text()))));
-            case DOUBLE -> cell -> cell.set(Long.toHexString(Double.doubleToLongBits(Double.parseDouble(cell.text()))));
-            // An array's elements may come with or without quotes. The normal form of a fraction would lose its zeros.
-            case OTHER ->
-                type.element() != null && isExact(type.element().kind()) ? NormalForms.of(type) : Conversion.NONE;
-            default -> Conversion.NONE;
-        };
-    }
-
-    private static boolean isExact(Kind kind) {
-        return kind == Kind.INTEGER || kind == Kind.TEXT || kind == Kind.BOOLEAN || kind == Kind.UUID;
     }
 
     /**
