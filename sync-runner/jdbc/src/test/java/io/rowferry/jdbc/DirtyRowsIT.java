@@ -62,6 +62,27 @@ class DirtyRowsIT extends WithDatabases {
         assertThat(to.rows("SELECT row_data FROM rowferry_rejects")).contains("{\"id\":\"201\",\"v\":null}");
     }
 
+    /** The rows travel in the binary format. The old row with the key 0 is from before the domain had its check. */
+    @ParameterizedTest
+    @ValueSource(strings = {"SELECT", "INSERT INTO t VALUES (0, 'old')"})
+    void aDomainRefusesRowsAsAnyOtherConstraintDoes(String oldRows) {
+        Database from = database(
+                Engine.POSTGRESQL,
+                "CREATE TABLE t (id int PRIMARY KEY, v char(3))",
+                "INSERT INTO t VALUES (-1, 'a'), (1, 'a'), (2, 'bad')");
+        Database to = database(
+                Engine.POSTGRESQL,
+                "CREATE DOMAIN positive AS int",
+                "CREATE DOMAIN good AS char(3) CHECK (VALUE <> 'bad')",
+                "CREATE TABLE t (id positive PRIMARY KEY, v good)",
+                oldRows,
+                "ALTER DOMAIN positive ADD CHECK (VALUE > 0) NOT VALID");
+        Sync.of(from, to, "Overwrite").with("channel: {dirtyRows: {max: 2}}").succeeds();
+        assertThat(to.rows()).containsExactly("1|a  ");
+        assertThat(to.rows("SELECT row_data FROM rowferry_rejects"))
+                .containsExactlyInAnyOrder("{\"id\":\"-1\",\"v\":\"a  \"}", "{\"id\":\"2\",\"v\":\"bad\"}");
+    }
+
     @Test
     void aDeferredConstraintRefusesRowsAsAnyOtherDoes() {
         Database from =

@@ -206,6 +206,40 @@ class SecondRunsIT extends WithDatabases {
         assertThat(sendsRows(sync)).isFalse();
     }
 
+    /** The newest rows come first, as in a table whose oldest rows have made room for them. */
+    @OnEachServer
+    void rowsThatTheTargetStoresAtItsOtherEndAreCompared(Engine engine) {
+        Database from = database(
+                Engine.POSTGRESQL,
+                "CREATE TABLE t (id int PRIMARY KEY, v text)",
+                "INSERT INTO t SELECT i, repeat('x', 2000) FROM generate_series(1, 8000) i");
+        Database to = database(engine);
+        Sync sync = Sync.of(from, to, "Overwrite").with("target: {overwriteWhere: 'id > 0'}");
+        assertThat(sendsRows(sync)).isTrue();
+        to.run(engine.pick("ANALYZE t", "ANALYZE TABLE t", ""));
+        from.run(
+                "TRUNCATE t",
+                "INSERT INTO t SELECT i, repeat('x', 2000) FROM generate_series(1, 8000) i ORDER BY i < 7000, i");
+        assertThat(sendsRows(sync)).isFalse();
+    }
+
+    @Test
+    void aKeyThatTheTargetRefusesIsOnlyDirtyWhenItIsLookedUp() {
+        Database from = database(
+                Engine.POSTGRESQL,
+                "CREATE TABLE t (kind text, id int, v text, PRIMARY KEY (kind, id))",
+                "INSERT INTO t SELECT CASE i WHEN 0 THEN 'b' ELSE 'a' END, i, repeat('x', 2000) FROM generate_series(0, 8000) i");
+        Database to = database(
+                Engine.POSTGRESQL,
+                "CREATE TYPE kind AS ENUM ('a')",
+                "CREATE TABLE t (kind kind, id int, v text, PRIMARY KEY (kind, id))",
+                "INSERT INTO t VALUES ('a', 9000, 'old')");
+        assertThat(Sync.of(from, to, "Overwrite")
+                        .with("channel: {dirtyRows: {max: 1}}")
+                        .counts())
+                .isEqualTo("+8000 -1 rejected 1");
+    }
+
     /** The source is slow enough that further readers would join. */
     @Test
     void theFirstLoadOfATextKeyKeepsTheSourcesOrder() {

@@ -21,6 +21,9 @@ public interface OldRows {
      */
     void read(boolean byKey, long limit, RowSink rows);
 
+    /** Reads those of the rows that have these keys, in any order. It may miss some. It is called at most once, and only if there is a key. */
+    void lookUp(RowRange keys, RowSink rows);
+
     /**
      * Says that many of the rows that will be written are probably unchanged, because the two tables are stored in
      * orders too different to compare them. It only helps the load to choose its statements.

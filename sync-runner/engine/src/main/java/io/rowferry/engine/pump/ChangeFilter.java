@@ -56,7 +56,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
         this.aside = aside;
         plan = transfer.write();
         keyIndexes = plan.key().isEmpty() ? new int[] {0} : transfer.keyIndexes();
-        sample = new SourceSample(plan);
+        sample = new SourceSample(plan, keyIndexes);
     }
 
     /** An Overwrite has to look at all the old rows anyway, but an Upsert looks up only the keys that it brings. */

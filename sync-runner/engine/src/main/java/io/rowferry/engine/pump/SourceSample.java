@@ -3,13 +3,16 @@ package io.rowferry.engine.pump;
 import io.rowferry.engine.connector.OldRows;
 import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.row.Cell;
+import io.rowferry.engine.row.RowBatch;
 import io.rowferry.engine.row.RowRange;
+import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.verify.Difference;
 import io.rowferry.engine.verify.MatchListener;
 import io.rowferry.engine.verify.RowForm;
 import io.rowferry.engine.verify.RowMatcher;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /** The source's first rows. They are tried on the target's first rows, to see whether comparing the whole tables pays. */
@@ -19,12 +22,16 @@ final class SourceSample {
     /** If most of the sample is not found at once, it is looked for among this many times as many of the target's rows. */
     private static final int REACH = 8;
 
+    private static final int LOOKED_UP_ROWS = 100;
+
     private final WritePlan plan;
+    private final int[] keyIndexes;
     private final Queue<WriteBatch> batches = new ArrayDeque<>();
     private long bytes;
     private long rows;
 
-    SourceSample(WritePlan plan) {
+    SourceSample(WritePlan plan, int[] keyIndexes) {
+        this.keyIndexes = keyIndexes;
         this.plan = plan;
     }
 
@@ -56,7 +63,23 @@ final class SourceSample {
     Trial tryOn(OldRows old) {
         boolean ascend = RowForm.asStored(plan).ascend(batches.element().rows);
         Trial near = tryBothOrders(old, ascend, rows);
-        return near.foundMost() || plan.key().isEmpty() ? near : tryBothOrders(old, ascend, REACH * rows);
+        if (near.foundMost() || plan.key().isEmpty()) {
+            return near;
+        }
+        Trial far = tryBothOrders(old, ascend, REACH * rows);
+        return far.same + far.changed > 0 ? far : match(ascend, matcher -> old.lookUp(firstKeys(), matcher));
+    }
+
+    /** If none of the sample is among the target's first rows, these keys tell whether it is new, or is stored further on. */
+    private RowRange firstKeys() {
+        RowBatch first = batches.element().rows;
+        RowBatch keys = new RowBatch();
+        Cell[] row = Cell.row(plan.columns().size());
+        for (int i = 0; i < Math.min(LOOKED_UP_ROWS, first.rows()); i++) {
+            first.read(i, row, false);
+            keys.add(Cell.pick(row, keyIndexes));
+        }
+        return keys.all();
     }
 
     private Trial tryBothOrders(OldRows old, boolean ascend, long targetRows) {
@@ -65,11 +88,15 @@ final class SourceSample {
     }
 
     private Trial tryOn(OldRows old, boolean byKey, long targetRows) {
+        return match(byKey, matcher -> old.read(byKey, 1 + targetRows, matcher));
+    }
+
+    private Trial match(boolean byKey, Consumer<RowSink> readTarget) {
         Queue<RowRange> ranges =
                 new ArrayDeque<>(batches.stream().map(batch -> batch.rows.all()).toList());
         Trial trial = new Trial(byKey);
         try (RowMatcher matcher = new RowMatcher(RowForm.asStored(plan), true, ranges::poll, trial)) {
-            old.read(byKey, 1 + targetRows, matcher);
+            readTarget.accept(matcher);
             matcher.finish();
         }
         return trial;

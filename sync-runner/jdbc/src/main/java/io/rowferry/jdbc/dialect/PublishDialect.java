@@ -25,6 +25,11 @@ public interface PublishDialect extends WriteDialect {
     TableName createTemporary(
             Session session, String schema, String name, String query, List<Column> key, Uniqueness uniqueness);
 
+    /** Returns an expression for a column's values whose type has no constraint of its own, as a domain may have. */
+    default String unconstrained(String column) {
+        return column;
+    }
+
     /** Whether an INSERT that {@linkplain #replacing replaces} rows is much quicker than an UPDATE with a join. */
     default boolean updatesFasterByInsert() {
         return false;

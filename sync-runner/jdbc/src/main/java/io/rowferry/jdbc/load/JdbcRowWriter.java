@@ -143,7 +143,7 @@ class JdbcRowWriter implements RowWriter {
         if (decoding == null) {
             decoding = sql.blank(
                     "rowferry_decoding",
-                    session.syntax().list("", plan.columns()),
+                    sql.unconstrained(plan.columns(), plan.columns()),
                     List.of(),
                     PublishDialect.Uniqueness.NONE);
         }

@@ -40,7 +40,7 @@ final class KeylessRows extends TableRows {
         List<String> values = new ArrayList<>(sql.values("", columns));
         columns.add(ADDRESS);
         values.add(addresses().select());
-        read(columns, values, byKey, limit, rows);
+        read(columns, values, sql.table(), byKey, limit, rows);
     }
 
     @Override

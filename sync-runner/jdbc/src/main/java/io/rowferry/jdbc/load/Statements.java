@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.connector.WritePlan.Option;
+import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
@@ -15,6 +16,7 @@ import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.SqlText;
 import io.rowferry.jdbc.dialect.Syntax;
 import io.rowferry.jdbc.dialect.WriteDialect;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -229,6 +231,31 @@ final class Statements {
                         "SELECT " + items + " FROM " + target() + " WHERE 1 = 0",
                         key,
                         uniqueness);
+    }
+
+    /** Creates an empty temporary table with the key's {@link #renamed} columns. */
+    TableName keyTable(String name) {
+        return blank(
+                name,
+                unconstrained(plan.key(), renamed(plan.key())),
+                renamed(plan.key()),
+                PublishDialect.Uniqueness.NONE);
+    }
+
+    /** Returns items for {@link #blank} that also take the values which the target's own types refuse. */
+    String unconstrained(List<Column> columns, List<Column> names) {
+        PublishDialect dialect = session.dialect().publishing();
+        return pairs(
+                values("", columns).stream().map(dialect::unconstrained).toList(), " AS ", values("", names), ", ");
+    }
+
+    /** Creates a {@link #keyTable(String)} with these keys, which have the format of the plan's rows. */
+    TableName keyTable(String name, Iterator<RowRange> keys) {
+        TableName table = keyTable(name);
+        writing.bulk(session, table, renamed(plan.key()), plan.has(Option.BINARY))
+                .write(keys);
+        writing.prepareJoins(session, table, renamed(plan.key()));
+        return table;
     }
 
     /** Creates a temporary table from a query, and returns its quoted name. */

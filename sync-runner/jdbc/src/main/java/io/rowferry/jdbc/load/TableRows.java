@@ -2,8 +2,11 @@ package io.rowferry.jdbc.load;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.connector.OldRows;
 import io.rowferry.engine.connector.WritePlan;
+import io.rowferry.engine.failure.RowsRefused;
+import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.table.Column;
 import io.rowferry.jdbc.dialect.DatabaseCatalog;
@@ -35,17 +38,32 @@ abstract class TableRows implements OldRows {
 
     @Override
     public void read(boolean byKey, long limit, RowSink rows) {
-        read(plan.columns(), sql.values("", plan.columns()), byKey, limit, rows);
+        read(plan.columns(), sql.values("", plan.columns()), sql.table(), byKey, limit, rows);
+    }
+
+    @Override
+    public void lookUp(RowRange keys, RowSink rows) {
+        TableName wanted;
+        try {
+            wanted = session.undoable(
+                    () -> sql.keyTable("rowferry_sample", List.of(keys).iterator()));
+        } catch (RowsRefused dirtyKey) {
+            // Its row is reported when it is written.
+            return;
+        }
+        String from = sql.table() + " JOIN " + session.syntax().name(wanted) + " AS rowferry_wanted ON "
+                + sql.sameKey(sql.values("", plan.key()), sql.values("", sql.renamed(plan.key())));
+        read(plan.columns(), sql.values("", plan.columns()), from, false, 0, rows);
     }
 
     /** Reads an expression for each of the columns. */
-    final void read(List<Column> columns, List<String> values, boolean byKey, long limit, RowSink rows) {
+    final void read(List<Column> columns, List<String> values, String from, boolean byKey, long limit, RowSink rows) {
         ReadDialect reading = session.dialect().reading();
         boolean binary = plan.has(WritePlan.Option.BINARY);
         String items = IntStream.range(0, columns.size())
                 .mapToObj(i -> reading.select(values.get(i), columns.get(i).type(), binary))
                 .collect(joining(", "));
-        String query = "SELECT " + items + " FROM " + sql.table() + " WHERE " + sql.current();
+        String query = "SELECT " + items + " FROM " + from + " WHERE " + sql.current();
         try {
             reading.inKeyOrder(
                     session,

@@ -54,11 +54,7 @@ final class TemporaryStaging extends Staging {
                         : plan.has(Option.EXACT_KEY)
                                 ? PublishDialect.Uniqueness.KNOWN
                                 : PublishDialect.Uniqueness.ENFORCED);
-        keys = plan.mode().takesKeys() ? createForKeys("rowferry_keys") : null;
-    }
-
-    private TableName createForKeys(String name) {
-        return sql.blank(name, sql.renaming("", plan.key()), keyColumns(), PublishDialect.Uniqueness.NONE);
+        keys = plan.mode().takesKeys() ? sql.keyTable("rowferry_keys") : null;
     }
 
     /** Returns the rows of a table with a key. The publish deletes those that the comparison lists. */
@@ -84,12 +80,7 @@ final class TemporaryStaging extends Staging {
     private void deleteOnly(Iterator<RowRange> unread) {
         limitsDeletes = true;
         if (unread.hasNext()) {
-            deletable = createForKeys("rowferry_unread");
-            session.dialect()
-                    .writing()
-                    .bulk(session, deletable, keyColumns(), plan.has(Option.BINARY))
-                    .write(unread);
-            session.dialect().writing().prepareJoins(session, deletable, keyColumns());
+            deletable = sql.keyTable("rowferry_unread", unread);
         }
     }
 

@@ -44,6 +44,12 @@ final class PostgresWriteDialect implements PublishDialect {
         return true;
     }
 
+    /** An expression that mixes a domain with an untyped value has the domain's base type. */
+    @Override
+    public String unconstrained(String column) {
+        return "coalesce(" + column + ", NULL)";
+    }
+
     /** Compares stored images: that works for types without equality, and tells 1.0 from 1.00. */
     @Override
     public String differs(List<Column> columns, List<String> one, List<String> other) {
