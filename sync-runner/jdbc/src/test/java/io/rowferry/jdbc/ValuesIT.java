@@ -42,6 +42,17 @@ class ValuesIT extends WithDatabases {
                 .flatMap(from -> Stream.of(Engine.values()).map(to -> arguments(from, to)));
     }
 
+    /** That is how an export or a lake has the values of a char column. */
+    @Test
+    void aTextThatIsPaddedToItsColumnsWidthArrivesWhereThePaddingStays() {
+        Database from = database(Engine.POSTGRESQL, "CREATE TABLE t AS SELECT 'é   '::text AS v");
+        Database to = database(Engine.POSTGRESQL, "CREATE TABLE t (v char(4))");
+        Sync.of(from, to, "Overwrite").with("check: Checksum").copies();
+        assertThat(to.rows()).containsExactly("é   ");
+        Sync.of(from, database(Engine.MYSQL, "CREATE TABLE t (v char(4))"), "Overwrite")
+                .fails("DirtyRows", "padding");
+    }
+
     @ParameterizedTest
     @MethodSource("routes")
     void textAndBytesAreEachThemselves(Engine source, Engine target) {

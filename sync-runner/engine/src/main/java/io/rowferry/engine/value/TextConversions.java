@@ -73,6 +73,9 @@ final class TextConversions {
         boolean nul = !to.has(Trait.NUL) && (from.has(Trait.NUL) || from.kind() == Kind.BYTES);
         boolean padded = to.has(Trait.FIXED) && !(from.kind() == Kind.TEXT && from.has(Trait.FIXED));
         long size = to.covers(from) ? 0 : to.size();
+        // The standard's character(n) gives its values back padded, so it keeps a text that fills it. MySQL's char(n)
+        // does not.
+        boolean keepsPadding = to.declared().startsWith("character(");
         if (!nul && !padded && size == 0) {
             return Conversion.NONE;
         }
@@ -83,7 +86,10 @@ final class TextConversions {
             if (size > 0 && cell.length() > size && characters(cell) > size) {
                 throw new DirtyValue("the text is longer than " + to.declared() + " allows");
             }
-            if (padded && cell.length() > 0 && cell.at(cell.length() - 1) == ' ') {
+            if (padded
+                    && cell.length() > 0
+                    && cell.at(cell.length() - 1) == ' '
+                    && !(keepsPadding && characters(cell) == to.size())) {
                 throw new DirtyValue("the text ends in a space, which " + to.declared() + " takes for padding");
             }
         };
