@@ -83,7 +83,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
             }
             byKey = trial.byKey;
         }
-        // The keys are taken to be unique. Where that is not known, that is checked after the publish.
+        // The keys are taken to be unique. If they may not be, the table's size shows it after the publish.
         try (RowMatcher rows = new RowMatcher(RowForm.asStored(plan), true, this::takeSourceRows, this)) {
             matcher = rows;
             old.read(byKey, 0, rows);
