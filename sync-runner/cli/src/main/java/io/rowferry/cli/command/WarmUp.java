@@ -119,12 +119,11 @@ public final class WarmUp implements Callable<Integer> {
                         Json.write(Files.createFile(folder.resolve("copy.db")).toString())));
         try {
             int status = 0;
-            // A single task takes another path than several, without the queue. Only a second run reads its target.
+            // A single task takes another path than several, without the queue.
             for (String words : List.of(
                     "run -o json --task warm",
                     "run --task warm",
                     "run --task warm-a",
-                    "run --task columnar",
                     "run --task columnar",
                     "run --task whole",
                     "run --task whole",

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The two sides usually come in nearly the same order, so most rows are matched by comparing their bytes with the
  * next row of the other side. A row that is out of step waits for an equal one in {@link WaitingRows}. What is left there
  * at the end, or finds no room there, goes to {@link UnmatchedRows}. So the order decides only how long the matching
- * takes, and never its result. The exception is a table
- * without a key that a run is about to replace, whose rows are not sorted.
+ * takes, and never its result. The exception is a table without a key that
+ * a run is about to replace, whose rows are not sorted.
  */
 public final class RowMatcher implements RowSink, AutoCloseable {
     /** Enough for the digests of 1,500,000 waiting rows, unless the heap is small. */
@@ -99,7 +99,8 @@ public final class RowMatcher implements RowSink, AutoCloseable {
             next++;
             listener.different(Difference.How.CHANGED, row, column -> !form.equal(row, target, column));
         } else if (row == null && !mayHavePartner(false)) {
-            listener.different(Difference.How.EXTRA, form.keyOnly(target), column -> false);
+            listener.different(
+                    Difference.How.EXTRA, form.hasAddresses() ? form.keyOnly(target) : target, column -> false);
         } else if (!offer(false, target)) {
             // A side whose row finds its partner among the waiting ones is behind. It alone moves on, and so catches
             // up.

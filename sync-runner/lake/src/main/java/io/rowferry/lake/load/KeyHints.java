@@ -21,10 +21,11 @@ final class KeyHints {
 
     private final List<NestedField> fields;
     private final List<IcebergValues.Parser> parsers;
-    private final RoaringBitmap hashes = new RoaringBitmap();
     private final CRC32C crc = new CRC32C();
     private final @Nullable Object[] least;
     private final @Nullable Object[] greatest;
+    private @Nullable RoaringBitmap hashes = new RoaringBitmap();
+    private boolean any;
 
     KeyHints(List<NestedField> fields) {
         this.fields = fields;
@@ -34,8 +35,8 @@ final class KeyHints {
         greatest = new Object[fields.size()];
     }
 
-    /** The key has no NULL. */
-    void add(Cell[] key, byte[] sortKey) {
+    /** The key has no NULL. {@code stored} is the form that {@link SortKeys} gives it. */
+    void add(Cell[] key, Cell[] stored) {
         try {
             for (int i = 0; i < key.length; i++) {
                 if (Pushdown.isOrdered(fields.get(i).type())) {
@@ -44,7 +45,10 @@ final class KeyHints {
                     greatest[i] = greatest[i] == null || compare(value, greatest[i]) > 0 ? value : greatest[i];
                 }
             }
-            hashes.add(hash(sortKey));
+            any = true;
+            if (hashes != null) {
+                hashes.add(hash(stored));
+            }
         } catch (DirtyValue e) {
             // The table cannot hold this key, so no old row has it.
         }
@@ -57,20 +61,27 @@ final class KeyHints {
                 : ((Comparable<Object>) one).compareTo(other);
     }
 
-    private int hash(byte[] sortKey) {
+    private int hash(Cell[] stored) {
         crc.reset();
-        crc.update(sortKey);
+        for (Cell cell : stored) {
+            crc.update(cell.bytes(), cell.from(), cell.length());
+        }
         return (int) (crc.getValue() >>> (Integer.SIZE - HASH_BITS));
     }
 
     /** Returns true for every key that was added, and for few others. */
-    boolean mayHave(byte[] sortKey) {
-        return hashes.contains(hash(sortKey));
+    boolean mayHave(Cell[] stored) {
+        return hashes == null || hashes.contains(hash(stored));
+    }
+
+    /** Frees nearly all the memory. From now on, only the {@link #range} rules anything out. */
+    void dropHashes() {
+        hashes = null;
     }
 
     /** Returns an expression that is true of every row which has one of the keys. */
     Expression range() {
-        Expression range = hashes.isEmpty() ? Expressions.alwaysFalse() : Expressions.alwaysTrue();
+        Expression range = any ? Expressions.alwaysTrue() : Expressions.alwaysFalse();
         for (int i = 0; i < least.length; i++) {
             if (least[i] != null) {
                 range = Expressions.and(

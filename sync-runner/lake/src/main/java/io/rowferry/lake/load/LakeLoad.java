@@ -212,9 +212,7 @@ final class LakeLoad implements SingleTableLoad, RowWriter {
             try (FileMerge merge = new FileMerge(table, prepared())) {
                 change = merge.run(output);
             }
-            // The merge is repeated only if another writer commits first, and can do without the hints.
-            prepared().keys().dropHints();
-            prepared().keys().freeMemory();
+            prepared().keys().endMerge();
         }
         basis = table.currentSnapshot();
         return change;

@@ -68,23 +68,23 @@ final class RunKeys implements AutoCloseable {
     }
 
     private void add(Cell[] key, RowPosition position, RowDigest.@Nullable Hash rowHash) {
-        byte[] sortKey = sortKeys.ofNewKey(key);
-        if (sortKey != null) {
-            sorter.add(sortKey, RowHasher.entry(position, rowHash));
+        Cell[] stored = sortKeys.storedNew(key);
+        if (stored != null) {
+            sorter.add(sortKeys.of(stored), RowHasher.entry(position, rowHash));
             if (hints != null) {
-                hints.add(key, sortKey);
+                hints.add(key, stored);
             }
         }
     }
 
     /**
      * Returns a function for one thread, which takes records with these fields. It gives null for most keys that the run
-     * does not have, so that a small run sorts only a little of a large table.
+     * does not have, so that a small run hashes and sorts only a little of a large table.
      */
     Function<Record, byte @Nullable []> sortKeysOfOldRows(List<NestedField> read) {
-        return new SortKeys(fields)
-                .ofOldRows(read)
-                .andThen(key -> key != null && (hints == null || hints.mayHave(key)) ? key : null);
+        SortKeys own = new SortKeys(fields);
+        return own.storedOld(read)
+                .andThen(key -> key != null && (hints == null || hints.mayHave(key)) ? own.of(key) : null);
     }
 
     /** Returns an expression that is true of every row which has one of the keys. */
@@ -99,6 +99,14 @@ final class RunKeys implements AutoCloseable {
 
     void freeMemory() {
         sorter.freeMemory();
+    }
+
+    /** Frees the memory. The merge is repeated only if another writer commits first, and then needs only the keys' range. */
+    void endMerge() {
+        if (hints != null) {
+            hints.dropHashes();
+        }
+        freeMemory();
     }
 
     /** Returns each key's {@link RowPosition}, followed by the hash of its row if that was noted, by its sort key. */

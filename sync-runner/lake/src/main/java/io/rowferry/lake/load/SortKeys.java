@@ -34,17 +34,17 @@ final class SortKeys {
         negativeZero.addDouble(-0.0);
     }
 
-    byte @Nullable [] ofNewKey(Cell[] key) {
-        return of(form.ofNewRow(key));
+    /** Returns the key in the form that {@link #of} takes, which is valid until the next call. */
+    Cell @Nullable [] storedNew(Cell[] key) {
+        return normal(form.ofNewRow(key));
     }
 
-    /** See {@link StoredForm#ofOldRows}. */
-    Function<Record, byte @Nullable []> ofOldRows(List<NestedField> read) {
-        return form.ofOldRows(read).andThen(this::of);
+    /** The same for old rows. See {@link StoredForm#ofOldRows}. */
+    Function<Record, Cell @Nullable []> storedOld(List<NestedField> read) {
+        return form.ofOldRows(read).andThen(this::normal);
     }
 
-    /** One short value is its own sort key, so ids that ascend are sorted already. A digest is a byte longer than any such value. */
-    private byte @Nullable [] of(Cell[] key) {
+    private Cell @Nullable [] normal(Cell[] key) {
         for (Cell cell : key) {
             if (cell.isNull()) {
                 return null;
@@ -53,6 +53,11 @@ final class SortKeys {
         for (int column : floatColumns) {
             key[column] = key[column].isSameAs(negativeZero.cell()) ? zero.cell() : key[column];
         }
+        return key;
+    }
+
+    /** One short value is its own sort key, so ids that ascend are sorted already. A digest is a byte longer than any such value. */
+    byte[] of(Cell[] key) {
         return key.length == 1 && key[0].length() <= RowDigest.Hash.BYTES
                 ? key[0].copy()
                 : Arrays.copyOf(digest.of(key).bytes(), RowDigest.Hash.BYTES + 1);

@@ -70,6 +70,7 @@ final class Utf8Check {
     /** The record must start with the fields. */
     void see(Record row) throws IOException {
         for (int i = 0; i < unchecked.length; i++) {
+            // A stored value keeps its bytes, and is only compared.
             unchecked[i] &= !(row.get(i) instanceof StoredValue);
             if (unchecked[i] && anyString(row.get(i), text -> text.toString().indexOf('\uFFFD') >= 0)) {
                 unchecked[i] = false;
