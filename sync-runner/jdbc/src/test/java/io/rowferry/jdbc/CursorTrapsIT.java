@@ -107,14 +107,9 @@ class CursorTrapsIT extends WithCursors {
     @Test
     void aForeignTablesNotNullIsNotTrusted() {
         Database from = source(Engine.POSTGRESQL, "(1, now(), 1), (2, NULL, NULL), (3, now(), 3), (4, now(), 4)");
-        from.run(
-                "CREATE EXTENSION IF NOT EXISTS postgres_fdw SCHEMA public",
-                "CREATE SERVER " + from.schema + " FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host '127.0.0.1', port '"
-                        + Database.variable("PG") + "', dbname '" + from.database + "')",
-                "CREATE USER MAPPING FOR PUBLIC SERVER " + from.schema + " OPTIONS (user '" + Database.USER
-                        + "', password '" + from.password + "')",
-                "CREATE FOREIGN TABLE f (id bigint, at timestamptz NOT NULL, v int NOT NULL) SERVER " + from.schema
-                        + " OPTIONS (schema_name '" + from.schema + "', table_name 't')");
+        createServerForItself(from);
+        from.run("CREATE FOREIGN TABLE f (id bigint, at timestamptz NOT NULL, v int NOT NULL) SERVER " + from.schema
+                + " OPTIONS (schema_name '" + from.schema + "', table_name 't')");
         for (String fields :
                 List.of("source: {table: f, splitBy: v}", "source: {table: f}, incremental: {cursor: at}")) {
             Database to = database(Engine.POSTGRESQL);

@@ -176,12 +176,8 @@ class SecondRunsIT extends WithDatabases {
     void aTableWithoutAKeyIsLoadedAgainIfAPartitionOfItIsForeign() {
         Database from = database(Engine.POSTGRESQL, "CREATE TABLE t AS SELECT generate_series(0, 1) AS n");
         Database to = database(Engine.POSTGRESQL);
+        createServerForItself(to);
         to.run(
-                "CREATE EXTENSION IF NOT EXISTS postgres_fdw SCHEMA public",
-                "CREATE SERVER " + to.schema + " FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host '127.0.0.1', port '"
-                        + Database.variable("PG") + "', dbname '" + to.database + "')",
-                "CREATE USER MAPPING FOR PUBLIC SERVER " + to.schema + " OPTIONS (user '" + to.user + "', password '"
-                        + to.password + "')",
                 "CREATE TABLE t (n int) PARTITION BY LIST (n)",
                 "CREATE TABLE near PARTITION OF t FOR VALUES IN (0)",
                 "CREATE TABLE behind (n int)",

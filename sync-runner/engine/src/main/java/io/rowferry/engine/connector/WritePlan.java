@@ -95,11 +95,13 @@ public record WritePlan(
 
     /** Whether the load deletes rows that have no key, and inserts others of which it gives every value. */
     private boolean replacesWholeRows() {
-        return key.isEmpty()
-                && mode.overwrites()
-                && retention == null
-                && table.columns().stream()
-                        .allMatch(column -> columns.contains(column) || column.filling() == Column.Filling.GENERATED);
+        return key.isEmpty() && mode.overwrites() && retention == null && writesEveryColumn();
+    }
+
+    /** Whether the rows have a value for each of the table's columns, apart from those that it computes. */
+    public boolean writesEveryColumn() {
+        return table.columns().stream()
+                .allMatch(column -> columns.contains(column) || column.filling() == Column.Filling.GENERATED);
     }
 
     /** Whether the table keeps each version of a row. */

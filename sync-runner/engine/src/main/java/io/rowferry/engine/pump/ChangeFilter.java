@@ -55,6 +55,7 @@ final class ChangeFilter implements MatchListener, AutoCloseable {
         this.queue = queue;
         this.aside = aside;
         plan = transfer.write();
+        // An extra row without a key comes with its address in the first place.
         keyIndexes = plan.key().isEmpty() ? new int[] {0} : transfer.keyIndexes();
         sample = new SourceSample(plan, keyIndexes);
     }

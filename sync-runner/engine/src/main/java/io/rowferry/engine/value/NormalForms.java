@@ -62,10 +62,7 @@ public final class NormalForms {
         int point = digitsEnd(cell, start);
         int end = point < cell.length() && cell.at(point) == '.' ? digitsEnd(cell, point + 1) : point;
         if (end == cell.length() && point > start && (cell.at(start) != '0' || point == 1)) {
-            while (end > point && (cell.at(end - 1) == '0' || cell.at(end - 1) == '.')) {
-                end--;
-            }
-            cell.set(cell.bytes(), cell.from(), cell.from() + end);
+            trimFraction(cell, point);
         } else if (NumberConversions.isFinite(cell)) {
             cell.set(new BigDecimal(cell.text()).stripTrailingZeros().toPlainString());
         }
@@ -80,12 +77,17 @@ public final class NormalForms {
     }
 
     private static void dropZeros(Cell cell) {
+        trimFraction(cell, 19);
+    }
+
+    /** If the cell has a point at this index, drops the zeros at its end, and the point too if nothing else follows it. */
+    static void trimFraction(Cell cell, int point) {
         int length = cell.length();
-        if (length > 19 && cell.at(19) == '.') {
+        if (length > point && cell.at(point) == '.') {
             while (cell.at(length - 1) == '0') {
                 length--;
             }
-            cell.set(cell.bytes(), cell.from(), cell.from() + (length == 20 ? 19 : length));
+            cell.set(cell.bytes(), cell.from(), cell.from() + (length == point + 1 ? point : length));
         }
     }
 

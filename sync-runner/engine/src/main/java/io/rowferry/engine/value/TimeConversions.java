@@ -65,10 +65,7 @@ final class TimeConversions {
         if (!plain || EpochTimes.digits(cell, 0, 2) > 23) {
             return false;
         }
-        while (length > SECONDS_END && (cell.at(length - 1) == '0' || cell.at(length - 1) == '.')) {
-            length--;
-        }
-        cell.set(cell.bytes(), cell.from(), cell.from() + length);
+        NormalForms.trimFraction(cell, SECONDS_END);
         return true;
     }
 

@@ -141,11 +141,12 @@ class JdbcRowWriter implements RowWriter {
     @Override
     public RowBatch toText(RowBatch rows) {
         if (decoding == null) {
-            decoding = sql.blank(
-                    "rowferry_decoding",
-                    sql.unconstrained(plan.columns(), plan.columns()),
-                    List.of(),
-                    PublishDialect.Uniqueness.NONE);
+            decoding = sql.temporaries()
+                    .blank(
+                            "rowferry_decoding",
+                            sql.temporaries().unconstrained(plan.columns(), plan.columns()),
+                            List.of(),
+                            PublishDialect.Uniqueness.NONE);
         }
         String table = session.syntax().name(decoding);
         pool.dialect()

@@ -53,11 +53,12 @@ final class KeylessRows extends TableRows {
             return;
         }
         PublishDialect dialect = session.dialect().publishing();
-        TableName unwanted = sql.blank(
-                "rowferry_unread",
-                addresses().select() + " AS " + ADDRESS.name(),
-                List.of(),
-                PublishDialect.Uniqueness.NONE);
+        TableName unwanted = sql.temporaries()
+                .blank(
+                        "rowferry_unread",
+                        addresses().select() + " AS " + ADDRESS.name(),
+                        List.of(),
+                        PublishDialect.Uniqueness.NONE);
         dialect.bulk(session, unwanted, List.of(ADDRESS), false).write(rows);
         deleted = session.execute(dialect.delete(
                 sql.table(),

@@ -3,10 +3,8 @@ package io.rowferry.jdbc.load;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.connector.WritePlan;
 import io.rowferry.engine.connector.WritePlan.Option;
-import io.rowferry.engine.row.RowRange;
 import io.rowferry.engine.row.RowSink;
 import io.rowferry.engine.table.Column;
 import io.rowferry.engine.table.Kind;
@@ -16,7 +14,6 @@ import io.rowferry.jdbc.dialect.Session;
 import io.rowferry.jdbc.dialect.SqlText;
 import io.rowferry.jdbc.dialect.Syntax;
 import io.rowferry.jdbc.dialect.WriteDialect;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,25 +29,33 @@ final class Statements {
     private final Syntax syntax;
     private final WriteDialect writing;
     private final WritePlan plan;
-    private final String suffix;
+    private final TemporaryTables temporaries;
     private final @Nullable EndedRows ended;
     private @Nullable String table;
-    private int temporaries;
 
     /** {@code number} tells this load's temporary tables from those of the transaction's other loads. */
     Statements(Session session, WritePlan plan, int number) {
-        suffix = number == 0 ? "" : "_t" + number;
         this.session = session;
         this.syntax = session.syntax();
         this.writing = session.dialect().writing();
         this.plan = plan;
         ended = plan.retention() == null ? null : new EndedRows(session, plan, plan.retention());
+        temporaries = new TemporaryTables(session, plan, this, number);
     }
 
     static String scope(Syntax syntax, @Nullable String scope) {
         return scope == null || scope.equals("true")
                 ? StagedRows.ALL
                 : new SqlText(syntax, scope).enclosed("target.overwriteWhere");
+    }
+
+    TemporaryTables temporaries() {
+        return temporaries;
+    }
+
+    /** See {@link TemporaryTables#from}. */
+    String temporary(String purpose, String query, List<Column> key, PublishDialect.Uniqueness uniqueness) {
+        return temporaries.from(purpose, query, key, uniqueness);
     }
 
     WritePlan plan() {
@@ -109,7 +114,7 @@ final class Statements {
     String subquery(String purpose, String query, List<Column> key) {
         return syntax.has(Syntax.Feature.PORTABLE)
                 ? "(" + query + ")"
-                : temporary(purpose, query, key, PublishDialect.Uniqueness.NONE);
+                : temporaries.from(purpose, query, key, PublishDialect.Uniqueness.NONE);
     }
 
     /** The task's rows, as something to select from. */
@@ -220,61 +225,6 @@ final class Statements {
                 .toList();
     }
 
-    /** Creates an empty temporary table with these items of the target's, and none of its constraints. */
-    TableName blank(String name, String items, List<Column> key, PublishDialect.Uniqueness uniqueness) {
-        return session.dialect()
-                .publishing()
-                .createTemporary(
-                        session,
-                        plan.name().schema(),
-                        name + suffix,
-                        "SELECT " + items + " FROM " + target() + " WHERE 1 = 0",
-                        key,
-                        uniqueness);
-    }
-
-    /** Creates an empty temporary table with the key's {@link #renamed} columns. */
-    TableName keyTable(String name) {
-        return blank(
-                name,
-                unconstrained(plan.key(), renamed(plan.key())),
-                renamed(plan.key()),
-                PublishDialect.Uniqueness.NONE);
-    }
-
-    /** Returns items for {@link #blank} that also take the values which the target's own types refuse. */
-    String unconstrained(List<Column> columns, List<Column> names) {
-        PublishDialect dialect = session.dialect().publishing();
-        return pairs(
-                values("", columns).stream().map(dialect::unconstrained).toList(), " AS ", values("", names), ", ");
-    }
-
-    /** Creates a {@link #keyTable(String)} with these keys, which have the format of the plan's rows. */
-    TableName keyTable(String name, Iterator<RowRange> keys) {
-        TableName table = keyTable(name);
-        writing.bulk(session, table, renamed(plan.key()), plan.has(Option.BINARY))
-                .write(keys);
-        writing.prepareJoins(session, table, renamed(plan.key()));
-        return table;
-    }
-
-    /** Creates a temporary table from a query, and returns its quoted name. */
-    String temporary(String purpose, String query, List<Column> key, PublishDialect.Uniqueness uniqueness) {
-        TableName table = session.dialect()
-                .publishing()
-                .createTemporary(
-                        session,
-                        plan.name().schema(),
-                        "rowferry_" + purpose + "_" + ++temporaries + suffix,
-                        query,
-                        key,
-                        uniqueness);
-        if (!key.isEmpty()) {
-            writing.prepareJoins(session, table, key);
-        }
-        return syntax.name(table);
-    }
-
     /** Inserts the rows, with NULL in the columns that are left out, and returns how many the table took. */
     long insert(StagedRows rows, List<Column> without) {
         return inserted(rows, session.execute(insertSql(rows, without)));
@@ -376,10 +326,16 @@ final class Statements {
     }
 
     void read(List<Column> columns, List<String> values, String from, RowSink sink) {
+        session.dialect()
+                .reading()
+                .read(session, select(columns, values, false) + " FROM " + from, columns, false, sink);
+    }
+
+    /** Returns the start of a query that reads an expression for each of the columns. */
+    String select(List<Column> columns, List<String> values, boolean binary) {
         ReadDialect reading = session.dialect().reading();
-        String items = IntStream.range(0, values.size())
-                .mapToObj(i -> reading.select(values.get(i), columns.get(i).type(), false))
-                .collect(joining(", "));
-        reading.read(session, "SELECT " + items + " FROM " + from, columns, false, sink);
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> reading.select(values.get(i), columns.get(i).type(), binary))
+                .collect(joining(", ", "SELECT ", ""));
     }
 }

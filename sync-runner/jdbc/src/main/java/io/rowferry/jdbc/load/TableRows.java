@@ -1,7 +1,5 @@
 package io.rowferry.jdbc.load;
 
-import static java.util.stream.Collectors.joining;
-
 import io.rowferry.api.spec.TableName;
 import io.rowferry.engine.connector.OldRows;
 import io.rowferry.engine.connector.WritePlan;
@@ -13,7 +11,6 @@ import io.rowferry.jdbc.dialect.DatabaseCatalog;
 import io.rowferry.jdbc.dialect.ReadDialect;
 import io.rowferry.jdbc.dialect.Session;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** The task's rows in its table, which are read on the load's own connection and in its transaction. */
 abstract class TableRows implements OldRows {
@@ -45,8 +42,8 @@ abstract class TableRows implements OldRows {
     public void lookUp(RowRange keys, RowSink rows) {
         TableName wanted;
         try {
-            wanted = session.undoable(
-                    () -> sql.keyTable("rowferry_sample", List.of(keys).iterator()));
+            wanted = session.undoable(() ->
+                    sql.temporaries().keyTable("rowferry_sample", List.of(keys).iterator()));
         } catch (RowsRefused dirtyKey) {
             // Its row is reported when it is written.
             return;
@@ -60,10 +57,7 @@ abstract class TableRows implements OldRows {
     final void read(List<Column> columns, List<String> values, String from, boolean byKey, long limit, RowSink rows) {
         ReadDialect reading = session.dialect().reading();
         boolean binary = plan.has(WritePlan.Option.BINARY);
-        String items = IntStream.range(0, columns.size())
-                .mapToObj(i -> reading.select(values.get(i), columns.get(i).type(), binary))
-                .collect(joining(", "));
-        String query = "SELECT " + items + " FROM " + from + " WHERE " + sql.current();
+        String query = sql.select(columns, values, binary) + " FROM " + from + " WHERE " + sql.current();
         try {
             reading.inKeyOrder(
                     session,

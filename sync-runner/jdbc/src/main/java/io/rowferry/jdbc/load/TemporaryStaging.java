@@ -45,16 +45,17 @@ final class TemporaryStaging extends Staging {
         }
         boolean append = plan.mode().appends();
         List<Column> key = append && plan.keyIsConstraint() ? List.of() : plan.key();
-        rows = sql.blank(
-                "rowferry_staging",
-                session.syntax().list("", plan.columns()),
-                key,
-                append || key.isEmpty()
-                        ? PublishDialect.Uniqueness.NONE
-                        : plan.has(Option.EXACT_KEY)
-                                ? PublishDialect.Uniqueness.KNOWN
-                                : PublishDialect.Uniqueness.ENFORCED);
-        keys = plan.mode().takesKeys() ? sql.keyTable("rowferry_keys") : null;
+        rows = sql.temporaries()
+                .blank(
+                        "rowferry_staging",
+                        session.syntax().list("", plan.columns()),
+                        key,
+                        append || key.isEmpty()
+                                ? PublishDialect.Uniqueness.NONE
+                                : plan.has(Option.EXACT_KEY)
+                                        ? PublishDialect.Uniqueness.KNOWN
+                                        : PublishDialect.Uniqueness.ENFORCED);
+        keys = plan.mode().takesKeys() ? sql.temporaries().keyTable("rowferry_keys") : null;
     }
 
     /** Returns the rows of a table with a key. The publish deletes those that the comparison lists. */
@@ -80,7 +81,7 @@ final class TemporaryStaging extends Staging {
     private void deleteOnly(Iterator<RowRange> unread) {
         limitsDeletes = true;
         if (unread.hasNext()) {
-            deletable = sql.keyTable("rowferry_unread", unread);
+            deletable = sql.temporaries().keyTable("rowferry_unread", unread);
         }
     }
 

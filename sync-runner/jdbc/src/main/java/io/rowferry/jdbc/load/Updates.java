@@ -115,9 +115,7 @@ final class Updates {
         Table table = plan.table();
         return plan.retention() == null
                 && Set.copyOf(table.primaryKey()).equals(Set.copyOf(Column.names(plan.key())))
-                && table.columns().stream()
-                        .allMatch(column ->
-                                plan.columns().contains(column) || column.filling() == Column.Filling.GENERATED)
+                && plan.writesEveryColumn()
                 && session.dialect().catalog().triggers(session, plan.name()).isEmpty();
     }
 
@@ -213,8 +211,9 @@ final class Updates {
                 .toList();
         String moved = sql.temporary(
                 "moved",
-                "SELECT " + Statements.pairs(values, " AS ", names, ", ") + " FROM " + rows.table() + " AS s JOIN "
-                        + sql.table() + " AS t ON " + sql.matches(rows) + " WHERE " + sql.scope(),
+                "SELECT " + Statements.pairs(values, " AS ", names, ", ") + " FROM " + rows.table()
+                        + " AS s JOIN " + sql.table() + " AS t ON " + sql.matches(rows) + " WHERE "
+                        + sql.scope(),
                 List.of(),
                 PublishDialect.Uniqueness.NONE);
         PublishDialect writing = session.dialect().publishing();
